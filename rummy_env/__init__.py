@@ -1,0 +1,48 @@
+"""Classic Rummy for 2 to 4 players, as a reinforcement-learning environment."""
+
+import pettingzoo
+
+from rummy_env.aec import ENV_ID, RummyEnv
+from rummy_env.batch import BatchEnv
+from rummy_env.cards import CARD_NAMES, card_id
+from rummy_env.engine.actions import NUM_ACTIONS
+from rummy_env.engine.layout import LAYOUT, OBSERVATION_SIZE
+from rummy_env.errors import IllegalMoveError, MalformedMoveError, RummyError
+from rummy_env.game import Game
+from rummy_env.moves import ACTION_NAMES, MOVES, Move, action_id, action_name
+from rummy_env.observation import Observation, split_observation
+from rummy_env.rules import PRESETS, Rules, RulesLike
+from rummy_env.view import Event, RoundResult, View
+
+env = RummyEnv
+
+pettingzoo.register("aec", ENV_ID, RummyEnv)
+
+__all__ = [
+    "ACTION_NAMES",
+    "CARD_NAMES",
+    "ENV_ID",
+    "LAYOUT",
+    "MOVES",
+    "NUM_ACTIONS",
+    "OBSERVATION_SIZE",
+    "PRESETS",
+    "BatchEnv",
+    "Event",
+    "Game",
+    "IllegalMoveError",
+    "MalformedMoveError",
+    "Move",
+    "Observation",
+    "RoundResult",
+    "Rules",
+    "RulesLike",
+    "RummyEnv",
+    "RummyError",
+    "View",
+    "action_id",
+    "action_name",
+    "card_id",
+    "env",
+    "split_observation",
+]

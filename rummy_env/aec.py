@@ -1,0 +1,212 @@
+"""The PettingZoo environment."""
+
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from rummy_env import observation as observations
+from rummy_env.engine.actions import LAYOFF_SET
+from rummy_env.engine.bits import Array
+from rummy_env.errors import IllegalMoveError, MalformedMoveError, one_of, unknown, whole_number
+from rummy_env.game import Game
+from rummy_env.moves import action_number
+from rummy_env.observation import Observation
+from rummy_env.records import MAX_SEED, checked_players, checked_seed
+from rummy_env.rewards import ON_ILLEGAL, REWARDS, largest_loss
+from rummy_env.rules import MAX_LIMIT, Rules, RulesLike
+from rummy_env.view import View
+
+ENV_ID = "rummy-v0"
+_RESET_OPTIONS = ("deck", "first_player")
+
+
+class RummyEnv(AECEnv[str, Observation, int | None]):
+    """Classic Rummy, one move to a step. An episode is one game.
+
+    It checks the order of calls itself, since PettingZoo's wrapper for that halves the speed.
+    """
+
+    metadata = {  # noqa: RUF012 - PettingZoo declares it on the instance
+        "name": ENV_ID,
+        "render_modes": ["ansi", "human", "rgb_array"],
+        "render_fps": 2,
+        "is_parallelizable": False,
+    }
+
+    def __init__(
+        self,
+        rules: RulesLike = "basic",
+        num_players: int = 2,
+        reward: str = "win",
+        render_mode: str | None = None,
+        *,
+        on_illegal: str = "raise",
+        max_cycles: int | None = None,
+    ) -> None:
+        super().__init__()
+        self.rules = Rules.load(rules)
+        self.num_players = checked_players(num_players)
+        if max_cycles is not None:
+            cycles = whole_number("max_cycles", max_cycles, 1, MAX_LIMIT // self.num_players)
+            self.rules = self.rules.replace(max_turns=cycles * self.num_players)
+        self.reward = one_of("reward", reward, REWARDS)
+        self.on_illegal = one_of("on_illegal", on_illegal, ON_ILLEGAL)
+        if render_mode is not None:
+            render_mode = one_of("render_mode", render_mode, self.metadata["render_modes"])
+        self.render_mode = render_mode
+
+        agents = self.possible_agents = [f"player_{seat}" for seat in range(self.num_players)]
+        self.observation_spaces = {agent: observations.observation_space() for agent in agents}
+        self.action_spaces = {agent: observations.action_space() for agent in agents}
+        self.state_space = observations.state_space()
+        self._seats = {agent: seat for seat, agent in enumerate(agents)}
+        self._seeds = np.random.default_rng()
+        self._game: Game | None = None
+
+    @property
+    def game(self) -> Game:
+        """The game in progress, hidden cards and all."""
+        if self._game is None:
+            raise RuntimeError("call reset() before using the environment")
+        return self._game
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Deal a new game. `options` may choose its first `deck` and its `first_player`."""
+        options = options or {}
+        for name in options.keys() - set(_RESET_OPTIONS):
+            warnings.warn(str(unknown("reset option", name, _RESET_OPTIONS)), stacklevel=2)
+        chosen = {name: options.get(name) for name in _RESET_OPTIONS}
+        game_seed = int(self._seeds.integers(MAX_SEED)) if seed is None else checked_seed(seed)
+        game = self._game = Game(self.rules, self.num_players, game_seed, **chosen)
+        if seed is not None:
+            self._seeds = np.random.default_rng(game_seed)
+
+        self.agents = self.possible_agents.copy()
+        self.agent_selection = self.agents[game.to_move or 0]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos = {agent: {"score": 0} for agent in self.agents}
+        self._paid = False
+        self._rounds_scored = 0
+        if self.render_mode == "human":
+            self.render()
+
+    def step(self, action: int | None) -> None:
+        game = self.game
+        mover = game.to_move
+        if mover is None:
+            self._retire(action)
+            return
+        try:
+            number = action_number(action)
+            game.step(number)
+        except (IllegalMoveError, MalformedMoveError):
+            if self.on_illegal == "raise":
+                raise
+            game.forfeit()
+            self._begin_rewards()
+            self._pay(mover, -largest_loss(self.reward, self.rules, self.num_players))
+        else:
+            self._begin_rewards()
+            if number >= LAYOFF_SET or len(game.rounds) > self._rounds_scored:
+                self._score(mover)
+
+        if game.to_move is None:
+            ended = self.truncations if game.truncated else self.terminations
+            ended.update(dict.fromkeys(self.agents, True))
+            self.agent_selection = self.agents[(mover + 1) % self.num_players]
+        else:
+            self.agent_selection = self.agents[game.to_move]
+        if self.render_mode == "human":
+            self.render()
+
+    def observe(self, agent: str) -> Observation:
+        return self.game.observe(self._seat(agent))
+
+    def last(
+        self, observe: bool = True
+    ) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
+        game, agent = self.game, self.agent_selection
+        return (
+            game.observe(self._seats[agent]) if observe else None,
+            self._cumulative_rewards[agent],
+            self.terminations[agent],
+            self.truncations[agent],
+            self.infos[agent],
+        )
+
+    def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:  # type: ignore[override]
+        """Yield the agent to step until all have left."""
+        for _ in range(max_iter):
+            before = self._progress()
+            if not self.agents:
+                return
+            yield self.agent_selection
+            if self._progress() == before:
+                raise RuntimeError("call step() or reset() in each pass over agent_iter()")
+
+    def view(self, agent: str) -> View:
+        """All that the agent knows, in card notation."""
+        return self.game.view(self._seat(agent))
+
+    def state(self) -> Array:
+        return self.game.state()
+
+    def render(self) -> Array | str | None:
+        """Show the whole table, every hand included: this is for people watching, not for bots."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _seat(self, agent: str) -> int:
+        if agent not in self._seats:
+            raise unknown("agent", agent, self._seats)
+        return self._seats[agent]
+
+    def _progress(self) -> tuple[Game, int, int, int | None]:
+        game = self.game
+        return game, len(game.actions), len(self.agents), game.to_move
+
+    def _retire(self, action: int | None) -> None:
+        if not self.agents:
+            raise RuntimeError("the game is over and every agent has left: call reset()")
+        if action is not None:
+            raise IllegalMoveError("the game is over: step each agent with None, or call reset()")
+        self._was_dead_step(action)
+
+    def _begin_rewards(self) -> None:
+        self._cumulative_rewards[self.agent_selection] = 0.0
+        if self._paid:
+            self.rewards = dict.fromkeys(self.agents, 0.0)
+            self._paid = False
+
+    def _score(self, mover: int) -> None:
+        game, agent = self.game, self.agents[mover]
+        score = game.scores[mover]
+        if self.reward == "points":
+            self._pay(mover, float(score - self.infos[agent]["score"]))
+        elif game.winner is not None:
+            self._pay(game.winner, 1.0)
+        self.infos[agent] = {"score": score}
+        self._rounds_scored = len(game.rounds)
+
+    def _pay(self, seat: int, gain: float) -> None:
+        """Give one seat a reward, which the rest pay in equal shares."""
+        if gain:
+            self.rewards = dict.fromkeys(self.agents, -gain / (self.num_players - 1))
+            self.rewards[self.agents[seat]] = gain
+            self._accumulate_rewards()
+            self._paid = True

@@ -1,0 +1,58 @@
+"""Card notation. A card's number is `13 * suit + rank`, with suits C D H S and the ace first."""
+
+from collections.abc import Iterable
+
+from rummy_env.engine.bits import CARDS, bit
+from rummy_env.errors import RummyError, brief
+
+RANK_LETTERS = "A23456789TJQK"
+SUIT_LETTERS = "CDHS"
+SUIT_SYMBOLS = "♣♦♥♠"
+CARD_NAMES = tuple(rank + suit for suit in SUIT_LETTERS for rank in RANK_LETTERS)
+
+_CARD_IDS = {name: card for card, name in enumerate(CARD_NAMES)}
+# Phones put a variation selector after a suit symbol.
+_PLAIN = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUIT_LETTERS * 2, "\ufe0e\ufe0f")
+
+
+def card_id(name: object) -> int:
+    """The number of a card written like `TD`, `10d` or `10♦`."""
+    if isinstance(name, str):
+        plain = "".join(name.split()).translate(_PLAIN).upper().replace("10", "T")
+        if plain in _CARD_IDS:
+            return _CARD_IDS[plain]
+    raise RummyError(
+        f"{brief(name)} is not a card: write a rank (A, 2 to 10, J, Q, K) "
+        "and then a suit (C, D, H, S), as in 7H"
+    )
+
+
+def bitboard(names: Iterable[str]) -> int:
+    return sum({bit(card_id(name)) for name in names})
+
+
+def names_in(cards: int) -> tuple[str, ...]:
+    """The cards of a bitboard, by suit and then rank."""
+    return tuple(CARD_NAMES[card] for card in range(CARDS) if cards & bit(card))
+
+
+def parse_deck(deck: object) -> list[int]:
+    """Card numbers from all 52 names, in a list or in one string."""
+    if isinstance(deck, str):
+        deck = deck.split()
+    if not isinstance(deck, Iterable):
+        raise RummyError(f"deck must be a list of 52 cards, not {brief(deck)}")
+    try:
+        cards = [card_id(name) for name in deck]
+    except RummyError as error:
+        raise RummyError(f"deck: {error}") from None
+    repeated = [name for card, name in enumerate(CARD_NAMES) if cards.count(card) > 1]
+    missing = [name for card, name in enumerate(CARD_NAMES) if card not in cards]
+    faults = [
+        f"{fault} {' '.join(names)}"
+        for fault, names in (("repeats", repeated), ("lacks", missing))
+        if names
+    ]
+    if faults:
+        raise RummyError(f"deck must hold each of the 52 cards once, but {' and '.join(faults)}")
+    return cards

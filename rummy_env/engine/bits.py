@@ -1,0 +1,110 @@
+"""Sets of cards as bitboards.
+
+A card is `13 * suit + rank`. A bitboard gives each suit a lane of 16 bits: bits 0 to 12 are ace
+to king, and bit 13 is an ace played above the king. The spare bits keep shifts inside a suit.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rummy_env.engine.jit import inner
+from rummy_env.engine.machine import load_flags, store_flags, trailing_zeros
+
+Array: TypeAlias = NDArray[Any]
+Row: TypeAlias = NDArray[np.int8]
+
+RANKS = 13
+SUITS = 4
+CARDS = RANKS * SUITS
+NO_CARD = -1
+
+LANE = 16
+ONE_SUIT = (1 << RANKS) - 1
+ACES = sum(1 << LANE * suit for suit in range(SUITS))
+DECK = ONE_SUIT * ACES
+HIGH_ACES = ACES << RANKS
+
+
+@inner
+def bit(card: int) -> int:
+    return 1 << card + (LANE - RANKS) * (card // RANKS)
+
+
+@inner
+def lowest_card(cards: int) -> int:
+    place: int = trailing_zeros(cards)
+    return place - (LANE - RANKS) * (place // LANE)
+
+
+@inner
+def nth_card(cards: int, n: int) -> int:
+    for _ in range(n):
+        cards &= cards - 1  # drops the lowest card
+    return lowest_card(cards)
+
+
+@inner
+def card_points(card: int) -> int:
+    return min(card % RANKS + 1, 10)
+
+
+@inner
+def hand_points(cards: int) -> int:
+    points = 0
+    while cards:
+        points += card_points(lowest_card(cards))
+        cards &= cards - 1
+    return points
+
+
+@inner
+def with_high_aces(cards: int, ace_high: int) -> int:
+    """The places in a run that these cards can fill: where aces may be high, both ends."""
+    return cards | (cards & ACES * ace_high) << RANKS
+
+
+@inner
+def fold_aces(places: int) -> int:
+    """The cards that fill these places in a run."""
+    return places & DECK | (places & HIGH_ACES) >> RANKS
+
+
+@inner
+def run_starts(places: int) -> int:
+    return places & places >> 1 & places >> 2
+
+
+@inner
+def same_ranks(cards: int) -> int:
+    """All four cards of each rank that is present."""
+    cards |= cards >> 2 * LANE
+    return ((cards | cards >> LANE) & ONE_SUIT) * ACES
+
+
+@inner
+def set_ranks(cards: int) -> int:
+    """All four cards of each rank that is present three times or more."""
+    clubs, diamonds, hearts, spades = cards, cards >> LANE, cards >> 2 * LANE, cards >> 3 * LANE
+    ranks = clubs & diamonds & (hearts | spades) | hearts & spades & (clubs | diamonds)
+    return (ranks & ONE_SUIT) * ACES
+
+
+@inner
+def write_plane(row: Row, offset: int, cards: int) -> None:
+    """Write a bitboard as 52 zeros and ones."""
+    flags = 0
+    for suit in range(SUITS):
+        flags |= (cards >> LANE * suit & ONE_SUIT) << RANKS * suit
+    store_flags(row, offset, flags)
+
+
+@inner
+def read_plane(row: Row, offset: int) -> int:
+    """The bitboard of the cards whose entries are not zero."""
+    flags = load_flags(row, offset)
+    cards = 0
+    for suit in range(SUITS):
+        cards |= (flags >> RANKS * suit & ONE_SUIT) << LANE * suit
+    return cards

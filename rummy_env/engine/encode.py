@@ -1,0 +1,68 @@
+"""Writing what one seat knows as an observation."""
+
+import numpy as np
+
+from rummy_env.engine import layout as at
+from rummy_env.engine.bits import CARDS, Row, fold_aces, write_plane
+from rummy_env.engine.jit import inner
+from rummy_env.engine.machine import popcount
+from rummy_env.engine.state import OVER, State
+
+
+@inner
+def write_observation(game: State, observer: int, row: Row) -> None:
+    for index in range(at.OBSERVATION_SIZE):
+        row[index] = 0
+    write_plane(row, at.HAND, game.hands[observer])
+    write_plane(row, at.TAKEN, game.taken)
+    write_plane(row, at.SETS, game.sets)
+    write_plane(row, at.RUNS, game.runs)
+    write_plane(row, at.RUN_LOWS, game.run_lows)
+    write_plane(row, at.RUN_HIGHS, fold_aces(game.run_highs))
+    write_plane(row, at.RESHUFFLED, game.reshuffled)
+    for height in range(game.pile_size):
+        row[np.uint64(at.PILE + game.pile[height])] = game.pile_size - height
+
+    seat = observer
+    for place in range(game.num_players):
+        write_plane(row, at.SHOWN + CARDS * place, game.shown[seat])
+        _copy_plane(row, at.DISCARDED + CARDS * place, game.discarded[seat])
+        _copy_plane(row, at.PASSED + CARDS * place, game.passed[seat])
+        row[at.HAND_SIZES + place] = popcount(game.hands[seat])
+        row[at.TO_MOVE + place] = seat == game.to_move and game.phase != OVER
+        _write_wide(row, at.SCORES + 2 * place, game.scores[seat])
+        seat = seat + 1 if seat + 1 < game.num_players else 0
+
+    if game.phase != OVER:
+        row[at.PHASE + game.phase] = 1
+    row[at.STOCK_SIZE] = game.stock_size
+    row[at.NUM_PLAYERS] = game.num_players
+    row[at.ACE_HIGH] = game.ace_high
+    row[at.REDISCARD] = game.rediscard
+    _write_wide(row, at.TURN, game.turn)
+    _write_wide(row, at.ROUND, game.round)
+    _write_wide(row, at.MELD_POINTS, game.meld_points)
+    _write_wide(row, at.LAYOFF_POINTS, game.layoff_points)
+    _write_wide(row, at.OUT_BONUS, game.out_bonus)
+    _write_wide(row, at.TARGET_SCORE, game.target_score)
+    _write_wide(row, at.MAX_TURNS, game.max_turns)
+    _write_wide(row, at.MAX_ROUNDS, game.max_rounds)
+
+
+@inner
+def _copy_plane(row: Row, offset: int, plane: Row) -> None:
+    for card in range(CARDS):
+        # An unsigned index needs no test for wrapping round, so the loop can be vectorised.
+        row[np.uint64(offset + card)] = plane[card]
+
+
+@inner
+def _write_wide(row: Row, offset: int, number: int) -> None:
+    number = min(number, at.WIDE_MAX)
+    row[offset] = number // at.WIDE_BASE
+    row[offset + 1] = number % at.WIDE_BASE
+
+
+@inner
+def read_wide(row: Row, offset: int) -> int:
+    return int(row[offset] * at.WIDE_BASE + row[offset + 1])

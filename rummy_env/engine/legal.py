@@ -1,0 +1,130 @@
+"""Which moves are legal: one at a time, all as a mask, or one at random."""
+
+from rummy_env.engine.actions import (
+    DISCARD,
+    DRAW_DISCARD,
+    DRAW_STOCK,
+    LAYOFF_HIGH,
+    LAYOFF_LOW,
+    LAYOFF_SET,
+    MELD_RUN,
+    MELD_SET,
+    NUM_ACTIONS,
+    PLACES,
+    RUN_ACTIONS,
+    SET_SHAPES,
+    SHORTEST_RUN,
+)
+from rummy_env.engine.bits import (
+    CARDS,
+    ONE_SUIT,
+    Array,
+    Row,
+    fold_aces,
+    nth_card,
+    run_starts,
+    set_ranks,
+    with_high_aces,
+    write_plane,
+)
+from rummy_env.engine.chance import below
+from rummy_env.engine.jit import inner
+from rummy_env.engine.machine import popcount, trailing_zeros
+from rummy_env.engine.state import DRAW, OVER, PLAY, State
+from rummy_env.engine.table import fits_high, fits_low, fits_set, table_of
+
+MAX_MELDS = 45  # an 11-card run holds this many, and no hand holds more
+
+
+@inner
+def single_card_moves(game: State) -> tuple[int, int, int, int]:
+    """The cards that the mover may discard, and lay off on a set, above a run and below one."""
+    hand = game.hands[game.to_move]
+    table = table_of(game)
+    discards = hand if game.rediscard or hand == game.taken else hand & ~game.taken
+    return (
+        discards,
+        hand & fits_set(table),
+        hand & fold_aces(fits_high(table)),
+        hand & fits_low(table),
+    )
+
+
+@inner
+def list_melds(game: State, melds: Array) -> int:
+    """Put the mover's meld actions at the front of `melds`, and count them."""
+    hand = game.hands[game.to_move]
+    count = 0
+    ranks = set_ranks(hand) & ONE_SUIT
+    while ranks:
+        first = MELD_SET + SET_SHAPES * trailing_zeros(ranks)
+        for action in range(first, first + SET_SHAPES):
+            if not PLACES[action] & ~hand:
+                melds[count] = action
+                count += 1
+        ranks &= ranks - 1
+
+    starts = run_starts(with_high_aces(hand, game.ace_high))
+    length = SHORTEST_RUN
+    while starts:
+        remaining = starts
+        while remaining:
+            melds[count] = RUN_ACTIONS[length, trailing_zeros(remaining)]
+            count += 1
+            remaining &= remaining - 1
+        starts &= starts >> 1  # the starts of runs one card longer
+        length += 1
+    return count
+
+
+@inner
+def is_legal(game: State, action: int) -> bool:
+    if game.phase == OVER or not 0 <= action < NUM_ACTIONS:
+        return False
+    if game.phase == DRAW or action < DISCARD:
+        return bool(game.phase == DRAW and action < DISCARD)
+    if action < MELD_SET:
+        return bool(
+            single_card_moves(game)[(action - DISCARD) // CARDS] & fold_aces(PLACES[action])
+        )
+    hand = game.hands[game.to_move]
+    usable = with_high_aces(hand, game.ace_high) if action >= MELD_RUN else hand
+    return not PLACES[action] & ~usable
+
+
+@inner
+def write_mask(game: State, seat: int, mask: Row, melds: Array) -> None:
+    """Write the seat's action mask. `melds` is scratch space for MAX_MELDS actions."""
+    for action in range(NUM_ACTIONS):
+        mask[action] = 0
+    if seat != game.to_move:
+        return
+    if game.phase == DRAW:
+        mask[DRAW_STOCK] = mask[DRAW_DISCARD] = 1
+    elif game.phase == PLAY:
+        discards, on_sets, above, under = single_card_moves(game)
+        write_plane(mask, DISCARD, discards)
+        write_plane(mask, LAYOFF_SET, on_sets)
+        write_plane(mask, LAYOFF_HIGH, above)
+        write_plane(mask, LAYOFF_LOW, under)
+        for index in range(list_melds(game, melds)):
+            mask[melds[index]] = 1
+
+
+@inner
+def random_action(game: State, random: int, melds: Array) -> int:
+    """A uniform choice among the legal moves, made from bitboards: scanning a mask is slower."""
+    if game.phase == DRAW:
+        return below(random, DISCARD)
+    blocks = single_card_moves(game)
+    count = list_melds(game, melds)
+    for cards in blocks:
+        count += popcount(cards)
+    choice = below(random, count)
+    first = DISCARD
+    for cards in blocks:
+        if choice < popcount(cards):
+            return first + nth_card(cards, choice)
+        choice -= popcount(cards)
+        first += CARDS
+    return int(melds[choice])

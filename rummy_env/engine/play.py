@@ -1,0 +1,137 @@
+"""Playing a legal move, and how turns, rounds and games end."""
+
+from rummy_env.engine.actions import (
+    DISCARD,
+    DRAW_DISCARD,
+    LAYOFF_SET,
+    MELD_SET,
+    PLACES,
+)
+from rummy_env.engine.bits import CARDS, bit, fold_aces, hand_points
+from rummy_env.engine.deal import pop_stock, reshuffle
+from rummy_env.engine.jit import inner
+from rummy_env.engine.machine import popcount
+from rummy_env.engine.state import (
+    DRAW,
+    FORFEIT,
+    MAX_AGE,
+    NOBODY,
+    OVER,
+    PLAY,
+    STALEMATE,
+    TURN_LIMIT,
+    WENT_OUT,
+    State,
+)
+from rummy_env.engine.table import after_laying, fits_anywhere, table_of
+
+
+@inner
+def play(game: State, action: int) -> None:
+    """Play a legal move. A round that ends stays on the table until `start_round`."""
+    if action < DISCARD:
+        _draw(game, action)
+        return
+    seat = game.to_move
+    cards = fold_aces(PLACES[action])
+    game.hands[seat] &= ~cards
+    game.shown[seat] &= ~cards
+    if action < LAYOFF_SET:
+        game.pile[game.pile_size] = action - DISCARD
+        game.pile_size += 1
+        game.discarded[seat, action - DISCARD] = 1
+    else:
+        game.sets, game.run_lows, game.run_highs, _ = after_laying(table_of(game), action)
+        game.runs |= cards & ~game.sets
+        points = game.meld_points if action >= MELD_SET else game.layoff_points
+        game.scores[seat] += points * popcount(cards)
+
+    if not game.hands[seat]:
+        game.ending = WENT_OUT
+    elif action < LAYOFF_SET:
+        _end_turn(game)
+    if game.ending:
+        _end_round(game)
+
+
+@inner
+def forfeit(game: State) -> None:
+    game.ending = FORFEIT
+    game.phase = OVER
+
+
+@inner
+def _draw(game: State, action: int) -> None:
+    seat = game.to_move
+    top = game.pile[game.pile_size - 1]
+    if action == DRAW_DISCARD:
+        game.pile_size -= 1
+        game.taken = bit(top)
+        game.hands[seat] |= game.taken
+        game.shown[seat] |= game.taken
+    else:
+        game.hands[seat] |= bit(pop_stock(game))
+        game.passed[seat, top] = 1
+    game.phase = PLAY
+
+
+@inner
+def _end_turn(game: State) -> None:
+    if _is_stalemate(game):
+        game.ending = STALEMATE
+    elif game.turn >= game.max_turns:
+        game.ending = TURN_LIMIT
+    else:
+        game.turn += 1
+        game.to_move = (game.to_move + 1) % game.num_players
+        game.phase = DRAW
+        game.taken = 0
+        for seat in range(game.num_players):
+            for card in range(CARDS):
+                game.discarded[seat, card] = _older(game.discarded[seat, card])
+            for card in range(CARDS):
+                game.passed[seat, card] = _older(game.passed[seat, card])
+        if not game.stock_size:
+            reshuffle(game)
+
+
+@inner
+def _older(age: int) -> int:
+    return age + ((age > 0) & (age < MAX_AGE))
+
+
+@inner
+def _is_stalemate(game: State) -> bool:
+    for seat in range(game.num_players):
+        if popcount(game.hands[seat]) > 1:
+            return False
+    return not fits_anywhere(table_of(game)) & ~(game.sets | game.runs)
+
+
+@inner
+def _end_round(game: State) -> None:
+    game.taken = 0
+    if game.ending == WENT_OUT:
+        game.scores[game.to_move] += game.out_bonus
+        for seat in range(game.num_players):
+            game.scores[game.to_move] += hand_points(game.hands[seat])
+
+    if game.target_score:
+        game.winner = _match_winner(game)
+        game.truncated = game.winner == NOBODY and game.round >= game.max_rounds
+    else:
+        game.winner = game.to_move if game.ending == WENT_OUT else NOBODY
+        game.truncated = game.ending == TURN_LIMIT
+    if game.winner != NOBODY or game.truncated or not game.target_score:
+        game.phase = OVER
+
+
+@inner
+def _match_winner(game: State) -> int:
+    winner, best = NOBODY, game.target_score - 1
+    for seat in range(game.num_players):
+        if game.scores[seat] > best:
+            winner, best = seat, game.scores[seat]
+        elif game.scores[seat] == best:
+            winner = NOBODY
+    return winner

@@ -1,0 +1,57 @@
+"""The kernels behind `Game`. Each takes an array of one record."""
+
+from rummy_env.engine.bits import CARDS, NO_CARD, Array, Row
+from rummy_env.engine.deal import deal_from_stock, start_game, start_round
+from rummy_env.engine.encode import write_observation
+from rummy_env.engine.jit import kernel
+from rummy_env.engine.legal import is_legal, write_mask
+from rummy_env.engine.play import forfeit, play
+
+REFUSED, PLAYED, RESHUFFLED, ROUND_ENDED = range(4)
+
+
+@kernel
+def begin(games: Array, seed: int, deck: Row, first_player: int) -> None:
+    """Start a game. An empty `deck` and a negative `first_player` leave those to chance."""
+    game = games[0]
+    start_game(game, seed)
+    if first_player >= 0:
+        game.starter = game.to_move = first_player
+    if len(deck):
+        game.stock_size = CARDS
+        for depth in range(CARDS):
+            game.stock[CARDS - 1 - depth] = deck[depth]
+        deal_from_stock(game)
+
+
+@kernel
+def step(games: Array, action: int) -> tuple[int, int, int]:
+    """Play the move if it is legal.
+
+    Returns what happened, the card that was on top of the pile, and the seat now to move.
+    """
+    game = games[0]
+    if not is_legal(game, action):
+        return REFUSED, NO_CARD, game.to_move
+    top = game.pile[game.pile_size - 1] if game.pile_size else NO_CARD
+    stock_size = game.stock_size
+    play(game, action)
+    if game.ending:
+        return ROUND_ENDED, top, game.to_move
+    return RESHUFFLED if game.stock_size > stock_size else PLAYED, top, game.to_move
+
+
+@kernel
+def next_round(games: Array) -> None:
+    start_round(games[0])
+
+
+@kernel
+def give_up(games: Array) -> None:
+    forfeit(games[0])
+
+
+@kernel
+def observe(games: Array, seat: int, observation: Row, mask: Row, melds: Array) -> None:
+    write_observation(games[0], seat, observation)
+    write_mask(games[0], seat, mask, melds)

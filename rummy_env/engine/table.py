@@ -1,0 +1,60 @@
+"""The melds on the table: what fits them, and how a move changes them."""
+
+from typing import NamedTuple
+
+from rummy_env.engine.actions import LAYOFF_HIGH, LAYOFF_LOW, MELD_RUN, MELD_SET, PLACES
+from rummy_env.engine.bits import ACES, DECK, RANKS, fold_aces, same_ranks
+from rummy_env.engine.jit import inner
+from rummy_env.engine.state import State
+
+
+class Table(NamedTuple):
+    """All that decides which cards can be laid down. Bitboards, with a high ace at bit 13."""
+
+    sets: int
+    run_lows: int
+    run_highs: int
+    ace_high: int
+
+
+@inner
+def table_of(game: State) -> Table:
+    return Table(game.sets, game.run_lows, game.run_highs, game.ace_high + 0)
+
+
+@inner
+def fits_set(table: Table) -> int:
+    return same_ranks(table.sets) & ~table.sets
+
+
+@inner
+def fits_high(table: Table) -> int:
+    """The places just above runs."""
+    return table.run_highs << 1 & (DECK | ACES * table.ace_high << RANKS)
+
+
+@inner
+def fits_low(table: Table) -> int:
+    return table.run_lows >> 1 & DECK
+
+
+@inner
+def fits_anywhere(table: Table) -> int:
+    return fits_set(table) | fold_aces(fits_high(table)) | fits_low(table)
+
+
+@inner
+def after_laying(table: Table, action: int) -> Table:
+    """The table after a meld or lay-off."""
+    sets, lows, highs, ace_high = table
+    places = PLACES[action]
+    if action >= MELD_RUN:
+        lows |= places & ~(places << 1)
+        highs |= places & ~(places >> 1)
+    elif action >= MELD_SET or action < LAYOFF_HIGH:
+        sets |= places
+    elif action < LAYOFF_LOW:
+        highs ^= places | places >> 1
+    else:
+        lows ^= places | places << 1
+    return Table(sets, lows, highs, ace_high)

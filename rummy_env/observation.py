@@ -1,0 +1,41 @@
+"""Observations as users meet them: their spaces, and their parts by name."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from gymnasium import spaces
+
+from rummy_env.engine.actions import NUM_ACTIONS
+from rummy_env.engine.bits import CARDS, Array
+from rummy_env.engine.layout import LAYOUT, OBSERVATION_SIZE
+from rummy_env.engine.state import MAX_PLAYERS
+
+Observation: TypeAlias = dict[str, Array]
+
+_HIGH = np.concatenate([np.full(part.size, part.high, np.int8) for part in LAYOUT.values()])
+_HIDDEN_HIGH = np.repeat(np.array([1] * MAX_PLAYERS + [CARDS], np.int8), CARDS)
+
+
+def observation_space() -> spaces.Dict:
+    return spaces.Dict(
+        observation=spaces.Box(0, _HIGH, (OBSERVATION_SIZE,), np.int8),
+        action_mask=spaces.Box(0, 1, (NUM_ACTIONS,), np.int8),
+    )
+
+
+def action_space() -> "spaces.Discrete[Any]":
+    return spaces.Discrete(NUM_ACTIONS)
+
+
+def state_space() -> spaces.Box:
+    """Seat 0's observation, then each seat's hand, then each card's depth in the stock."""
+    return spaces.Box(0, np.concatenate([_HIGH, _HIDDEN_HIGH]), dtype=np.int8)
+
+
+def split_observation(observation: Array) -> dict[str, Array]:
+    """The named parts of an observation array, or of a batch of them."""
+    rows = observation.shape[:-1]
+    return {
+        name: observation[..., part.slice].reshape(*rows, *part.shape)
+        for name, part in LAYOUT.items()
+    }

@@ -1,0 +1,98 @@
+"""Between the engine's records and the outside: setting them up, and reading them as cards."""
+
+import secrets
+from collections.abc import Sequence
+
+import numpy as np
+
+from rummy_env.cards import CARD_NAMES, names_in
+from rummy_env.engine.bits import ACES, RANKS, Array, card_points
+from rummy_env.engine.state import MAX_PLAYERS, NOBODY, STATE, WENT_OUT, State
+from rummy_env.errors import whole_number
+from rummy_env.moves import names_in_order
+from rummy_env.rules import Rules
+from rummy_env.view import ENDINGS, Cards, Event, RoundResult
+
+MAX_SEED = 2**63 - 1
+
+
+def checked_players(num_players: object) -> int:
+    return whole_number("num_players", num_players, 2, MAX_PLAYERS)
+
+
+def checked_seed(seed: object) -> int:
+    """A seed for the engine, fresh if None. Other libraries hand out 64-bit seeds: those wrap."""
+    if seed is None:
+        return secrets.randbits(63)
+    return whole_number("seed", seed, 0, 2**64 - 1) & MAX_SEED
+
+
+def new_records(count: int, rules: Rules, num_players: int) -> Array:
+    """Records that hold their rules and await a deal."""
+    records = np.zeros(count, STATE)
+    for name, value in rules.to_dict().items():
+        records[name] = value
+    records["num_players"] = num_players
+    records["winner"] = NOBODY
+    return records
+
+
+def hands_of(state: State) -> tuple[Cards, ...]:
+    return tuple(names_in(hand) for hand in state["hands"][: state["num_players"]].tolist())
+
+
+def scores_of(state: State) -> tuple[int, ...]:
+    return tuple(state["scores"][: state["num_players"]].tolist())
+
+
+def pile_of(state: State) -> Cards:
+    return tuple(CARD_NAMES[card] for card in state["pile"][: state["pile_size"]])
+
+
+def melds_of(state: State, history: Sequence[Event] = ()) -> tuple[Cards, ...]:
+    """The melds on the table, in the order in which `history` made them."""
+    sets, lows, highs = int(state["sets"]), int(state["run_lows"]), int(state["run_highs"])
+    melds = [names_in(cards) for rank in range(RANKS) if (cards := sets & ACES << rank)]
+    while lows:
+        low, high = lows & -lows, highs & -highs
+        melds.append(names_in_order(2 * high - low))  # every bit from low to high
+        lows, highs = lows ^ low, highs ^ high
+    made = {
+        card: index
+        for index, event in enumerate(history)
+        if event.move.startswith("meld")
+        for card in event.cards
+    }
+    return tuple(sorted(melds, key=lambda meld: max(made.get(card, -1) for card in meld)))
+
+
+def round_result(state: State, history: Sequence[Event]) -> RoundResult:
+    """The result of the round that has just ended in `state`."""
+    hands = hands_of(state)
+    seats = range(len(hands))
+
+    def earned(verb: str) -> tuple[int, ...]:
+        events = [event for event in history if event.move.startswith(verb)]
+        each = int(state[f"{verb}_points"])
+        return tuple(each * sum(len(e.cards) for e in events if e.seat == seat) for seat in seats)
+
+    went_out = int(state["to_move"]) if state["ending"] == WENT_OUT else None
+    values = tuple(sum(card_points(CARD_NAMES.index(card)) for card in hand) for hand in hands)
+    bonus = 0 if went_out is None else int(state["out_bonus"])
+    for_melds, for_layoffs = earned("meld"), earned("layoff")
+    return RoundResult(
+        round=int(state["round"]),
+        ending=ENDINGS[state["ending"]],
+        went_out=went_out,
+        hands=hands,
+        melds=melds_of(state, history),
+        hand_values=values,
+        meld_points=for_melds,
+        layoff_points=for_layoffs,
+        out_bonus=bonus,
+        points=tuple(
+            for_melds[seat] + for_layoffs[seat] + (bonus + sum(values)) * (seat == went_out)
+            for seat in seats
+        ),
+        scores=scores_of(state),
+    )

@@ -1,0 +1,18 @@
+"""The options that the environments share: what is rewarded, and what an illegal move costs."""
+
+from rummy_env.engine.bits import CARDS
+from rummy_env.engine.deal import hand_size
+from rummy_env.rules import Rules
+
+REWARDS = ("win", "points")
+ON_ILLEGAL = ("raise", "forfeit")
+
+
+def largest_loss(reward: str, rules: Rules, num_players: int) -> float:
+    """What a forfeit costs: enough that playing on is never worse."""
+    if reward == "win":
+        return 1.0
+    others = num_players - 1
+    laid_down = CARDS * max(rules.meld_points, rules.layoff_points)
+    best_round = laid_down + rules.out_bonus + 10 * hand_size(num_players) * others
+    return rules.target_score + best_round / others
