@@ -11,6 +11,7 @@ from rummy_env.errors import IllegalMoveError, MalformedMoveError, RummyError
 from rummy_env.game import Game
 from rummy_env.moves import ACTION_NAMES, MOVES, Move, action_id, action_name
 from rummy_env.observation import Observation, split_observation
+from rummy_env.positions.rebuild import observation_from_view
 from rummy_env.rules import PRESETS, Rules, RulesLike
 from rummy_env.view import Event, RoundResult, View
 
@@ -44,5 +45,6 @@ __all__ = [
     "action_name",
     "card_id",
     "env",
+    "observation_from_view",
     "split_observation",
 ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rummy_env.engine.bits import CARDS, bit
+from rummy_env.engine.bits import CARDS, bit, card_points
 from rummy_env.errors import RummyError, brief
 
 RANK_LETTERS = "A23456789TJQK"
@@ -11,6 +11,7 @@ SUIT_SYMBOLS = "♣♦♥♠"
 CARD_NAMES = tuple(rank + suit for suit in SUIT_LETTERS for rank in RANK_LETTERS)
 
 _CARD_IDS = {name: card for card, name in enumerate(CARD_NAMES)}
+_CARDS_BY_BIT = {bit(card): card for card in range(CARDS)}
 # Phones put a variation selector after a suit symbol.
 _PLAIN = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUIT_LETTERS * 2, "\ufe0e\ufe0f")
 
@@ -18,6 +19,8 @@ _PLAIN = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUIT_LETTERS * 2, "\ufe0e\
 def card_id(name: object) -> int:
     """The number of a card written like `TD`, `10d` or `10♦`."""
     if isinstance(name, str):
+        if name in _CARD_IDS:
+            return _CARD_IDS[name]
         plain = "".join(name.split()).translate(_PLAIN).upper().replace("10", "T")
         if plain in _CARD_IDS:
             return _CARD_IDS[plain]
@@ -31,9 +34,23 @@ def bitboard(names: Iterable[str]) -> int:
     return sum({bit(card_id(name)) for name in names})
 
 
+def cards_in(cards: int) -> list[int]:
+    """The card numbers of a bitboard, by suit and then rank."""
+    found = []
+    while cards:
+        lowest = cards & -cards
+        found.append(_CARDS_BY_BIT[lowest])
+        cards ^= lowest
+    return found
+
+
 def names_in(cards: int) -> tuple[str, ...]:
-    """The cards of a bitboard, by suit and then rank."""
-    return tuple(CARD_NAMES[card] for card in range(CARDS) if cards & bit(card))
+    return tuple(CARD_NAMES[card] for card in cards_in(cards))
+
+
+def hand_value(names: Iterable[str]) -> int:
+    """What these cards count for the seat that goes out."""
+    return sum(card_points(card_id(name)) for name in names)
 
 
 def parse_deck(deck: object) -> list[int]:

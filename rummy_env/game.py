@@ -62,7 +62,9 @@ class Game:
     @classmethod
     def from_view(cls, view: View | Mapping[str, Any], seed: int | None = None) -> "Game":
         """A game that agrees with all that the view's seat knows, its hidden cards dealt anew."""
-        raise NotImplementedError
+        from rummy_env.positions.rebuild import rebuild  # which itself plays a Game
+
+        return rebuild(view).deal(seed)
 
     def step(self, move: int | str) -> None:
         """Play a move, by number or in notation. One that is refused changes nothing."""
@@ -192,7 +194,7 @@ class Game:
         return self._history
 
     def _close_round(self) -> None:
-        self.rounds.append(records.round_result(self._state, self._events()))
+        self.rounds.append(records.round_result(self._state, self.rules, self._events()))
         if self._state["phase"] == OVER:
             self.to_move = None
         else:

@@ -44,6 +44,7 @@ MOVES: tuple[Move, ...] = (
 )
 ACTION_NAMES = tuple(str(move) for move in MOVES)
 
+_EXACT_IDS = {name: action for action, name in enumerate(ACTION_NAMES)}
 _ACTION_IDS = {(m.verb, tuple(sorted(m.cards)), m.place): i for i, m in enumerate(MOVES)}
 
 
@@ -69,6 +70,8 @@ def action_number(action: Any) -> int:
 
 def action_id(move: str) -> int:
     """The number of a move in notation. A meld's cards may come in any order."""
+    if isinstance(move, str) and move in _EXACT_IDS:
+        return _EXACT_IDS[move]
     if not isinstance(move, str) or not move.replace(",", " ").strip():
         raise MalformedMoveError(f"{brief(move)} is not a move: write one like 'discard KS'")
     try:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rummy_env.cards import CARD_NAMES, names_in
-from rummy_env.engine.bits import ACES, RANKS, Array, card_points
+from rummy_env.cards import CARD_NAMES, hand_value, names_in
+from rummy_env.engine.bits import ACES, RANKS, Array
 from rummy_env.engine.state import MAX_PLAYERS, NOBODY, STATE, WENT_OUT, State
 from rummy_env.errors import whole_number
 from rummy_env.moves import names_in_order
@@ -66,20 +66,27 @@ def melds_of(state: State, history: Sequence[Event] = ()) -> tuple[Cards, ...]:
     return tuple(sorted(melds, key=lambda meld: max(made.get(card, -1) for card in meld)))
 
 
-def round_result(state: State, history: Sequence[Event]) -> RoundResult:
+def points_earned(
+    rules: Rules, history: Sequence[Event], num_players: int
+) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """Each seat's points for the melds in `history`, and for the lay-offs."""
+    melds, layoffs = [0] * num_players, [0] * num_players
+    for event in history:
+        if event.seat is not None and event.move.startswith("meld"):
+            melds[event.seat] += rules.meld_points * len(event.cards)
+        elif event.seat is not None and event.move.startswith("layoff"):
+            layoffs[event.seat] += rules.layoff_points
+    return tuple(melds), tuple(layoffs)
+
+
+def round_result(state: State, rules: Rules, history: Sequence[Event]) -> RoundResult:
     """The result of the round that has just ended in `state`."""
     hands = hands_of(state)
     seats = range(len(hands))
-
-    def earned(verb: str) -> tuple[int, ...]:
-        events = [event for event in history if event.move.startswith(verb)]
-        each = int(state[f"{verb}_points"])
-        return tuple(each * sum(len(e.cards) for e in events if e.seat == seat) for seat in seats)
-
     went_out = int(state["to_move"]) if state["ending"] == WENT_OUT else None
-    values = tuple(sum(card_points(CARD_NAMES.index(card)) for card in hand) for hand in hands)
+    values = tuple(map(hand_value, hands))
     bonus = 0 if went_out is None else int(state["out_bonus"])
-    for_melds, for_layoffs = earned("meld"), earned("layoff")
+    for_melds, for_layoffs = points_earned(rules, history, len(hands))
     return RoundResult(
         round=int(state["round"]),
         ending=ENDINGS[state["ending"]],

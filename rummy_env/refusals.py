@@ -29,4 +29,6 @@ def _reason(state: State, move: Move) -> str:
         return "aces are low under these rules"
     if move.place == "set":
         return "no set of its rank is on the table"
-    return f"no run on the table {'ends just below' if move.place == 'high' else 'starts just above'} it"
+    if move.place == "high":
+        return "no run on the table ends just below it"
+    return "no run on the table starts just above it"

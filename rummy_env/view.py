@@ -1,6 +1,7 @@
 """What one seat knows, in card notation."""
 
 import dataclasses
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -73,6 +74,17 @@ class View:
     """This round's events."""
     winner: int | None
     last_round: RoundResult | None
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> "View":
+        """Read a view, refusing with its cause a position that cannot arise.
+
+        Only `rules`, `phase`, `hand`, `hand_sizes`, `melds` and `discard_pile` are needed.
+        `history` may hold just the latest events.
+        """
+        from rummy_env.positions.rebuild import rebuild  # which itself makes a View
+
+        return rebuild(values).view
 
     @property
     def num_players(self) -> int:

@@ -1,0 +1,145 @@
+"""What lies on the table: whether play can lead to it, and what lay there a move earlier."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rummy_env.cards import bitboard, card_id
+from rummy_env.engine.bits import CARDS, RANKS, bit
+from rummy_env.engine.deal import hand_size
+from rummy_env.engine.table import Table, fits_anywhere
+from rummy_env.errors import RummyError
+from rummy_env.moves import MOVES, action_id
+from rummy_env.positions.claims import is_set
+from rummy_env.rules import Rules
+from rummy_env.view import RESHUFFLE, Cards, Event
+
+
+def check_no_card_twice(places: Iterable[tuple[str, Iterable[str]]]) -> None:
+    found: dict[str, str] = {}
+    for place, cards in places:
+        for card in cards:
+            if card in found:
+                where = f"twice in {place}"
+                if found[card] != place:
+                    where = f"in two places: {found[card]} and {place}"
+                raise RummyError(f"{card} is {where}")
+            found[card] = place
+
+
+@dataclass
+class Position:
+    """The part of a round that every seat sees."""
+
+    rules: Rules
+    hand_sizes: list[int]
+    melds: list[Cards]
+    pile: list[str]
+    unordered: int = 0
+    """How many cards at the bottom of the pile lie in an order that a reshuffle has hidden."""
+
+    @property
+    def dealt(self) -> int:
+        return hand_size(len(self.hand_sizes))
+
+    @property
+    def melded(self) -> list[str]:
+        return [card for meld in self.melds for card in meld]
+
+    @property
+    def stock_size(self) -> int:
+        return CARDS - sum(self.hand_sizes) - len(self.melded) - len(self.pile)
+
+    @property
+    def surplus(self) -> int:
+        """Cards in hands and melds beyond those dealt: 1 between a draw and its discard, else 0."""
+        return sum(self.hand_sizes) + len(self.melded) - self.dealt * len(self.hand_sizes)
+
+    def table(self) -> Table:
+        sets = bitboard(card for meld in self.melds if is_set(meld) for card in meld)
+        runs = [meld for meld in self.melds if not is_set(meld)]
+        highs = sum(bit(card_id(run[-1])) << RANKS * run[-1].startswith("A") for run in runs)
+        return Table(sets, bitboard(run[0] for run in runs), highs, int(self.rules.ace_high))
+
+    def laid_down(self, seat: int, mover: int) -> int:
+        """How many cards the seat has put on the table."""
+        return self.dealt + self.surplus * (seat == mover) - self.hand_sizes[seat]
+
+    def check_counts(self, phase: str) -> None:
+        """Each turn draws one card and discards one, so hands and melds keep their total."""
+        if self.surplus not in {"draw": (0,), "play": (1,), "over": (0, 1)}[phase]:
+            dealt = self.dealt * len(self.hand_sizes)
+            raise RummyError(
+                f"hands and melds hold {dealt + self.surplus} cards in all, but with "
+                f"{len(self.hand_sizes)} players they hold {dealt} before a draw (phase 'draw') "
+                f"and {dealt + 1} after it (phase 'play')"
+            )
+        if self.stock_size < 0:
+            raise RummyError("hands, melds and the discard pile hold more than 52 cards")
+
+    def check_playable(self, mover: int) -> None:
+        """Check that the round goes on from here, with `mover` to move."""
+        for seat, size in enumerate(self.hand_sizes):
+            if size < 1:
+                raise RummyError(f"seat {seat} holds no card, so the round would be over")
+            if self.laid_down(seat, mover) < 0:
+                raise RummyError(
+                    f"seat {seat} holds {size} cards, but a hand has at most {self.dealt}, and "
+                    f"one more only for the seat to move (seat {mover}) once it has drawn"
+                )
+        if self.surplus:
+            return
+        if not self.pile:
+            raise RummyError("the discard pile is never empty when a turn begins")
+        if not self.stock_size:
+            raise RummyError("no stock is left, so the discard pile would have been reshuffled")
+        if max(self.hand_sizes) == 1 and not fits_anywhere(self.table()) & ~bitboard(self.melded):
+            raise RummyError("this is a stalemate, so the round would be over")
+
+    def earliest_turn(self, mover: int, took_discard: bool) -> int:
+        """The first turn in which the table can look like this."""
+        count = len(self.hand_sizes)
+        turns_before = [0, len(self.pile) + (self.surplus and took_discard) - 1]
+        for seat in range(count):
+            if self.laid_down(seat, mover) and not (seat == mover and self.surplus):
+                turns_before.append((mover - seat) % count or count)
+        return 1 + max(turns_before)
+
+    def undo(self, event: Event) -> None:
+        if event.seat is None or event.move == RESHUFFLE:
+            if len(self.pile) != 1:
+                raise RummyError(f"it leaves one card in the discard pile, not {len(self.pile)}")
+            self.pile[:0] = event.cards
+            self.unordered = len(event.cards)
+            return
+        move = MOVES[action_id(event.move)]
+        self.hand_sizes[event.seat] += -1 if move.verb == "draw" else len(move.cards)
+        if move.verb == "discard":
+            self._find_on_top(move.cards[0])
+            self.pile.pop()
+        elif move.verb != "draw":
+            self._lift(move.cards, move.place)
+        elif move.place == "discard":
+            self.pile += event.cards
+        elif event.passed:
+            self._find_on_top(event.passed)
+
+    def _find_on_top(self, card: str) -> None:
+        if len(self.pile) <= self.unordered and card in self.pile:
+            self.pile.remove(card)
+            self.unordered = len(self.pile)
+            self.pile.append(card)
+        if self.pile[-1:] != [card]:
+            top = self.pile[-1] if self.pile else "nothing"
+            raise RummyError(f"it leaves {card} on top of the discard pile, but {top} lies there")
+
+    def _lift(self, cards: Cards, place: str) -> None:
+        """Take a meld off the table, or a card laid off at `place`."""
+        for index, meld in enumerate(self.melds):
+            if not place and meld == cards:
+                del self.melds[index]
+                return
+            ends = {"set": meld} if is_set(meld) else {"low": meld[:1], "high": meld[-1:]}
+            if len(meld) > 3 and cards[0] in ends.get(place, ()):
+                self.melds[index] = tuple(card for card in meld if card != cards[0])
+                return
+        raise RummyError("the melds on the table do not show it")

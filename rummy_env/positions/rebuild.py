@@ -1,0 +1,275 @@
+"""Replaying a view through the engine, and dealing the cards that its seat has not seen."""
+
+import contextlib
+import functools
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from rummy_env.cards import CARD_NAMES, bitboard, card_id, cards_in
+from rummy_env.engine.bits import DECK, bit
+from rummy_env.engine.state import DRAW, PLAY
+from rummy_env.errors import RummyError, brief
+from rummy_env.game import Game
+from rummy_env.observation import Observation
+from rummy_env.positions.claims import about, read_claims
+from rummy_env.positions.position import Position, check_no_card_twice
+from rummy_env.positions.scoring import check_earlier_round, opening_scores
+from rummy_env.records import MAX_SEED, checked_seed
+from rummy_env.view import RESHUFFLE, Event, View
+
+
+def observation_from_view(view: View | Mapping[str, Any]) -> Observation:
+    """The observation and action mask that the environment gives the view's seat."""
+    rebuilt = rebuild(view)
+    return rebuilt.game.observe(rebuilt.view.seat)
+
+
+def rebuild(view: View | Mapping[str, Any]) -> "Rebuilt":
+    """Check a view. A search deals from one view many times, so recent ones are remembered."""
+    if isinstance(view, View):
+        with contextlib.suppress(TypeError):  # one put together from lists has no hash
+            return _rebuild_remembered(view)
+    return Rebuilt(view)
+
+
+@functools.lru_cache(maxsize=16)
+def _rebuild_remembered(view: View) -> "Rebuilt":
+    return Rebuilt(view)
+
+
+class Rebuilt:
+    """A checked view, and one game that agrees with it.
+
+    Unseen cards fall into groups: those never seen, and those last seen going into each
+    reshuffle. The history fixes how many of a group each seat holds, but not which. So the replay
+    starts from any deal and swaps cards within a group as they come to light, and shuffling each
+    group then gives every deal that the seat cannot rule out, all equally likely.
+    """
+
+    def __init__(self, values: View | Mapping[str, Any]) -> None:
+        claims = read_claims(values)
+        self.game = Game(claims["rules"], len(claims["hand_sizes"]), seed=0)
+        self._groups: list[int] = []
+        self._set_up(claims, *_opening(claims))
+        self._replay(claims)
+        self.view = self.game.view(claims["seat"])
+        _check_agreement(claims, self.view)
+
+    def deal(self, seed: int | None) -> Game:
+        game = self.game.copy()
+        game.seed, game.actions = checked_seed(seed), []
+        state, random = game._state, np.random.default_rng(game.seed)
+        state["seed"], state["shuffle_seed"] = game.seed, random.integers(MAX_SEED)
+        hands = state["hands"].tolist()
+        for group in self._groups:
+            cards = cards_in(group)
+            random.shuffle(cards)
+            for seat, hand in enumerate(hands):
+                drawn = [cards.pop() for _ in range((hand & group).bit_count())]
+                hands[seat] = hand & ~group | sum(map(bit, drawn))
+            state["stock"][: len(cards)] = cards  # only the newest group has cards to spare
+        state["hands"] = hands
+        return game
+
+    def _set_up(self, claims: dict[str, Any], start: Position, mover: int) -> None:
+        """Lay out the table as it was when the history begins."""
+        state, last = self.game._state, claims.get("last_round")
+        taken = bitboard(filter(None, [_taken_before_history(claims)]))
+        melded, table = bitboard(start.melded), start.table()
+        state["sets"], state["run_lows"], state["run_highs"], _ = table
+        state["runs"] = melded & ~table.sets
+        state["pile_size"] = len(start.pile)
+        state["pile"][: len(start.pile)] = [card_id(card) for card in start.pile]
+        state["taken"] = taken
+        state["shown"][mover] = taken & ~melded
+
+        self._groups = [DECK & ~(melded | taken | bitboard(start.pile))]
+        unseen = cards_in(self._groups[0])
+        for seat, size in enumerate(start.hand_sizes):
+            shown = int(state["shown"][seat])
+            state["hands"][seat] = shown | sum(bit(unseen.pop()) for _ in range(size - bool(shown)))
+        state["stock_size"] = len(unseen)
+        state["stock"][: len(unseen)] = unseen
+
+        with about("scores"):
+            state["scores"][: len(start.hand_sizes)] = opening_scores(claims, start, mover)
+        state["turn"] = turn = _opening_turn(claims, start.earliest_turn(mover, bool(taken)))
+        state["phase"] = PLAY if start.surplus else DRAW
+        state["starter"] = (mover - turn + 1) % len(start.hand_sizes)
+        state["to_move"] = self.game.to_move = mover
+        state["round"] = _round(claims)
+        self.game.rounds = [last] if last and claims["phase"] != "over" else []
+
+    def _replay(self, claims: dict[str, Any]) -> None:
+        game, history, over = self.game, claims["history"], claims["phase"] == "over"
+        final_hands = claims["last_round"].hands if over else ()
+        forfeited = over and claims["last_round"].ending == "forfeit"
+        for index, event in enumerate(history):
+            with about(_event_name(index, event)):
+                if index == len(history) - 1 and not forfeited:
+                    self._reveal_hands(final_hands)  # the last move scores them
+                self._play(index, event)
+        if len(game.history) > len(history):
+            raise RummyError("history: the reshuffle after its last discard is missing")
+        if forfeited and not game.is_over:
+            self._reveal_hands(final_hands)
+            game.forfeit()
+        if game.is_over != over:
+            raise RummyError(
+                f"phase is {claims['phase']!r}, but the history leads to {game.phase!r}"
+            )
+        with about("hand"):
+            self._reveal(claims["seat"], claims["hand"])
+
+    def _play(self, index: int, event: Event) -> None:
+        game = self.game
+        if event.move == RESHUFFLE:
+            self._groups.append(bitboard(event.cards))
+        elif len(game._events()) > index:
+            raise RummyError("the stock was empty, so a reshuffle comes first")
+        elif game.to_move is None:
+            raise RummyError("the game was already over")
+        elif event.seat != game.to_move:
+            raise RummyError(f"seat {game.to_move} was to move, not seat {event.seat}")
+        else:
+            if not event.move.startswith("draw"):
+                self._reveal(game.to_move, event.cards)
+            game.step(event.move)
+            if not game._events():
+                raise RummyError("it ends the round, and a view holds only this round's events")
+        if len(game._events()) <= index:
+            raise RummyError("the stock was not empty at the start of a turn")
+        seen = game._events()[index]
+        if event not in (seen, Event(seen.seat, seen.move, seen.cards)):
+            raise RummyError(f"the table gives {seen} instead")
+
+    def _reveal_hands(self, hands: Iterable[Iterable[str]]) -> None:
+        for seat, hand in enumerate(hands):
+            self._reveal(seat, hand)
+
+    def _reveal(self, seat: int, names: Iterable[str]) -> None:
+        """Make the seat hold these cards, which are unseen no longer."""
+        state = self.game._state
+        hands = state["hands"]
+        for card in map(card_id, names):
+            wanted = bit(card)
+            group = next((group for group in self._groups if group & wanted), 0)
+            if not hands[seat] & wanted:
+                stand_ins = cards_in(int(hands[seat]) & group)
+                if not stand_ins:
+                    cause = "its draws cannot have brought it" if group else "it was seen elsewhere"
+                    raise RummyError(f"seat {seat} cannot hold {CARD_NAMES[card]}: {cause}")
+                swap = wanted | bit(stand_ins[0])
+                hands[hands & swap != 0] ^= swap
+                state["stock"][state["stock"] == card] = stand_ins[0]
+            self._groups = [group & ~wanted for group in self._groups]
+
+
+def _opening(claims: dict[str, Any]) -> tuple[Position, int]:
+    """Check the table, and wind it back: the position and the mover where the history begins."""
+    seat, hand, history = claims["seat"], claims["hand"], claims["history"]
+    position = Position(
+        claims["rules"], [*claims["hand_sizes"]], [*claims["melds"]], [*claims["discard_pile"]]
+    )
+    _check_cards(position, hand)
+    if len(hand) != position.hand_sizes[seat]:
+        raise RummyError(
+            f"hand has {len(hand)} cards, but hand_sizes gives {position.hand_sizes[seat]} "
+            f"for seat {seat}, whose view this is"
+        )
+    position.check_counts(claims["phase"])
+    if claims["phase"] == "over" and "last_round" not in claims:
+        raise RummyError("the view of a game that is over needs last_round")
+
+    for index, event in reversed(list(enumerate(history))):
+        with about(_event_name(index, event)):
+            position.undo(event)
+    mover = history[0].seat if history else _mover(claims, position)
+    if mover is None:
+        raise RummyError("history cannot begin with a reshuffle: add the discard before it")
+    with about("where the history begins") if history else contextlib.nullcontext():
+        _check_cards(position, ())
+        position.check_counts("over")
+        position.check_playable(mover)
+    if taken := _taken_before_history(claims):
+        with about("taken"):
+            _check_taken(position, taken)
+            if mover == seat and taken not in hand and not any(taken in m for m in claims["melds"]):
+                raise RummyError(f"{taken} is neither in the hand nor in a meld")
+    return position, mover
+
+
+def _taken_before_history(claims: dict[str, Any]) -> str | None:
+    """This turn's card from the pile, if the history does not reach back to its draw."""
+    reaches_back = any(event.move.startswith(("draw", "discard")) for event in claims["history"])
+    return None if reaches_back else claims.get("taken")
+
+
+def _mover(claims: dict[str, Any], position: Position) -> int:
+    mover: int | None = claims.get("to_move")
+    if claims["phase"] == "over" and max(position.hand_sizes) > position.dealt:
+        return position.hand_sizes.index(max(position.hand_sizes))
+    return claims["seat"] if mover is None else mover
+
+
+def _check_cards(position: Position, hand: Iterable[str]) -> None:
+    melds = [(f"the meld {' '.join(meld)}", meld) for meld in position.melds]
+    check_no_card_twice([("the hand", hand), *melds, ("the discard pile", position.pile)])
+
+
+def _check_taken(position: Position, taken: str) -> None:
+    if not position.surplus:
+        raise RummyError("no card has been drawn yet this turn")
+    if taken in position.pile:
+        raise RummyError(f"{taken} is still in the discard pile")
+    if not position.stock_size:
+        raise RummyError("no stock is left, so this turn's card came from the stock")
+
+
+def _opening_turn(claims: dict[str, Any], earliest: int) -> int:
+    history = claims["history"]
+    if claims["phase"] == "over" and claims["last_round"].ending != "forfeit":
+        history = history[:-1]  # a round's last discard starts no new turn
+    elapsed = sum(event.move.startswith("discard") for event in history)
+    turn: int = claims.get("turn", earliest + elapsed)
+    if turn < earliest + elapsed:
+        raise RummyError(f"turn is {turn}, but this position takes {earliest + elapsed} to reach")
+    if turn > claims["rules"].max_turns:
+        raise RummyError(f"this position takes {turn} turns to reach, which is past max_turns")
+    return turn - elapsed
+
+
+def _round(claims: dict[str, Any]) -> int:
+    rules, last, over = claims["rules"], claims.get("last_round"), claims["phase"] == "over"
+    if last is None:
+        return int(claims.get("round", 1))
+    number: int = last.round + (not over)
+    with about("last_round"):
+        if not over:
+            check_earlier_round(last, rules)
+        if number > (rules.max_rounds if rules.target_score else 1):
+            raise RummyError(f"these rules have no round {number}")
+    return number
+
+
+def _event_name(index: int, event: Event) -> str:
+    return f"history: event {index + 1} ({event.move})"
+
+
+def _check_agreement(claims: dict[str, Any], view: View) -> None:
+    for name, claim in claims.items():
+        fact = getattr(view, name)
+        if name == "melds":
+            claim, fact = sorted(claim), sorted(fact)
+        if name == "last_round" and claim != fact:
+            name = next(key for key in vars(fact) if getattr(claim, key) != getattr(fact, key))
+            name, claim, fact = f"last_round's {name}", getattr(claim, name), getattr(fact, name)
+        if name == "legal_moves" and claim != fact:
+            move = min(set(claim) ^ set(fact), default="a move given twice")
+            raise RummyError(f"legal_moves is wrong about {move!r}: it may be left out")
+        if name != "history" and claim != fact:
+            raise RummyError(
+                f"{name} is {brief(claim)}, but the rest of the view gives {brief(fact)}"
+            )
