@@ -1,0 +1,1 @@
+"""How people use rummy-env: the `rummy` command and the card tables."""

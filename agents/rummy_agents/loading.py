@@ -1,0 +1,120 @@
+"""From the many ways of naming a bot to a bot."""
+
+import copy
+import importlib
+import os
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeAlias
+
+from rummy_agents.bot import Bot
+from rummy_agents.bot_file import RUN_BOT_NAME, BotFile
+from rummy_agents.learned_bot import LearnedBot
+from rummy_agents.rule_bot import RULE_BOTS, RuleBot
+from rummy_env import RummyError
+from rummy_env.errors import brief, unknown
+from rummy_env.files import looks_like_file, shipped
+
+DIFFICULTIES = ("easy", "medium", "hard", "expert")
+
+Factory: TypeAlias = Callable[[int | None], Bot]
+BotLike: TypeAlias = str | os.PathLike[str] | Bot | Factory
+
+_FACTORY_NAME = re.compile(r"(?P<module>\w[\w.]*):(?P<factory>\w+)")
+
+
+def load(bot: BotLike, seed: int | None = None, deterministic: bool = False) -> Bot:
+    """A bot from a rule bot's or difficulty's name, a bot file, a run folder or `module:factory`.
+
+    A factory is called as `factory(seed)`, and may be given as itself. So may a bot.
+    """
+    return bot if _is_bot(bot) else factory_of(bot, deterministic)(seed)  # type: ignore[return-value]
+
+
+def factory_of(bot: BotLike, deterministic: bool = False) -> Factory:
+    """A function that makes instances of a bot. Files are read once, now."""
+    label = bot_label(bot)
+    if _is_bot(bot):
+        return lambda seed: bot if hasattr(bot, "act_batch") else copy.deepcopy(bot)  # type: ignore[return-value, arg-type]
+    if callable(bot):
+        return _checked_factory(bot, label)
+    if _known_name(bot) in RULE_BOTS:
+        return lambda seed: RuleBot(label, seed, deterministic)
+    if match := _factory_name(bot):
+        return _checked_factory(_import_factory(match["module"], match["factory"]), label)
+    file = read_bot_file(bot)
+    return lambda seed: LearnedBot(file, label, seed, deterministic)
+
+
+def read_bot_file(bot: BotLike) -> BotFile:
+    """The weights of a difficulty, a bot file, a run folder or a loaded learned bot."""
+    if isinstance(bot, LearnedBot):
+        return bot.file
+    name = _known_name(bot)
+    if name in DIFFICULTIES:
+        return BotFile.read(shipped("checkpoints") / f"{name}.safetensors")
+    if name in RULE_BOTS or _factory_name(bot) or not isinstance(bot, str | os.PathLike):
+        raise RummyError(
+            f"{bot_label(bot)} is not a learned bot: give a difficulty "
+            f"({', '.join(DIFFICULTIES)}), a bot file or a run folder"
+        )
+    if not str(bot).strip() or not looks_like_file(bot):
+        raise unknown("bot", bot, RULE_BOTS + DIFFICULTIES)
+    path = Path(bot)
+    if path.is_dir():
+        if not (path / RUN_BOT_NAME).is_file():
+            raise RummyError(f"{path} is not a run folder: it has no {RUN_BOT_NAME}")
+        path /= RUN_BOT_NAME
+    if not path.exists():
+        raise RummyError(f"there is no bot file or run folder at {path}")
+    return BotFile.read(path)
+
+
+def bot_label(bot: BotLike) -> str:
+    """A short name to show, with no path in it."""
+    if not isinstance(bot, str | os.PathLike):
+        return str(getattr(bot, "name", None) or getattr(bot, "__name__", type(bot).__name__))
+    if _known_name(bot) or _factory_name(bot):
+        return _known_name(bot) or str(bot)
+    path = Path(bot).absolute()
+    return path.parent.name if path.name == RUN_BOT_NAME else path.name.removesuffix(".safetensors")
+
+
+def _is_bot(bot: object) -> bool:
+    return isinstance(bot, Bot) and not isinstance(bot, type)
+
+
+def _known_name(bot: object) -> str | None:
+    name = bot.strip().lower() if isinstance(bot, str) else None
+    return name if name in RULE_BOTS + DIFFICULTIES else None
+
+
+def _factory_name(bot: object) -> re.Match[str] | None:
+    return _FACTORY_NAME.fullmatch(bot) if isinstance(bot, str) else None
+
+
+def _import_factory(module: str, factory: str) -> Factory:
+    # An installed command does not look in the current folder, where people keep their bots.
+    if "" not in sys.path:
+        sys.path.append("")
+    importlib.invalidate_caches()
+    try:
+        found: Factory = getattr(importlib.import_module(module), factory)
+    except Exception as error:
+        raise RummyError(f"cannot load {module}:{factory}: {error!r}") from error
+    return found
+
+
+def _checked_factory(factory: Factory, label: str) -> Factory:
+    def make(seed: int | None) -> Bot:
+        try:
+            bot = factory(seed)
+        except Exception as error:
+            raise RummyError(f"{label}(seed) failed: {error!r}") from error
+        if not _is_bot(bot):
+            raise RummyError(f"{label}(seed) returned {brief(bot)}, which has no act(observation)")
+        return bot
+
+    return make

@@ -1,0 +1,22 @@
+"""Writing a file so that a crash or a full disk leaves the old one whole."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from rummy_env import RummyError
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        with contextlib.suppress(OSError):
+            partial.unlink()
+        raise RummyError(f"cannot write {path}: {error.strerror or error}") from error

@@ -1,0 +1,3 @@
+from rummy_app.cli import main
+
+main()

@@ -1,0 +1,23 @@
+"""The `rummy` command."""
+
+import typer
+
+from rummy_app.commands.evaluate import evaluate
+from rummy_app.commands.running import guarded
+
+app = typer.Typer(
+    help="Train, measure, export and play Rummy bots.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command("eval")(guarded(evaluate))
+
+
+@app.callback()
+def _commands() -> None:
+    pass
+
+
+def main() -> None:
+    app(prog_name="rummy")

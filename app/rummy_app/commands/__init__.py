@@ -1,0 +1,1 @@
+"""A module for each command. Each imports the game only when run, to keep `--help` quick."""

@@ -1,0 +1,57 @@
+"""What every command does around its own work."""
+
+import contextlib
+import functools
+import sys
+from collections.abc import Callable, Iterator
+from typing import ParamSpec
+
+import typer
+
+P = ParamSpec("P")
+
+_EXTRA_MODULES = {
+    "train": {"filelock", "matplotlib", "tensorboard", "torch"},
+    "export": {"onnx", "onnxruntime", "onnxscript"},
+}
+
+
+def guarded(command: Callable[P, None]) -> Callable[P, None]:
+    """Announce compiling, and turn bad input into one line and exit status 1."""
+
+    @functools.wraps(command)
+    def run(*args: P.args, **kwargs: P.kwargs) -> None:
+        from rummy_env import RummyError
+        from rummy_env.engine.jit import on_first_compile
+
+        try:
+            with on_first_compile(_announce_compile), needs_extra("train"):
+                command(*args, **kwargs)
+        except (RummyError, OSError) as error:
+            typer.echo(f"error: {error}", err=True)
+            raise typer.Exit(1) from None
+
+    return run
+
+
+@contextlib.contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Name the line to install if an optional package is missing. `export` includes `train`."""
+    from rummy_env import RummyError
+
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        missing = (error.name or "").partition(".")[0]
+        if missing in _EXTRA_MODULES["export"]:
+            extra = "export"
+        elif missing not in _EXTRA_MODULES["train"]:
+            raise
+        raise RummyError(
+            f"this needs {missing}, from the '{extra}' extra. Install it with: "
+            f'pip install "rummy-env[{extra}]" (in a clone: pip install ".[{extra}]")'
+        ) from None
+
+
+def _announce_compile() -> None:
+    print("Compiling for this machine. That takes some seconds, once.", file=sys.stderr, flush=True)

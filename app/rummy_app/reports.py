@@ -1,0 +1,84 @@
+"""Evaluations as terminal tables."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.progress import Progress
+from rich.table import Table
+from rich.text import Text
+
+from rummy_agents import Evaluation, Score
+
+
+@contextlib.contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal's standard error, moved by calls of (done, total)."""
+    console = Console(stderr=True)
+    with Progress(
+        console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False
+    ) as progress:
+        task = progress.add_task(label, total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)
+
+
+def setting_name(evaluation: Evaluation) -> str:
+    return f"{evaluation.rules.name}, {evaluation.num_players} players"
+
+
+def interval(score: Score) -> str:
+    return "{:.1%} to {:.1%}".format(*score.win_rate_ci)
+
+
+def with_margin(score: Score) -> str:
+    """A win rate in percent, with the larger side of its interval."""
+    low, high = score.win_rate_ci
+    return f"{100 * score.win_rate:.1f} ±{100 * max(high - score.win_rate, score.win_rate - low):.1f}"
+
+
+def new_table(title: str, first: str, *numeric: str) -> Table:
+    """A table whose title and headings are shown as they are, never read as markup."""
+    table = Table(title=Text(title, "bold"), title_justify="left", box=box.SIMPLE_HEAD)
+    table.add_column(Text(first), overflow="fold")
+    for heading in numeric:
+        table.add_column(Text(heading), justify="right", overflow="fold")
+    return table
+
+
+def evaluation_tables(evaluation: Evaluation) -> list[Table]:
+    title = f"{setting_name(evaluation)}: {evaluation.deals:,} deals, each from every seat"
+    summary = new_table(title, "Bot", *_SCORE_HEADINGS, "Rating")
+    for score in evaluation.bots:
+        summary.add_row(Text(score.name), *_score_cells(score), f"{round(score.rating):+}")
+    if len(evaluation.bots) == 2:
+        return [summary]
+
+    names = [score.name for score in evaluation.bots]
+    cross = new_table("% of games won by the row, against copies of the column", "", *names)
+    for name, row in zip(names, evaluation.cross_table, strict=True):
+        cross.add_row(Text(name), *(with_margin(score) if score else "" for score in row))
+    return [summary, cross]
+
+
+def rivals_table(evaluations: Sequence[Evaluation]) -> Table:
+    """One bot's results against each of several others."""
+    first = evaluations[0]
+    title = f"{first.bots[0].name}: {setting_name(first)}, each deal from every seat"
+    table = new_table(title, "Against", *_SCORE_HEADINGS)
+    for own, rival in (evaluation.bots for evaluation in evaluations):
+        table.add_row(Text(rival.name), *_score_cells(own))
+    return table
+
+
+_SCORE_HEADINGS = "Wins", "95% interval", "Points/round", "Stalemates", "Games"
+
+
+def _score_cells(score: Score) -> tuple[str, ...]:
+    return (
+        f"{score.win_rate:.1%}",
+        interval(score),
+        f"{score.points_per_round:.1f}",
+        f"{score.stalemate_rate:.1%}",
+        f"{score.games:,}",
+    )
