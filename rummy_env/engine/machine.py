@@ -1,5 +1,6 @@
 """Single machine instructions that numba has no spelling for. They work only inside kernels."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from llvmlite import ir
@@ -7,8 +8,11 @@ from numba import types
 from numba.extending import intrinsic
 
 _WORD = ir.IntType(64)
-_BITS = ir.VectorType(ir.IntType(1), 52)
-_BYTES = ir.VectorType(ir.IntType(8), 52)
+# 52 flags move as two overlapping vectors of 32: with AVX2, LLVM aborts on a vector of 52.
+_HALF = ir.IntType(32)
+_BITS = ir.VectorType(ir.IntType(1), _HALF.width)
+_BYTES = ir.VectorType(ir.IntType(8), _HALF.width)
+_HALF_STARTS = _WORD(0), _WORD(52 - _HALF.width)
 
 
 def _popcount(context: Any, word: Any) -> Any:
@@ -25,25 +29,31 @@ def _trailing_zeros(context: Any, word: Any) -> Any:
     return types.int64(types.int64), generate
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _halves(context: Any, builder: Any, signature: Any, arguments: Any) -> Iterator[Any]:
+    """The first flag of each half, and the address of its bytes."""
     row = context.make_array(signature.args[0])(context, builder, arguments[0])
-    return builder.bitcast(builder.gep(row.data, [arguments[1]]), _BYTES.as_pointer())
+    for start in _HALF_STARTS:
+        address = builder.gep(row.data, [builder.add(arguments[1], start)])
+        yield start, builder.bitcast(address, _BYTES.as_pointer())
 
 
 def _store_flags(context: Any, row: Any, offset: Any, flags: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        bits = builder.bitcast(builder.trunc(arguments[2], ir.IntType(52)), _BITS)
-        address = _address(context, builder, signature, arguments)
-        builder.store(builder.zext(bits, _BYTES), address, align=1)
+        for start, address in _halves(context, builder, signature, arguments):
+            bits = builder.bitcast(builder.trunc(builder.lshr(arguments[2], start), _HALF), _BITS)
+            builder.store(builder.zext(bits, _BYTES), address, align=1)
 
     return types.void(row, types.int64, types.int64), generate
 
 
 def _load_flags(context: Any, row: Any, offset: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        flags = builder.load(_address(context, builder, signature, arguments), align=1)
-        bits = builder.icmp_signed("!=", flags, _BYTES(None))
-        return builder.zext(builder.bitcast(bits, ir.IntType(52)), _WORD)
+        flags = _WORD(0)
+        for start, address in _halves(context, builder, signature, arguments):
+            bits = builder.icmp_signed("!=", builder.load(address, align=1), _BYTES(None))
+            half = builder.zext(builder.bitcast(bits, _HALF), _WORD)
+            flags = builder.or_(flags, builder.shl(half, start))
+        return flags
 
     return types.int64(row, types.int64), generate
 
