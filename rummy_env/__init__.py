@@ -12,6 +12,8 @@ from rummy_env.game import Game
 from rummy_env.moves import ACTION_NAMES, MOVES, Move, action_id, action_name
 from rummy_env.observation import Observation, split_observation
 from rummy_env.positions.rebuild import observation_from_view
+from rummy_env.rendering.picture import render_picture
+from rummy_env.rendering.text import render_text
 from rummy_env.rules import PRESETS, Rules, RulesLike
 from rummy_env.view import Event, RoundResult, View
 
@@ -46,5 +48,7 @@ __all__ = [
     "card_id",
     "env",
     "observation_from_view",
+    "render_picture",
+    "render_text",
     "split_observation",
 ]

@@ -1,7 +1,7 @@
 """The PettingZoo environment."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,16 +11,28 @@ from pettingzoo import AECEnv
 from rummy_env import observation as observations
 from rummy_env.engine.actions import LAYOFF_SET
 from rummy_env.engine.bits import Array
-from rummy_env.errors import IllegalMoveError, MalformedMoveError, one_of, unknown, whole_number
+from rummy_env.errors import (
+    IllegalMoveError,
+    MalformedMoveError,
+    RummyError,
+    brief,
+    one_of,
+    unknown,
+    whole_number,
+)
 from rummy_env.game import Game
 from rummy_env.moves import action_number
 from rummy_env.observation import Observation
 from rummy_env.records import MAX_SEED, checked_players, checked_seed
+from rummy_env.rendering.captions import agent_names
+from rummy_env.rendering.picture import render_picture
+from rummy_env.rendering.text import render_text
 from rummy_env.rewards import ON_ILLEGAL, REWARDS, largest_loss
 from rummy_env.rules import MAX_LIMIT, Rules, RulesLike
 from rummy_env.view import View
 
 ENV_ID = "rummy-v0"
+_NOT_RESET = "call reset() before using the environment"
 _RESET_OPTIONS = ("deck", "first_player")
 
 
@@ -59,7 +71,7 @@ class RummyEnv(AECEnv[str, Observation, int | None]):
             render_mode = one_of("render_mode", render_mode, self.metadata["render_modes"])
         self.render_mode = render_mode
 
-        agents = self.possible_agents = [f"player_{seat}" for seat in range(self.num_players)]
+        agents = self.possible_agents = agent_names(self.num_players)
         self.observation_spaces = {agent: observations.observation_space() for agent in agents}
         self.action_spaces = {agent: observations.action_space() for agent in agents}
         self.state_space = observations.state_space()
@@ -71,7 +83,7 @@ class RummyEnv(AECEnv[str, Observation, int | None]):
     def game(self) -> Game:
         """The game in progress, hidden cards and all."""
         if self._game is None:
-            raise RuntimeError("call reset() before using the environment")
+            raise RuntimeError(_NOT_RESET)
         return self._game
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -82,7 +94,10 @@ class RummyEnv(AECEnv[str, Observation, int | None]):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deal a new game. `options` may choose its first `deck` and its `first_player`."""
-        options = options or {}
+        if options is None:
+            options = {}
+        elif not isinstance(options, Mapping):
+            raise RummyError(f"options must be a dict, not {brief(options)}")
         for name in options.keys() - set(_RESET_OPTIONS):
             warnings.warn(str(unknown("reset option", name, _RESET_OPTIONS)), stacklevel=2)
         chosen = {name: options.get(name) for name in _RESET_OPTIONS}
@@ -100,11 +115,13 @@ class RummyEnv(AECEnv[str, Observation, int | None]):
         self.infos = {agent: {"score": 0} for agent in self.agents}
         self._paid = False
         self._rounds_scored = 0
+        self._stepped = True
         if self.render_mode == "human":
             self.render()
 
     def step(self, action: int | None) -> None:
         game = self.game
+        self._stepped = True
         mover = game.to_move
         if mover is None:
             self._retire(action)
@@ -149,12 +166,14 @@ class RummyEnv(AECEnv[str, Observation, int | None]):
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:  # type: ignore[override]
         """Yield the agent to step until all have left."""
+        if self._game is None:
+            raise RuntimeError(_NOT_RESET)
         for _ in range(max_iter):
-            before = self._progress()
             if not self.agents:
                 return
+            self._stepped = False
             yield self.agent_selection
-            if self._progress() == before:
+            if not self._stepped:
                 raise RuntimeError("call step() or reset() in each pass over agent_iter()")
 
     def view(self, agent: str) -> View:
@@ -166,7 +185,17 @@ class RummyEnv(AECEnv[str, Observation, int | None]):
 
     def render(self) -> Array | str | None:
         """Show the whole table, every hand included: this is for people watching, not for bots."""
-        raise NotImplementedError
+        if self.render_mode is None:
+            warnings.warn("render() needs the environment made with a render_mode", stacklevel=2)
+            return None
+        view, hands = self.game.view(0), self.game.hands
+        if self.render_mode == "rgb_array":
+            return render_picture(view, hands=hands)
+        text = render_text(view, hands=hands)
+        if self.render_mode == "ansi":
+            return text
+        print(text, end="\n\n")
+        return None
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -175,10 +204,6 @@ class RummyEnv(AECEnv[str, Observation, int | None]):
         if agent not in self._seats:
             raise unknown("agent", agent, self._seats)
         return self._seats[agent]
-
-    def _progress(self) -> tuple[Game, int, int, int | None]:
-        game = self.game
-        return game, len(game.actions), len(self.agents), game.to_move
 
     def _retire(self, action: int | None) -> None:
         if not self.agents:

@@ -20,13 +20,16 @@ class IllegalMoveError(RummyError):
 
 def brief(value: object) -> str:
     """A repr short enough for a message."""
-    return reprlib.repr(value)
+    try:
+        return reprlib.repr(value)
+    except ValueError:  # Python refuses to write out an integer of thousands of digits
+        return "a value that large"
 
 
 def unknown(what: str, given: object, valid: Iterable[str]) -> RummyError:
     """The error for a name that is not among the valid ones, with the nearest."""
-    names = list(valid)
-    nearest = difflib.get_close_matches(str(given).lower()[:100], names, n=1, cutoff=0)
+    names, spelt = list(valid), given if isinstance(given, str) else brief(given)
+    nearest = difflib.get_close_matches(spelt.lower()[:100], names, n=1, cutoff=0)
     advice = f"did you mean {nearest[0]!r}? " if nearest else ""
     return RummyError(f"unknown {what} {brief(given)}: {advice}Choose from {', '.join(names)}")
 

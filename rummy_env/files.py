@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -17,6 +18,7 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_TRUTH_IN_ANY_CASE = re.compile(r"(?im)=[ \t]*(true|false)(?=[ \t]*(#|$))")
 
 
 def shipped(folder: str) -> Path:
@@ -57,12 +59,17 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 def read_toml(path: str | os.PathLike[str], newest_format: int) -> dict[str, Any]:
     """A TOML file's keys in lower case, less `format`, which is checked."""
+    text = _TRUTH_IN_ANY_CASE.sub(lambda found: found[0].lower(), read_text(path))
     try:
-        values = lower_keys(tomllib.loads(read_text(path)))
-    except tomllib.TOMLDecodeError as error:
+        values = tomllib.loads(text)
+    except ValueError as error:
         raise RummyError(f"{path} is not valid TOML: {error}") from error
     except RecursionError:
         raise RummyError(f"{path} is nested too deeply") from None
+    try:
+        values = lower_keys(values)
+    except RummyError as error:
+        raise RummyError(f"{path}: {error}") from None
     check_format(str(path), values.pop("format", 1), newest_format)
     return values
 

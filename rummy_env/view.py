@@ -9,6 +9,7 @@ from rummy_env.rules import Rules
 
 Cards: TypeAlias = tuple[str, ...]
 
+VIEW_FORMAT = 1
 PHASES = ("draw", "play", "over")
 ENDINGS = ("playing", "out", "stalemate", "turn_limit", "forfeit")
 RESHUFFLE = "reshuffle"
@@ -92,8 +93,7 @@ class View:
 
     def to_dict(self) -> dict[str, Any]:
         """The view as plain JSON values."""
-        plain: dict[str, Any] = _plain(self)
-        return plain
+        return {"format": VIEW_FORMAT, **_plain(self)}
 
 
 def _plain(value: object) -> Any:

@@ -15,9 +15,8 @@ from rummy_env.errors import RummyError, brief, one_of, whole_number
 from rummy_env.files import check_format, lower_keys
 from rummy_env.moves import ACTION_NAMES, MOVES, action_id
 from rummy_env.rules import MAX_LIMIT, Rules
-from rummy_env.view import ENDINGS, PHASES, RESHUFFLE, Cards, Event, RoundResult, View
+from rummy_env.view import ENDINGS, PHASES, RESHUFFLE, VIEW_FORMAT, Cards, Event, RoundResult, View
 
-VIEW_FORMAT = 1
 MAX_SCORE = 2**53  # what JSON numbers hold exactly, and far from overflowing the engine's
 
 _REQUIRED = ("rules", "phase", "hand", "hand_sizes", "melds", "discard_pile")

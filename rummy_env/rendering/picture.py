@@ -1,0 +1,128 @@
+"""A view as a picture, the same size whatever is on the table."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image
+
+from rummy_env.engine.bits import Array
+from rummy_env.rendering import captions, sprites
+from rummy_env.rendering.hands import open_hands
+from rummy_env.view import Cards, View
+
+WIDTH, HEIGHT = 1120, 704  # video encoders want multiples of 16
+
+_FELT, _INLAY, _RULE = "#1f6248", "#1a553e", "#3c7d63"
+_BRIGHT, _DIM, _GOLD = "#ffffff", "#b5d3c6", "#ffd35c"
+_MARGIN = 24
+_MIDDLE = HEIGHT // 2 + 14
+_MELDS_LEFT, _MELDS_WIDTH, _MELDS_HEIGHT = 312, WIDTH - _MARGIN - 312, 250
+_HAND_STEP, _MELD_STEP, _PILE_STEP, _GAP = 63, 29, 29, 18
+_PILE_SHOWN = 3
+# Where each seat sits, clockwise from seat 0: its centre, and whether it is on the near side.
+_LEFT, _CENTRE, _RIGHT = WIDTH // 4 + 20, WIDTH // 2, 3 * WIDTH // 4 - 20
+_SEATS = {
+    2: [(_CENTRE, True), (_CENTRE, False)],
+    3: [(_CENTRE, True), (_LEFT, False), (_RIGHT, False)],
+    4: [(_LEFT, True), (_LEFT, False), (_RIGHT, False), (_RIGHT, True)],
+}
+
+
+def render_picture(view: View, *, hands: Sequence[Cards] | None = None) -> Array:
+    """The table as the view's seat sees it, in RGB. `hands` turns every hand face up."""
+    canvas, names = _Canvas(), captions.agent_names(view.num_players)
+    canvas.write(_MARGIN, 28, captions.heading(view), _DIM, align="left")
+    canvas.write(WIDTH // 2, 28, captions.status(view, names), _GOLD, size=20)
+    canvas.write(WIDTH - _MARGIN, 28, captions.last_move(view, names), _DIM, align="right")
+    _draw_piles(canvas, view)
+    _draw_melds(canvas, view.melds)
+    for seat, hand in enumerate(open_hands(view, hands)):
+        _draw_seat(canvas, view, seat, names[seat], hand)
+    return np.array(canvas.image)
+
+
+class _Canvas:
+    def __init__(self) -> None:
+        self.image = Image.new("RGB", (WIDTH, HEIGHT), _FELT)
+
+    def put(self, sprite: Image.Image, left: int, top: int) -> None:
+        self.image.paste(sprite, (left, top), sprite)
+
+    def fan(self, cards: Sequence[str | None], left: int, top: int, step: int) -> None:
+        for index, card in enumerate(cards):
+            self.put(sprites.face(card) if card else sprites.back(), left + step * index, top)
+
+    def write(
+        self, x: int, y: int, text: str, colour: str, size: int = 17, align: str = "centre"
+    ) -> None:
+        ink = sprites.lettering(text, size)
+        shift = {"left": 0, "centre": ink.width // 2, "right": ink.width}[align]
+        self.image.paste(colour, (x - shift, y - ink.height // 2), ink)
+
+
+def _draw_seat(canvas: _Canvas, view: View, seat: int, name: str, hand: Cards | None) -> None:
+    centre, near = _SEATS[view.num_players][seat]
+    top = _MIDDLE + 156 if near else _MIDDLE - 156 - sprites.CARD_HEIGHT
+    cards = [None] * view.hand_sizes[seat] if hand is None else hand
+    left = centre - _fan_width(len(cards), _HAND_STEP) // 2
+    for index, card in enumerate(cards):
+        lift = 12 * (card is not None and card == view.taken)
+        canvas.fan([card], left + _HAND_STEP * index, top + (-lift if near else lift), 0)
+    if not cards:
+        canvas.write(centre, top + sprites.CARD_HEIGHT // 2, "out", _DIM, size=24)
+
+    y = top + sprites.CARD_HEIGHT + 30 if near else top - 30
+    lit = seat in (view.to_move, view.winner)
+    canvas.put(sprites.rounded(240, 34, 17, _INLAY, _GOLD if lit else _INLAY), centre - 120, y - 17)
+    canvas.write(centre - 102, y, name, _GOLD if lit else _BRIGHT, align="left")
+    canvas.write(centre + 102, y, captions.counted(view.scores[seat], "point"), _DIM, align="right")
+
+
+def _draw_piles(canvas: _Canvas, view: View) -> None:
+    top, pile = _MIDDLE - sprites.CARD_HEIGHT // 2 - 16, view.discard_pile
+    stock = [None] * min(view.stock_size, 3)
+    for label, count, cards, centre, step in (
+        ("stock", view.stock_size, stock, 82, 3),
+        ("discards", len(pile), pile[-_PILE_SHOWN:], 214, _PILE_STEP),
+    ):
+        if not cards:
+            slot = sprites.rounded(
+                sprites.CARD_WIDTH, sprites.CARD_HEIGHT, sprites.CARD_RADIUS, None, _RULE
+            )
+            canvas.put(slot, centre - sprites.CARD_WIDTH // 2, top)
+        canvas.fan(cards, centre - _fan_width(len(cards), step) // 2, top, step)
+        canvas.write(centre, top + sprites.CARD_HEIGHT + 22, f"{label} ({count})", _DIM)
+
+
+def _draw_melds(canvas: _Canvas, melds: Sequence[Cards]) -> None:
+    inlay = sprites.rounded(_MELDS_WIDTH, _MELDS_HEIGHT, 16, _INLAY, _RULE)
+    canvas.put(inlay, _MELDS_LEFT, _MIDDLE - _MELDS_HEIGHT // 2)
+    centre = _MELDS_LEFT + _MELDS_WIDTH // 2
+    if not melds:
+        canvas.write(centre, _MIDDLE, "no melds yet", _RULE, size=20)
+    rows = meld_rows(melds)
+    top = _MIDDLE - (len(rows) * (sprites.CARD_HEIGHT + _GAP) - _GAP) // 2
+    for row in rows:
+        left = centre - row_width(row) // 2
+        for meld in row:
+            canvas.fan(meld, left, top, _MELD_STEP)
+            left += _fan_width(len(meld), _MELD_STEP) + _GAP
+        top += sprites.CARD_HEIGHT + _GAP
+
+
+def meld_rows(melds: Sequence[Cards]) -> list[list[Cards]]:
+    """One row, or two that are as even as they can be: 29 cards is the most that can be melded."""
+    if row_width(melds) <= _MELDS_WIDTH - 2 * _GAP:
+        return [list(melds)]
+    rows: list[list[Cards]] = [[], []]
+    for meld in sorted(melds, key=len, reverse=True):
+        min(rows, key=row_width).append(meld)
+    return [sorted(row, key=melds.index) for row in rows]
+
+
+def row_width(melds: Sequence[Cards]) -> int:
+    return sum(_fan_width(len(meld), _MELD_STEP) + _GAP for meld in melds) - _GAP
+
+
+def _fan_width(count: int, step: int) -> int:
+    return sprites.CARD_WIDTH + step * (count - 1)

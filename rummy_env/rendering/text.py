@@ -1,0 +1,53 @@
+"""A view as plain text, in the notation that moves are typed in."""
+
+import textwrap
+from collections.abc import Sequence
+
+from rummy_env.rendering import captions
+from rummy_env.rendering.hands import open_hands
+from rummy_env.view import Cards, View
+
+_WIDTH = 79
+_LABEL = 10
+_GLUE = "\0"  # stands for a space that a line must not break at
+
+
+def render_text(
+    view: View, *, hands: Sequence[Cards] | None = None, names: Sequence[str] | None = None
+) -> str:
+    """The table as the view's seat sees it. `hands` turns every hand face up."""
+    names = names or captions.agent_names(view.num_players)
+    melds = " ".join(f"[{_GLUE.join(meld)}]" for meld in view.melds)
+    pile = list(view.discard_pile)
+    if pile:
+        pile[-1] = f"({pile[-1]})"
+    last = captions.last_move(view, names)
+    lines = [
+        captions.heading(view),
+        "",
+        *_seats(view, open_hands(view, hands), names),
+        "",
+        _row("Melds", melds or "none"),
+        _row("Discards", " ".join(pile) or "none"),
+        _row("Stock", captions.counted(view.stock_size, "card")),
+        _row("Taken", view.taken) if view.taken else None,
+        _row("Last", last) if last else None,
+        "",
+        captions.status(view, names),
+    ]
+    return "\n".join(line for line in lines if line is not None)
+
+
+def _seats(view: View, hands: Sequence[Cards | None], names: Sequence[str]) -> list[str]:
+    name_width, score_width = max(map(len, names)), len(str(max(view.scores)))
+    return [
+        f"{'>' if seat == view.to_move else ' '} {names[seat]:{name_width}}  "
+        f"score {view.scores[seat]:{score_width}}  "
+        + (" ".join(["##"] * view.hand_sizes[seat] if hand is None else hand) or "out")
+        for seat, hand in enumerate(hands)
+    ]
+
+
+def _row(label: str, text: str) -> str:
+    lines = textwrap.wrap(text, _WIDTH - _LABEL)
+    return label.ljust(_LABEL) + f"\n{' ' * _LABEL}".join(lines).replace(_GLUE, " ")
