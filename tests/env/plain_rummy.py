@@ -1,0 +1,190 @@
+"""The rules again, slowly and plainly, on lists of card names. It shares no code with the engine.
+
+It has no shuffle of its own: `deal` and `restock` are told the order of the cards.
+"""
+
+import itertools
+
+RANKS, SUITS = "A23456789TJQK", "CDHS"
+DECK = [rank + suit for suit in SUITS for rank in RANKS]
+
+
+def value(card):
+    return min(RANKS.index(card[0]) + 1, 10)
+
+
+def is_set(cards):
+    return len(cards) >= 3 and len({rank for rank, _ in cards}) == 1
+
+
+def is_run(cards, ace_high):
+    """Whether the cards, in this order, are a run from low to high."""
+    ranks = "".join(rank for rank, _ in cards)
+    in_a_row = ranks in RANKS or (ace_high and ranks in RANKS[1:] + "A")
+    return len(cards) >= 3 and in_a_row and len({suit for _, suit in cards}) == 1
+
+
+class PlainRummy:
+    def __init__(self, rules, players, first_player):
+        self.rules, self.players = rules, players
+        self.scores = [0] * players
+        self.starter = first_player - 1
+        self.round = 0
+        self.over = self.truncated = False
+        self.winner = None
+
+    def deal(self, hands, up, stock):
+        assert [len(hand) for hand in hands] == [10 if self.players == 2 else 7] * self.players
+        self.hands, self.pile, self.stock = [list(hand) for hand in hands], [up], list(stock)
+        self.melds, self.reshuffled = [], []
+        self.shown = [set() for _ in hands]
+        self.discarded_in, self.passed_in = [{} for _ in hands], [{} for _ in hands]
+        self.round += 1
+        self.turn = 1
+        self.mover = self.starter = (self.starter + 1) % self.players
+        self.drawn, self.taken, self.ending = False, None, None
+
+    def restock(self, order):
+        assert sorted(order) == sorted(self.stock)
+        self.stock = list(order)
+
+    def places_for(self, card):
+        """(place, the meld, the meld with the card added) wherever the card fits."""
+        for meld in self.melds:
+            if is_set([*meld, card]):
+                yield "set", meld, sorted([*meld, card], key=DECK.index)
+            if is_run([*meld, card], self.rules.ace_high):
+                yield "high", meld, [*meld, card]
+            if is_run([card, *meld], self.rules.ace_high):
+                yield "low", meld, [card, *meld]
+
+    def legal_moves(self):
+        if self.over:
+            return []
+        if not self.drawn:
+            return ["draw stock", "draw discard"]
+        hand = sorted(self.hands[self.mover], key=DECK.index)
+        moves = [
+            f"discard {card}"
+            for card in hand
+            if self.rules.rediscard or card != self.taken or len(hand) == 1
+        ]
+        moves += [f"layoff {card} {place}" for card in hand for place, *_ in self.places_for(card)]
+        groups = [[card for card in hand if letter in card] for letter in RANKS + SUITS]
+        for group in groups:
+            for size in range(3, len(group) + 1):
+                for cards in itertools.combinations(group, size):
+                    ace_last = (*cards[1:], cards[0])
+                    if is_set(cards) or is_run(cards, self.rules.ace_high):
+                        moves.append(f"meld {' '.join(cards)}")
+                    elif is_run(ace_last, self.rules.ace_high):
+                        moves.append(f"meld {' '.join(ace_last)}")
+        return moves
+
+    def play(self, move):
+        verb, *words = move.split()
+        if verb == "draw":
+            self._draw(words[0])
+            return
+        for card in words if verb == "meld" else words[:1]:
+            self.hands[self.mover].remove(card)
+            self.shown[self.mover].discard(card)
+        if verb == "meld":
+            self.melds.append(words)
+            self.scores[self.mover] += self.rules.meld_points * len(words)
+        elif verb == "layoff":
+            ((meld, longer),) = [at[1:] for at in self.places_for(words[0]) if at[0] == words[1]]
+            meld[:] = longer
+            self.scores[self.mover] += self.rules.layoff_points
+        else:
+            self.pile.append(words[0])
+            self.discarded_in[self.mover][words[0]] = self.turn
+
+        if not self.hands[self.mover]:
+            left = sum(value(card) for hand in self.hands for card in hand)
+            self.scores[self.mover] += self.rules.out_bonus + left
+            self._end_round("out")
+        elif verb == "discard":
+            self._end_turn()
+
+    def _draw(self, source):
+        if source == "discard":
+            card = self.taken = self.pile.pop()
+            self.shown[self.mover].add(card)
+        else:
+            card = self.stock.pop(0)
+            self.passed_in[self.mover][self.pile[-1]] = self.turn
+        self.hands[self.mover].append(card)
+        self.drawn = True
+
+    def _end_turn(self):
+        unmelded = itertools.chain(*self.hands, self.stock, self.pile)
+        one_each = all(len(hand) == 1 for hand in self.hands)
+        if one_each and not any(list(self.places_for(card)) for card in unmelded):
+            self._end_round("stalemate")
+        elif self.turn == self.rules.max_turns:
+            self._end_round("turn_limit")
+        else:
+            self.turn += 1
+            self.mover = (self.mover + 1) % self.players
+            self.drawn, self.taken = False, None
+            if not self.stock:
+                self.stock, self.pile = self.pile[:-1], self.pile[-1:]
+                self.reshuffled = list(self.stock)
+
+    def _end_round(self, ending):
+        self.ending, self.taken = ending, None
+        best = max(self.scores)
+        if not self.rules.target_score:
+            self.over, self.truncated = True, ending == "turn_limit"
+            self.winner = self.mover if ending == "out" else None
+        elif best >= self.rules.target_score and self.scores.count(best) == 1:
+            self.over, self.winner = True, self.scores.index(best)
+        elif self.round == self.rules.max_rounds:
+            self.over = self.truncated = True
+
+    def observation(self, seat):
+        """Each part of the seat's observation as a flat list, as the docs describe it."""
+        seats = [(seat + step) % self.players for step in range(self.players)]
+        runs = [meld for meld in self.melds if not is_set(meld)]
+
+        def plane(cards):
+            cards = set(cards)
+            return [int(card in cards) for card in DECK]
+
+        def ages(turns):
+            return [min(1 + self.turn - turns[card], 127) if card in turns else 0 for card in DECK]
+
+        def by_seat(entries):
+            rows = [entries(other) for other in seats]
+            return [*itertools.chain(*rows), *[0] * len(rows[0]) * (4 - self.players)]
+
+        def wide(number):
+            return list(divmod(min(number, 12_799), 100))
+
+        depths = {card: depth for depth, card in enumerate(reversed(self.pile), 1)}
+        numbers = "meld_points layoff_points out_bonus target_score max_turns max_rounds"
+        return {
+            "hand": plane(self.hands[seat]),
+            "taken": plane([self.taken]),
+            "pile": [depths.get(card, 0) for card in DECK],
+            "sets": plane(card for meld in self.melds if is_set(meld) for card in meld),
+            "runs": plane(card for run in runs for card in run),
+            "run_lows": plane(run[0] for run in runs),
+            "run_highs": plane(run[-1] for run in runs),
+            "reshuffled": plane(self.reshuffled),
+            "shown": by_seat(lambda other: plane(self.shown[other])),
+            "discarded": by_seat(lambda other: ages(self.discarded_in[other])),
+            "passed": by_seat(lambda other: ages(self.passed_in[other])),
+            "to_move": by_seat(lambda other: [other == self.mover and not self.over]),
+            "phase": [0, 0] if self.over else [not self.drawn, self.drawn],
+            "hand_sizes": by_seat(lambda other: [len(self.hands[other])]),
+            "stock_size": [len(self.stock)],
+            "num_players": [self.players],
+            "ace_high": [self.rules.ace_high],
+            "rediscard": [self.rules.rediscard],
+            "scores": by_seat(lambda other: wide(self.scores[other])),
+            "turn": wide(self.turn),
+            "round": wide(self.round),
+            **{name: wide(getattr(self.rules, name)) for name in numbers.split()},
+        }
