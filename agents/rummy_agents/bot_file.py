@@ -15,7 +15,7 @@ import safetensors.numpy
 from rummy_agents.kernels.feature_layout import FEATURE_VERSION
 from rummy_agents.network import Shape
 from rummy_agents.storage import write_atomically
-from rummy_env import ENV_ID, RummyError
+from rummy_env import ENV_ID, Rules, RummyError
 from rummy_env.engine.bits import Array
 from rummy_env.engine.state import MAX_PLAYERS
 from rummy_env.errors import brief, one_of, whole_number
@@ -25,6 +25,10 @@ BOT_FORMAT = 1
 RUN_BOT_NAME = "bot.safetensors"
 GOALS = ("round", "match")
 _HEADER_KEY = "rummy_bot"
+
+
+def goal_of(rules: Rules) -> str:
+    return "match" if rules.target_score else "round"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +41,8 @@ class Network:
     """Pairs of a goal (`round`, or `match` for rules with a target) and a table size."""
     runs: tuple[dict[str, Any], ...]
     """The recipe, seed and cost of each run that shaped the weights, earliest first."""
+    temperature: float = 1.0
+    """What the logits were divided by when the weights were saved. Fine-tuning undoes it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,18 +80,36 @@ class BotFile:
                     "shape": dataclasses.asdict(network.shape),
                     "trained_for": [list(setting) for setting in network.trained_for],
                     "runs": list(network.runs),
+                    "temperature": network.temperature,
                 }
                 for network in self.networks
             ],
         }
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the bot, with its weights at half precision."""
-        tensors = {
-            f"{index}.{name}": np.ascontiguousarray(weight, np.float16)
+    def tensors(self) -> dict[str, Array]:
+        return {
+            f"{index}.{name}": weight
             for index, network in enumerate(self.networks)
             for name, weight in network.weights.items()
         }
+
+    @classmethod
+    def assemble(cls, description: dict[str, Any], tensors: Mapping[str, Array]) -> "BotFile":
+        """A bot from its `description` and `tensors`, which are checked."""
+        networks = tuple(
+            _assemble_network(entry, f"{index}.", tensors)
+            for index, entry in enumerate(description["networks"])
+        )
+        if not networks or not all(network.trained_for for network in networks):
+            raise RummyError("it has no network, or one that was trained for nothing")
+        patience = description["patience"]
+        if patience is not None:
+            patience = whole_number("patience", patience, 0, 10**9)
+        return cls(networks, patience)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the bot, with its weights at half precision."""
+        tensors = {name: np.ascontiguousarray(w, np.float16) for name, w in self.tensors().items()}
         header = {_HEADER_KEY: json.dumps(self.description())}
         write_atomically(Path(path), safetensors.numpy.save(tensors, header))
 
@@ -99,7 +123,8 @@ class BotFile:
                     raise RummyError(f"{path} is a safetensors file, but not a Rummy bot")
                 description = json.loads(header)
                 _check_versions(str(path), description)
-                return _assemble(description, {name: file.get_tensor(name) for name in file.keys()})  # noqa: SIM118
+                names = file.keys()
+                return cls.assemble(description, {name: file.get_tensor(name) for name in names})
         except safetensors.SafetensorError as error:
             raise RummyError(f"{path} is cut short, or is not a safetensors file: {error}") from None
         except OSError as error:
@@ -120,17 +145,6 @@ def _check_versions(source: str, description: dict[str, Any]) -> None:
             )
 
 
-def _assemble(description: dict[str, Any], tensors: Mapping[str, Array]) -> BotFile:
-    networks = tuple(
-        _assemble_network(entry, f"{index}.", tensors)
-        for index, entry in enumerate(description["networks"])
-    )
-    if not networks or not all(network.trained_for for network in networks):
-        raise RummyError("it has no network, or one that was trained for nothing")
-    patience = description["patience"]
-    return BotFile(networks, None if patience is None else whole_number("patience", patience, 0, 10**9))
-
-
 def _assemble_network(entry: dict[str, Any], prefix: str, tensors: Mapping[str, Array]) -> Network:
     shape = Shape(**{key: whole_number(key, size, 1, 4096) for key, size in {**entry["shape"]}.items()})
     weights = {}
@@ -144,4 +158,5 @@ def _assemble_network(entry: dict[str, Any], prefix: str, tensors: Mapping[str, 
         (one_of("goal", goal, GOALS), whole_number("players", players, 2, MAX_PLAYERS))
         for goal, players in entry["trained_for"]
     )
-    return Network(shape, weights, trained_for, tuple(dict(run) for run in entry["runs"]))
+    runs = tuple(dict(run) for run in entry["runs"])
+    return Network(shape, weights, trained_for, runs, float(entry["temperature"]))

@@ -1,0 +1,1 @@
+"""How bots are made: self-play PPO, and export."""
