@@ -1,11 +1,24 @@
 """Who plays Rummy: rule bots, learned bots, and the arena that measures them. No torch needed."""
 
+import gymnasium
+
 from rummy_agents.bot import Bot
 from rummy_agents.bot_file import BotFile
 from rummy_agents.evaluation import Evaluation, Score, evaluate
 from rummy_agents.learned_bot import LearnedBot
 from rummy_agents.loading import DIFFICULTIES, BotLike, bot_label, load, read_bot_file
 from rummy_agents.rule_bot import RULE_BOTS, RuleBot
+from rummy_agents.solo import SoloEnv
+from rummy_agents.solo_vector import SoloVectorEnv
+
+# Gymnasium's default wrappers would hide action_masks(), and the environment does their checks.
+gymnasium.register(
+    "Rummy-v0",
+    entry_point="rummy_agents:SoloEnv",
+    vector_entry_point="rummy_agents:SoloVectorEnv",
+    order_enforce=False,
+    disable_env_checker=True,
+)
 
 __all__ = [
     "DIFFICULTIES",
@@ -17,6 +30,8 @@ __all__ = [
     "LearnedBot",
     "RuleBot",
     "Score",
+    "SoloEnv",
+    "SoloVectorEnv",
     "bot_label",
     "evaluate",
     "load",

@@ -75,7 +75,9 @@ def evaluate(
 
     # With two seats, a against b is also b against a.
     one_way = num_players == 2 or len(bots) == 2
-    pairs = list((itertools.combinations if one_way else itertools.permutations)(range(len(bots)), 2))
+    pairs = list(
+        (itertools.combinations if one_way else itertools.permutations)(range(len(bots)), 2)
+    )
     played = 0
 
     def on_games(count: int) -> None:

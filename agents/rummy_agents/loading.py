@@ -1,13 +1,14 @@
 """From the many ways of naming a bot to a bot."""
 
 import copy
+import functools
 import importlib
 import os
 import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, TypeGuard
 
 from rummy_agents.bot import Bot
 from rummy_agents.bot_file import RUN_BOT_NAME, BotFile
@@ -30,22 +31,26 @@ def load(bot: BotLike, seed: int | None = None, deterministic: bool = False) -> 
 
     A factory is called as `factory(seed)`, and may be given as itself. So may a bot.
     """
-    return bot if _is_bot(bot) else factory_of(bot, deterministic)(seed)  # type: ignore[return-value]
+    return bot if _is_bot(bot) else factory_of(bot, deterministic)(seed)
 
 
 def factory_of(bot: BotLike, deterministic: bool = False) -> Factory:
-    """A function that makes instances of a bot. Files are read once, now."""
+    """A function that makes instances of a bot, and pickles if the bot does. Files are read now."""
     label = bot_label(bot)
     if _is_bot(bot):
-        return lambda seed: bot if hasattr(bot, "act_batch") else copy.deepcopy(bot)  # type: ignore[return-value, arg-type]
+        return functools.partial(_shared_or_copied, bot, label)
     if callable(bot):
-        return _checked_factory(bot, label)
+        return functools.partial(_checked_call, bot, label)
+    if not isinstance(bot, str | os.PathLike):
+        raise RummyError(
+            f"{brief(bot)} is not a bot: give a name, a path, a factory, "
+            "or an object with act(observation)"
+        )
     if _known_name(bot) in RULE_BOTS:
-        return lambda seed: RuleBot(label, seed, deterministic)
+        return functools.partial(RuleBot, label, deterministic=deterministic)
     if match := _factory_name(bot):
-        return _checked_factory(_import_factory(match["module"], match["factory"]), label)
-    file = read_bot_file(bot)
-    return lambda seed: LearnedBot(file, label, seed, deterministic)
+        return functools.partial(_checked_call, _import_factory(*match.groups()), label)
+    return functools.partial(LearnedBot, read_bot_file(bot), label, deterministic=deterministic)
 
 
 def read_bot_file(bot: BotLike) -> BotFile:
@@ -82,7 +87,7 @@ def bot_label(bot: BotLike) -> str:
     return path.parent.name if path.name == RUN_BOT_NAME else path.name.removesuffix(".safetensors")
 
 
-def _is_bot(bot: object) -> bool:
+def _is_bot(bot: object) -> TypeGuard[Bot]:
     return isinstance(bot, Bot) and not isinstance(bot, type)
 
 
@@ -107,14 +112,22 @@ def _import_factory(module: str, factory: str) -> Factory:
     return found
 
 
-def _checked_factory(factory: Factory, label: str) -> Factory:
-    def make(seed: int | None) -> Bot:
-        try:
-            bot = factory(seed)
-        except Exception as error:
-            raise RummyError(f"{label}(seed) failed: {error!r}") from error
-        if not _is_bot(bot):
-            raise RummyError(f"{label}(seed) returned {brief(bot)}, which has no act(observation)")
-        return bot
+def _checked_call(factory: Factory, label: str, seed: int | None) -> Bot:
+    try:
+        bot = factory(seed)
+    except Exception as error:
+        raise RummyError(f"{label}(seed) failed: {error!r}") from error
+    if not _is_bot(bot):
+        raise RummyError(f"{label}(seed) returned {brief(bot)}, which has no act(observation)")
+    return bot
 
-    return make
+
+def _shared_or_copied(bot: Bot, label: str, seed: int | None) -> Bot:
+    if hasattr(bot, "act_batch"):
+        return bot
+    try:
+        return copy.deepcopy(bot)
+    except Exception as error:
+        raise RummyError(
+            f"bot {label} cannot be copied for each seat ({error!r}): give a factory instead"
+        ) from error

@@ -15,7 +15,7 @@ from rummy_env.records import checked_seed
 
 
 class SeatedBot:
-    """A bot with `act_batch` plays every seat. Any other may keep memory, so gets one instance each."""
+    """A bot with `act_batch` plays every seat. Any other may remember, so each seat gets one."""
 
     def __init__(self, bot: BotLike, seed: int | None = None) -> None:
         self.name = bot_label(bot)

@@ -34,7 +34,9 @@ def interval(score: Score) -> str:
 def with_margin(score: Score) -> str:
     """A win rate in percent, with the larger side of its interval."""
     low, high = score.win_rate_ci
-    return f"{100 * score.win_rate:.1f} ±{100 * max(high - score.win_rate, score.win_rate - low):.1f}"
+    return (
+        f"{100 * score.win_rate:.1f} ±{100 * max(high - score.win_rate, score.win_rate - low):.1f}"
+    )
 
 
 def new_table(title: str, first: str, *numeric: str) -> Table:
