@@ -122,11 +122,13 @@ class BotFile:
                 if header is None:
                     raise RummyError(f"{path} is a safetensors file, but not a Rummy bot")
                 description = json.loads(header)
-                _check_versions(str(path), description)
+                check_versions(str(path), description, BOT_FORMAT)
                 names = file.keys()
                 return cls.assemble(description, {name: file.get_tensor(name) for name in names})
         except safetensors.SafetensorError as error:
-            raise RummyError(f"{path} is cut short, or is not a safetensors file: {error}") from None
+            raise RummyError(
+                f"{path} is cut short, or is not a safetensors file: {error}"
+            ) from None
         except OSError as error:
             raise RummyError(f"cannot read {path}: {error.strerror or error}") from error
         except RummyError as error:
@@ -135,8 +137,9 @@ class BotFile:
             raise RummyError(f"{path} has a damaged description: {error!r}") from None
 
 
-def _check_versions(source: str, description: dict[str, Any]) -> None:
-    check_format(source, description["format"], BOT_FORMAT)
+def check_versions(source: str, description: dict[str, Any], newest_format: int) -> None:
+    """Refuse a bot or a run that a later release made."""
+    check_format(source, description["format"], newest_format)
     for key, known in (("environment", ENV_ID), ("features", FEATURE_VERSION)):
         if description[key] != known:
             raise RummyError(
@@ -146,7 +149,9 @@ def _check_versions(source: str, description: dict[str, Any]) -> None:
 
 
 def _assemble_network(entry: dict[str, Any], prefix: str, tensors: Mapping[str, Array]) -> Network:
-    shape = Shape(**{key: whole_number(key, size, 1, 4096) for key, size in {**entry["shape"]}.items()})
+    shape = Shape(
+        **{key: whole_number(key, size, 1, 4096) for key, size in {**entry["shape"]}.items()}
+    )
     weights = {}
     for layer, size in shape.layers().items():
         for name, expected in ((f"{layer}.weight", size), (f"{layer}.bias", size[:1])):

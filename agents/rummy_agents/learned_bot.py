@@ -43,7 +43,9 @@ class LearnedBot(BatchBot):
             logits = np.where(options == NO_MOVE, -np.inf, output.logits)
             odds = np.exp(logits - logits.max(axis=(1, 2), keepdims=True))
             probabilities[chosen[:, None, None], options] = odds / odds.sum((1, 2), keepdims=True)
-            values[chosen] = 0.5 + 0.5 * np.tanh((features.context[chosen, PRIOR] + output.value) / 2)
+            values[chosen] = 0.5 + 0.5 * np.tanh(
+                (features.context[chosen, PRIOR] + output.value) / 2
+            )
         return probabilities[:, :NUM_ACTIONS], values
 
     def _choose(self, observations: Array, masks: Array) -> Array:
@@ -63,7 +65,9 @@ class LearnedBot(BatchBot):
     ) -> Iterator[tuple[Array, Array, Output]]:
         """Yield row numbers, their options, and the output of the network that plays them."""
         is_match = observations[:, LAYOUT["target_score"].slice].any(axis=1)
-        sizes = np.minimum(observations[:, LAYOUT["num_players"].offset].view(np.uint8), MAX_PLAYERS)
+        sizes = np.minimum(
+            observations[:, LAYOUT["num_players"].offset].view(np.uint8), MAX_PLAYERS
+        )
         routes = self._routes[is_match.astype(np.intp), sizes]
         for index, network in enumerate(self.file.networks):
             rows = np.flatnonzero(wanted & (routes == index))
@@ -71,5 +75,7 @@ class LearnedBot(BatchBot):
                 chosen = rows[start : start + _CHUNK]
                 tokens, context, options, _ = features.select(chosen)
                 used = tokens[:, :, PRESENT].any(axis=0).sum()
-                output = forward_numpy(network.weights, network.shape.depth, tokens[:, :used], context)
+                output = forward_numpy(
+                    network.weights, network.shape.depth, tokens[:, :used], context
+                )
                 yield chosen, options[:, :used], output

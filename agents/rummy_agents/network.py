@@ -68,7 +68,9 @@ def forward(
     return Output(linear("moves", cards), linear("value", summary)[:, 0], cards, summary)
 
 
-def forward_numpy(weights: Mapping[str, Array], depth: int, tokens: Array, context: Array) -> Output:
+def forward_numpy(
+    weights: Mapping[str, Array], depth: int, tokens: Array, context: Array
+) -> Output:
     def linear(name: str, inputs: Array) -> Array:
         # One flat product: numpy would multiply a stack of matrices one at a time.
         outputs: Array = inputs.reshape(-1, inputs.shape[-1]) @ weights[f"{name}.weight"].T

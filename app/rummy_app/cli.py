@@ -4,6 +4,7 @@ import typer
 
 from rummy_app.commands.evaluate import evaluate
 from rummy_app.commands.running import guarded
+from rummy_app.commands.train import train
 
 app = typer.Typer(
     help="Train, measure, export and play Rummy bots.",
@@ -11,6 +12,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command("train")(guarded(train))
 app.command("eval")(guarded(evaluate))
 
 

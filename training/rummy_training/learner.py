@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import psutil
 
-from rummy_agents import BotFile, bot_label, read_bot_file
+from rummy_agents import BotFile, bot_label, load, read_bot_file
 from rummy_agents.bot_file import Network, goal_of
 from rummy_agents.network import Shape
 from rummy_env import RummyError
@@ -60,6 +60,13 @@ class Learner:
             return min(self.steps / self.recipe.steps, 1.0)
         return min(self.seconds / (60 * (self.recipe.minutes or 0)), 1.0)
 
+    def warm_up(self) -> None:
+        """Compile every kernel on throwaway games, so that a budget in minutes is all training."""
+        recipe = self.recipe.replace(games=len(self.tables), rollout=16, opponents={})
+        table, random = Table(recipe, *recipe.settings[0], seed=0), np.random.default_rng(0)
+        table.play(self.model.weights(), [], random, Experience.empty(recipe.rollout))
+        load("guide", seed=0).act_batch(table.batch.observe())
+
     def update(self) -> dict[str, float]:
         """Play, learn from it, and return the measurements."""
         recipe, device = self.recipe, self.ranks.device
@@ -71,7 +78,9 @@ class Learner:
         weights, played, bounds = self.model.weights(), [], [0]
         for index, table in enumerate(self.tables):
             room = self._experience.select(slice(bounds[-1], None))
-            played.append(table.play(weights, self.league.lineup(index, device, random), random, room))
+            played.append(
+                table.play(weights, self.league.lineup(index, device, random), random, room)
+            )
             bounds.append(bounds[-1] + played[-1].decisions)
         experience = self._experience.select(slice(bounds[-1]))
 

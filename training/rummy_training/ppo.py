@@ -37,7 +37,9 @@ def new_optimizers(model: Model, recipe: Recipe) -> list[torch.optim.Optimizer]:
     """Muon suits the hidden layers' matrices only, so Adam always has the rest."""
     matrices = model.hidden_matrices() if recipe.optimizer == "muon" else []
     rest = [each for each in model.parameters() if not any(each is other for other in matrices)]
-    optimizers: list[torch.optim.Optimizer] = [torch.optim.Adam(rest, betas=(0.9, 0.99), fused=True)]
+    optimizers: list[torch.optim.Optimizer] = [
+        torch.optim.Adam(rest, betas=(0.9, 0.99), fused=True)
+    ]
     if matrices:
         optimizers.append(Muon(matrices))
     return optimizers

@@ -147,6 +147,21 @@ class Recipe:
         """A copy with the changes that are not None. A new budget replaces the old."""
         return self._with({key: value for key, value in changes.items() if value is not None})
 
+    def continued(self, config: "RecipeLike | None", /, **changes: Any) -> "Recipe":
+        """This recipe for a resumed run. Keys may be given again, but few may change."""
+        asked = self if config is None else Recipe.load(config)
+        asked = asked.replace(**changes)
+        free = {key: changes.get(key) for key in ("minutes", "steps", "threads")}
+        # A bot given as `init` brought its own shape.
+        exempt = {*free, *(("width", "summary_width", "depth") if self.init else ())}
+        for key, value in self.to_dict().items():
+            if key not in exempt and asked.to_dict()[key] != value:
+                raise RummyError(
+                    f"a resumed run keeps its recipe, in which {key} is {brief(value)}: "
+                    "to change that, start a new run from this one with --init"
+                )
+        return self.replace(**free)
+
     def _with(self, changes: dict[str, Any]) -> "Recipe":
         for key in changes:
             if key not in vars(self):

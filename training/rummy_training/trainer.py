@@ -1,0 +1,187 @@
+"""`train`: a run from its start, or from where it stopped, to the end of its budget."""
+
+import contextlib
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import torch
+
+from rummy_agents import BotFile, LearnedBot
+from rummy_agents.bot_file import RUN_BOT_NAME
+from rummy_env import RulesLike, RummyError
+from rummy_training import run_folder
+from rummy_training.curve import draw_curve
+from rummy_training.learner import Learner
+from rummy_training.logs import Logs
+from rummy_training.ranks import Ranks, joined
+from rummy_training.recipe import Recipe, RecipeLike
+from rummy_training.saved_state import History, capture, restore
+
+DEFAULT_RECIPE = "default"
+SAVE_SECONDS = 15.0
+_MOST_THREADS = 4  # the network is too small to keep more busy; use ranks instead
+
+
+@dataclass(frozen=True)
+class Report:
+    """Where a run stands."""
+
+    folder: Path
+    recipe: Recipe
+    steps: int
+    """Decisions made by the learner, on all ranks. Forced moves do not count."""
+    seconds: float
+    """Time spent training, without compiling or `on_update`."""
+    progress: float
+    """The share of the budget that is spent. Below 1 in a result, the run was interrupted."""
+    measures: Mapping[str, float]
+    """The latest row of the log."""
+    _file: BotFile = field(repr=False)
+
+    @property
+    def bot_path(self) -> Path:
+        return self.folder / RUN_BOT_NAME
+
+    def bot(self, seed: int | None = None) -> LearnedBot:
+        """The bot as it was at this point."""
+        return LearnedBot(self._file, self.folder.name, seed)
+
+
+def train(
+    config: RecipeLike | None = None,
+    *,
+    out: str | os.PathLike[str] | None = None,
+    rules: RulesLike | None = None,
+    players: int | None = None,
+    minutes: float | None = None,
+    steps: int | None = None,
+    seed: int | None = None,
+    init: str | os.PathLike[str] | None = None,
+    against: str | os.PathLike[str] | None = None,
+    threads: int | None = None,
+    resume: bool = False,
+    device: str = "cpu",
+    on_update: Callable[[Report], object] | None = None,
+) -> Report:
+    """Train a bot into the folder `out`, from a recipe and whichever of its keys are given here.
+
+    `against` names a bot to be the only opponent. With `resume` the recipe is the run's own, and a
+    budget given here is its new total. Ctrl-C or SIGTERM saves the run and returns early.
+    """
+    opponents = None if against is None else {against: 1}
+    changes = {"rules": rules, "players": players, "seed": seed, "init": init, "threads": threads}
+    changes |= {"opponents": opponents, "minutes": minutes, "steps": steps}  # type: ignore[dict-item]
+    if resume and out is None:
+        raise RummyError("to resume, give the run's folder with --out")
+
+    with joined(device) as ranks, contextlib.ExitStack() as stack:
+        folder = ranks.on_leader(lambda: _folder(out, config))
+
+        def claim() -> None:
+            stack.enter_context(run_folder.claimed(folder, resume=resume))
+
+        if resume:
+            ranks.on_leader(claim)
+            state = ranks.on_leader(lambda: run_folder.read_state(folder))
+            recipe = ranks.on_leader(lambda: state.recipe.continued(config, **changes))
+            learner, history = restore(state, recipe, ranks)
+        else:
+            # Bad input is refused before anything is written.
+            recipe = Recipe.load(DEFAULT_RECIPE if config is None else config).replace(**changes)
+            learner, history = Learner.start(recipe, ranks), []
+            ranks.on_leader(claim)
+        with _torch_threads(recipe.threads), _stop_requests() as stop:
+            return _Run(learner, history, folder, ranks).proceed(stop, on_update)
+
+
+class _Run:
+    def __init__(self, learner: Learner, history: History, folder: Path, ranks: Ranks) -> None:
+        self._learner, self._history, self._folder, self._ranks = learner, history, folder, ranks
+
+    def proceed(
+        self, stop: threading.Event, on_update: Callable[[Report], object] | None
+    ) -> Report:
+        learner, ranks = self._learner, self._ranks
+        self._save()
+        logs = Logs(self._folder, self._history) if ranks.leads else None
+        learner.warm_up()
+        clock = saved_at = time.monotonic()
+        while learner.progress < 1 and not any(ranks.gather(stop.is_set())):
+            steps_before, measured = learner.steps, learner.update()
+            # All ranks go by the leader's clock, so that they agree on what comes next.
+            now = time.monotonic()
+            elapsed, unsaved = ranks.gather((now - clock, now - saved_at))[0]
+            learner.seconds += elapsed
+            self._history.append(
+                {
+                    "update": learner.updates,
+                    "steps": learner.steps,
+                    "seconds": learner.seconds,
+                    "time": round(time.time()),
+                    "steps_per_second": (learner.steps - steps_before) / max(elapsed, 1e-9),
+                    **measured,
+                }
+            )
+            if unsaved + elapsed >= SAVE_SECONDS:
+                self._save()
+                saved_at = now
+            if logs:
+                logs.add(self._history[-1])
+            clock = now
+            if on_update and ranks.leads:
+                paused_at = time.monotonic()
+                on_update(self._report())
+                clock += time.monotonic() - paused_at
+        self._save()
+        if ranks.leads and self._history:
+            draw_curve(self._history, self._folder / run_folder.CURVE_NAME)
+        return self._report()
+
+    def _save(self) -> None:
+        state = capture(self._learner, self._history)
+
+        def write() -> None:
+            run_folder.write_state(self._folder, state)
+            self._learner.bot().save(self._folder / RUN_BOT_NAME)
+
+        self._ranks.on_leader(write)
+
+    def _report(self) -> Report:
+        run, latest = self._learner, self._history[-1] if self._history else {}
+        return Report(
+            self._folder, run.recipe, run.steps, run.seconds, run.progress, latest, run.bot()
+        )
+
+
+def _folder(out: str | os.PathLike[str] | None, config: RecipeLike | None) -> Path:
+    if out is not None:
+        return Path(out)
+    named = isinstance(config, str | os.PathLike)
+    return run_folder.unused_folder(Path(str(config)).stem if named else "bot")
+
+
+@contextlib.contextmanager
+def _torch_threads(count: int | None) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(count or min(before, _MOST_THREADS))
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
+@contextlib.contextmanager
+def _stop_requests() -> Iterator[threading.Event]:
+    """Turn Ctrl-C and SIGTERM into a request, so that a run stops between updates."""
+    stop = threading.Event()
+    with contextlib.ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGINT, signal.SIGTERM):
+                before = signal.signal(number, lambda *_: stop.set())
+                stack.callback(signal.signal, number, before)
+        yield stop
