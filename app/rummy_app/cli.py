@@ -3,6 +3,7 @@
 import typer
 
 from rummy_app.commands.evaluate import evaluate
+from rummy_app.commands.play import play
 from rummy_app.commands.running import guarded
 from rummy_app.commands.train import train
 
@@ -14,6 +15,7 @@ app = typer.Typer(
 )
 app.command("train")(guarded(train))
 app.command("eval")(guarded(evaluate))
+app.command("play")(guarded(play))
 
 
 @app.callback()

@@ -1,0 +1,80 @@
+"""`rummy play`."""
+
+import contextlib
+import io
+import sys
+import threading
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rummy_app.commands.options import BOT_FORMS, PlayersOption, RulesOption
+
+if TYPE_CHECKING:
+    from rummy_app.table.lineup import Lineup
+    from rummy_app.table.web.setup import Menu
+    from rummy_env import Game
+
+
+def play(
+    bots: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--bot",
+            metavar="BOT",
+            help=f"An opponent: {BOT_FORMS}. Repeat it for more.",
+            show_default="medium",
+        ),
+    ] = None,
+    rules: RulesOption = "basic",
+    players: PlayersOption = 2,
+    terminal: Annotated[bool, typer.Option("--terminal", help="Play here, by typing.")] = False,
+    host: Annotated[
+        str, typer.Option(help="Where to listen. 0.0.0.0 lets friends on your network in.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(help="The port, or 0 for any that is free.")] = 8052,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")] = False,
+) -> None:
+    """Play against the bots, in a browser or in the terminal."""
+    from rummy_app.table.lineup import Lineup
+    from rummy_app.table.web.setup import Menu
+    from rummy_env import Game, Rules
+
+    lineup = Lineup(bots or ())
+    if terminal:
+        _play_in_terminal(Game(rules, players), lineup)
+    else:
+        _serve(Menu(lineup, Rules.load(rules), players), host, port, open_page=not no_browser)
+
+
+def _play_in_terminal(game: "Game", lineup: "Lineup") -> None:
+    from rich.console import Console
+
+    from rummy_app.table.terminal.session import Session
+
+    with contextlib.suppress(ImportError):
+        import readline  # noqa: F401  (importing it gives `input` line editing)
+
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a stray byte is one more typing mistake
+    lineup.warm_up()
+    Session(game, lineup, Console(highlight=False)).play()
+
+
+def _serve(menu: "Menu", host: str, port: int, open_page: bool) -> None:
+    import webbrowser
+
+    from rummy_app.table.web.rooms import Rooms
+    from rummy_app.table.web.server import TableServer
+
+    with TableServer(Rooms(menu), host, port) as server:
+        menu.lineup.warm_up()
+        typer.echo(f"The table is open at {server.url} (Ctrl+C closes it)")
+        if server.invite_url:
+            typer.echo(f"Friends on your network can join at {server.invite_url}")
+        if open_page:
+            # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        with contextlib.suppress(KeyboardInterrupt):
+            server.run()

@@ -1,0 +1,1 @@
+"""A table at which people play the bots: `web` shows it in a browser, `terminal` as text."""

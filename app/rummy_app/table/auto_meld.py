@@ -1,0 +1,50 @@
+"""Finding the best way to lay a hand down, by trying moves on copies of the game."""
+
+from typing import NamedTuple
+
+from rummy_env import MOVES, Game, card_id
+from rummy_env.engine.bits import card_points
+
+
+class _Plan(NamedTuple):
+    """Plans compare by these fields, in order."""
+
+    cards: int = 0
+    points: int = 0
+    value_shed: int = 0
+    """What the cards would have cost in the hand."""
+    brevity: int = 0
+    actions: tuple[int, ...] = ()
+
+
+def best_lay_down(game: Game) -> tuple[int, ...]:
+    """The mover's melds and lay-offs that put down the most cards, and then score the most."""
+    if game.to_move is None:
+        return ()
+    seat, rounds = game.to_move, len(game.rounds)
+    each = {"meld": game.rules.meld_points, "layoff": game.rules.layoff_points}
+    plans: dict[object, _Plan] = {}
+
+    def search(position: Game) -> _Plan:
+        if len(position.rounds) > rounds:
+            return _Plan()
+        options = tuple(a for a in position.legal_actions() if MOVES[a].verb in each)
+        # A meld that takes none of these cards now never will, so the table is not in the key.
+        key = position.hands[seat], options
+        if key not in plans:
+            plans[key] = max((starting_with(a, position) for a in options), default=_Plan())
+        return plans[key]
+
+    def starting_with(action: int, position: Game) -> _Plan:
+        after, move = position.copy(), MOVES[action]
+        after.step(action)
+        rest = search(after)
+        return _Plan(
+            cards=rest.cards + len(move.cards),
+            points=rest.points + each[move.verb] * len(move.cards),
+            value_shed=rest.value_shed + sum(card_points(card_id(card)) for card in move.cards),
+            brevity=rest.brevity - 1,
+            actions=(action, *rest.actions),
+        )
+
+    return search(game).actions

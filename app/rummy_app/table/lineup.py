@@ -1,0 +1,119 @@
+"""The bots that a table may seat."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import rummy_agents
+from rummy_agents.loading import Factory, factory_of
+from rummy_env import Game, Observation, Rules, RummyError
+from rummy_env.errors import unknown
+from rummy_env.moves import action_number
+
+DEFAULT_BOT = "medium"
+HINT_BOT = "expert"
+STAND_IN = "guide"
+"""Plays for a person who is out of time or away, and for a bot that has failed."""
+
+PERSON = "person"
+FRIEND = "friend"
+
+
+class BotError(RummyError):
+    """A bot that could not move. The message may name its cards, so it is not for players."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A bot on offer. Players see `name`; `spec` may be a path, and stays on the server."""
+
+    name: str
+    spec: str
+    group: Literal["difficulty", "rule", "own"]
+    deterministic: bool = False
+
+    @cached_property
+    def factory(self) -> Factory:
+        """Read once, so a file that a training run is still writing cannot change a game."""
+        return factory_of(self.spec, self.deterministic)
+
+    @property
+    def title(self) -> str:
+        return self.name if self.group == "own" else self.name.capitalize()
+
+
+class SeatedBot:
+    """One bot in one seat of one game."""
+
+    def __init__(self, entry: Entry) -> None:
+        self.entry = entry
+        self._bot: rummy_agents.Bot | None = None
+
+    def choose(self, observation: Observation) -> int:
+        """A legal action. The bot is loaded on its first move, so that dealing never waits."""
+        mask = observation["action_mask"].copy()
+        try:
+            if self._bot is None:
+                self._bot = self.entry.factory(None)
+                if hasattr(self._bot, "reset"):
+                    self._bot.reset()
+            action = action_number(self._bot.act(observation))
+        except (Exception, SystemExit) as error:  # a user's bot may raise anything
+            raise BotError(f"{type(error).__name__}: {error}") from error
+        if not mask[action]:
+            raise BotError(f"it chose action {action}, which was not legal")
+        return action
+
+
+class Lineup:
+    """The shipped bots, and those named at start-up. Nothing else can be seated."""
+
+    def __init__(self, chosen: Sequence[str] = (), hint_bot: str = HINT_BOT) -> None:
+        self.entries = {
+            **{name: Entry(name, name, "difficulty") for name in rummy_agents.DIFFICULTIES},
+            **{name: Entry(name, name, "rule") for name in rummy_agents.RULE_BOTS},
+        }
+        self.chosen = [self._add(spec) for spec in chosen or [DEFAULT_BOT]]
+        self.adviser = SeatedBot(replace(self[hint_bot], deterministic=True))
+        self.stand_in = SeatedBot(self[STAND_IN])
+
+    def __getitem__(self, name: object) -> Entry:
+        if not isinstance(name, str) or name not in self.entries:
+            raise unknown("bot", name, self.entries)
+        return self.entries[name]
+
+    def opponents(self, count: int) -> list[Entry]:
+        """The chosen bots in turn, for that many seats."""
+        return [self.chosen[seat % len(self.chosen)] for seat in range(count)]
+
+    def warm_up(self) -> None:
+        """Load and compile now, so that a bad bot is refused at once and no move waits."""
+        for entry in self.chosen:
+            entry.factory(None)
+        game = Game(Rules(target_score=1, max_turns=1), first_player=0)
+        sampling = SeatedBot(self[self.adviser.entry.name])  # which has a kernel of its own
+        for bot in (self.adviser, sampling, self.stand_in):
+            bot.choose(game.observe(0))
+        game.step("draw stock")
+        game.step(f"discard {game.hands[0][0]}")  # which deals a second round
+
+    def _add(self, spec: str) -> Entry:
+        for entry in self.entries.values():
+            if entry.spec == (spec if entry.group == "own" else spec.strip().lower()):
+                return entry
+        name = label = rummy_agents.bot_label(spec)
+        copies = 1
+        while name in (*self.entries, PERSON, FRIEND):
+            copies += 1
+            name = f"{label} ({copies})"
+        self.entries[name] = Entry(name, spec, "own")
+        return self.entries[name]
+
+
+def told_apart(names: Sequence[str]) -> list[str]:
+    """The names, with a number after any that is shared."""
+    return [
+        f"{name} {names[: seat + 1].count(name)}" if names.count(name) > 1 else name
+        for seat, name in enumerate(names)
+    ]

@@ -1,0 +1,108 @@
+"""A game as people play it: with undo, auto-meld and a pause after each round."""
+
+import dataclasses
+
+from rummy_app.table.auto_meld import best_lay_down
+from rummy_env import MOVES, Event, Game, IllegalMoveError, View, action_id
+
+
+class Table:
+    """Methods that take a seat refuse unless it is that seat's turn."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.turns = [0] * game.num_players
+        """Each seat's turns in the finished rounds."""
+        self._undo_to: Game | None = None
+        # The engine deals a match's next round at once, so the finished one is kept here.
+        self._finished: list[View] = []
+
+    @property
+    def mover(self) -> int | None:
+        """None between rounds and once the game is over."""
+        return None if self._finished else self.game.to_move
+
+    @property
+    def between_rounds(self) -> bool:
+        return bool(self._finished) and not self.game.is_over
+
+    @property
+    def can_undo(self) -> bool:
+        return self._undo_to is not None
+
+    def view(self, seat: int) -> View:
+        return self._finished[seat] if self._finished else self.game.view(seat)
+
+    def play(self, seat: int, move: int | str) -> None:
+        self.check_turn(seat)
+        action = action_id(move) if isinstance(move, str) else move
+        before = self.game.copy()
+        self.game.step(action)
+        if len(self.game.rounds) > len(before.rounds):
+            self._finish_round(before, seat, action)
+        elif MOVES[action].verb == "discard" or MOVES[action].place == "stock":
+            self._undo_to = None  # taking back a stock draw would be a peek
+        elif self._undo_to is None:
+            self._undo_to = before
+
+    def undo(self, seat: int) -> None:
+        """Take back this turn's melds, lay-offs and taken discard."""
+        self.check_turn(seat)
+        if self._undo_to is None:
+            drawn = ": a draw from the stock stands" if self.game.phase == "play" else " this turn"
+            raise IllegalMoveError(f"there is nothing to undo{drawn}")
+        self.game, self._undo_to = self._undo_to, None
+
+    def auto_meld(self, seat: int) -> None:
+        self.check_turn(seat)
+        if self.game.phase == "draw":
+            raise IllegalMoveError("draw a card first, from the stock or the discard pile")
+        actions = best_lay_down(self.game)
+        if not actions:
+            raise IllegalMoveError("nothing in your hand can be melded or laid off")
+        for action in actions:
+            self.play(seat, action)
+
+    def next_round(self) -> None:
+        if not self.between_rounds:
+            raise IllegalMoveError("there is no next round to deal")
+        self._finished = []
+
+    def meld_reached(self, seat: int, action: int) -> int:
+        """The place on the table of the meld that a legal lay-off would join."""
+        trial = Table(self.game.copy())
+        trial.play(seat, action)
+        (card,) = MOVES[action].cards
+        return next(place for place, meld in enumerate(trial.view(seat).melds) if card in meld)
+
+    def check_turn(self, seat: int | None) -> None:
+        if self.mover is None:
+            raise IllegalMoveError(f"the {'game' if self.game.is_over else 'round'} is over")
+        if seat != self.mover:
+            raise IllegalMoveError("it is not your turn")
+
+    def _finish_round(self, before: Game, mover: int, action: int) -> None:
+        move, result = MOVES[action], self.game.rounds[-1]
+        last = before.view(mover)
+        closing = dataclasses.replace(
+            last,
+            to_move=None,
+            phase="over",
+            taken=None,
+            legal_moves=(),
+            hand_sizes=tuple(len(hand) for hand in result.hands),
+            scores=result.scores,
+            melds=result.melds,
+            discard_pile=last.discard_pile + (move.cards if move.verb == "discard" else ()),
+            history=(*last.history, Event(mover, str(move), move.cards)),
+            winner=self.game.winner,
+            last_round=result,
+        )
+        self._finished = [
+            dataclasses.replace(closing, seat=seat, hand=hand)
+            for seat, hand in enumerate(result.hands)
+        ]
+        self._undo_to = None
+        for event in closing.history:
+            if event.seat is not None and event.move.startswith("draw"):
+                self.turns[event.seat] += 1

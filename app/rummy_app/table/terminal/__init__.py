@@ -1,0 +1,1 @@
+"""The table as text: moves are typed in notation."""

@@ -1,0 +1,118 @@
+"""What the terminal shows. Cards are written as they are typed, and names are never markup."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.console import Group, RenderableType
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from rummy_app.table.rulebook import rulebook
+from rummy_env import MOVES, Event, RoundResult, Rules, View, action_id
+
+COMMANDS = {
+    "draw stock, draw discard": "Begin your turn",
+    "meld 4H 5H 6H": "Lay down a run or a set",
+    "layoff 7H high": "Add to a meld: high or low on a run, or set",
+    "discard KS": "End your turn",
+    "auto": "Lay down all that you can",
+    "hint": "Ask the strongest bot",
+    "undo": "Take back this turn's melds, lay-offs and taken discard",
+    "sort": "Sort your hand by suit or by rank",
+    "pile": "Look through the discard pile, and what the others took from it",
+    "help": "Show this, with the rules",
+    "quit": "Leave the table",
+}
+
+_DEEDS = {"draw": "took", "meld": "melded", "layoff": "laid off", "discard": "discarded"}
+_NOBODY_OUT = {
+    "stalemate": "Stalemate: no card can be played, so nobody goes out.",
+    "turn_limit": "The round reached its limit of turns, so nobody goes out.",
+}
+
+
+def cards(names: Iterable[str]) -> Text:
+    faces = [Text(name, "bold red" if name[1] in "DH" else "bold") for name in names]
+    return Text(" ").join(faces) if faces else Text("none", "dim")
+
+
+def position(view: View, names: Sequence[str], hand: Sequence[str]) -> RenderableType:
+    rows = Table.grid(padding=(0, 2))
+    rows.add_column(style="cyan", no_wrap=True)
+    for seat, name in enumerate(names):
+        size, score = _counted(view.hand_sizes[seat], "card"), _counted(view.scores[seat], "point")
+        rows.add_row(Text(name), f"{size}, {score}")
+    rows.add_row()
+    melds = [Text.assemble("[", cards(meld), "]") for meld in view.melds]
+    rows.add_row("Melds", Text("  ").join(melds) if melds else cards(()))
+    rows.add_row("Stock", _counted(view.stock_size, "card"))
+    rows.add_row("Discard", cards(view.discard_pile[-1:]))
+    rows.add_row()
+    rows.add_row("Your hand", cards(hand))
+    title = f"Round {view.round}, turn" if view.rules.target_score else "Turn"
+    return Panel(rows, title=f"{title} {view.turn}", title_align="left", expand=False)
+
+
+def event_line(event: Event, names: Sequence[str]) -> Text:
+    if event.seat is None:
+        return Text("The discard pile was shuffled to make a new stock.")
+    move = MOVES[action_id(event.move)]
+    if move.place == "stock":
+        return Text(f"{names[event.seat]} drew from the stock.")
+    return Text.assemble(f"{names[event.seat]} {_DEEDS[move.verb]} ", cards(event.cards), ".")
+
+
+def pile_and_pickups(view: View, names: Sequence[str]) -> RenderableType:
+    rows = Table.grid(padding=(0, 2))
+    rows.add_row("Pile, from the top", cards(reversed(view.discard_pile)))
+    pickups = [event for event in view.history if event.move == "draw discard"]
+    for seat, name in enumerate(names):
+        if seat != view.seat:
+            taken = (event.cards[0] for event in pickups if event.seat == seat)
+            rows.add_row(Text(f"{name} took"), cards(taken))
+    return rows
+
+
+def round_result(result: RoundResult, names: Sequence[str]) -> RenderableType:
+    rows = Table("", "Hand", box=None)
+    for heading in ("Melds", "Lay-offs", "Bonus", "Hands", "Round", "Total"):
+        rows.add_column(heading, justify="right")
+    for seat, name in enumerate(names):
+        out = seat == result.went_out
+        figures = (
+            result.meld_points[seat],
+            result.layoff_points[seat],
+            result.out_bonus * out,
+            sum(result.hand_values) * out,
+            result.points[seat],
+            result.scores[seat],
+        )
+        rows.add_row(Text(name), cards(result.hands[seat]), *map(str, figures))
+    if result.went_out is None:
+        return Group("", Text(_NOBODY_OUT[result.ending], "bold"), rows)
+    return Group("", Text(f"{names[result.went_out]} went out.", "bold"), rows)
+
+
+def score_sheet(results: Sequence[RoundResult], names: Sequence[str]) -> RenderableType:
+    rows = Table("Round", box=None, show_footer=True)
+    rows.columns[0].footer = "Total"
+    for name, total in zip(names, results[-1].scores, strict=True):
+        rows.add_column(Text(name), str(total), justify="right")
+    for result in results:
+        rows.add_row(str(result.round), *map(str, result.points))
+    return Group("", rows)
+
+
+def help_page(rules: Rules) -> RenderableType:
+    parts: list[RenderableType] = []
+    for heading, lines in rulebook(rules).items():
+        parts += [Text(heading, "bold"), *(f"- {line}" for line in lines), ""]
+    commands = Table.grid(padding=(0, 2))
+    commands.add_column(style="cyan", no_wrap=True)
+    for row in COMMANDS.items():
+        commands.add_row(*row)
+    return Group(*parts, Text("What to type", "bold"), commands)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

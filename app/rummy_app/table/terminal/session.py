@@ -1,0 +1,132 @@
+"""One game in the terminal: a person in the first seat, against bots."""
+
+import contextlib
+
+from rich.console import Console
+from rich.text import Text
+
+from rummy_app.table import rulebook
+from rummy_app.table.lineup import STAND_IN, BotError, Lineup, SeatedBot, told_apart
+from rummy_app.table.table import Table
+from rummy_app.table.terminal import display
+from rummy_env import Game, MalformedMoveError, RummyError, action_name, card_id
+from rummy_env.cards import RANK_LETTERS
+from rummy_env.errors import brief
+
+SEAT = 0
+
+_PROMPTS = {"draw": "draw stock, draw discard", "play": "meld, layoff, discard, auto"}
+
+
+class Session:
+    def __init__(self, game: Game, lineup: Lineup, console: Console) -> None:
+        opponents = lineup.opponents(game.num_players - 1)
+        self._table = Table(game)
+        self._lineup = lineup
+        self._console = console
+        self._bots = {seat: SeatedBot(entry) for seat, entry in enumerate(opponents, SEAT + 1)}
+        self._names = told_apart(["You", *(entry.title for entry in opponents)])
+        self._by_rank = False
+        self._commands = {
+            "auto": lambda: self._table.auto_meld(SEAT),
+            "undo": self._undo,
+            "hint": self._hint,
+            "sort": self._sort,
+            "pile": self._pile,
+            "help": lambda: console.print(display.help_page(game.rules)),
+        }
+
+    def play(self) -> None:
+        """Play until the game ends, the person quits, or the input runs out."""
+        self._say(f"{rulebook.summary(self._table.game.rules)}. Type help for the rules and moves.")
+        with contextlib.suppress(EOFError, KeyboardInterrupt):
+            self._play_round()
+            while self._table.between_rounds:
+                self._ask("Press Enter for the next round ")
+                self._table.next_round()
+                self._play_round()
+        self._say(self._farewell(), "bold")
+
+    def _play_round(self) -> None:
+        while (seat := self._table.mover) is not None:
+            seen = len(self._table.view(SEAT).history)
+            if seat == SEAT:
+                self._person_moves()
+            else:
+                self._bot_moves(seat)
+            for event in self._table.view(SEAT).history[seen:]:
+                self._console.print(display.event_line(event, self._names))
+        game = self._table.game
+        self._console.print(display.round_result(game.rounds[-1], self._names))
+        if game.rules.target_score:
+            self._console.print(display.score_sheet(game.rounds, self._names))
+
+    def _person_moves(self) -> None:
+        """Ask until something changes the game."""
+        before = self._table.view(SEAT)
+        self._show_position()
+        while self._table.view(SEAT) == before:
+            try:
+                self._obey(self._ask(f"{_PROMPTS[before.phase]}, hint or help > "))
+            except RummyError as error:
+                self._say(str(error), "yellow")
+        after = self._table.view(SEAT)
+        if after.stock_size < before.stock_size:
+            drawn = display.cards(set(after.hand) - set(before.hand))
+            self._console.print(Text.assemble("Your new card is ", drawn, "."))
+
+    def _obey(self, line: str) -> None:
+        word = next(iter(line.replace(",", " ").lower().split()), None)
+        if word in ("draw", "meld", "layoff", "discard"):
+            self._table.play(SEAT, line)
+        elif line.lower() in self._commands:
+            self._commands[line.lower()]()
+        elif line:
+            raise MalformedMoveError(f"{brief(line)} is not a move or a command: help lists them")
+
+    def _bot_moves(self, seat: int) -> None:
+        try:
+            self._table.play(seat, self._bots[seat].choose(self._table.game.observe(seat)))
+        except BotError as error:
+            name = self._names[seat]
+            self._say(f"{name} failed ({error}), so the {STAND_IN} bot takes its seat.", "yellow")
+            self._bots[seat] = self._lineup.stand_in
+
+    def _undo(self) -> None:
+        self._table.undo(SEAT)
+        self._say("Taken back.")
+
+    def _hint(self) -> None:
+        action = self._lineup.adviser.choose(self._table.game.observe(SEAT))
+        self._say(f"Hint: {action_name(action)}", "green")
+
+    def _sort(self) -> None:
+        self._by_rank = not self._by_rank
+        self._show_position()
+
+    def _pile(self) -> None:
+        self._console.print(display.pile_and_pickups(self._table.view(SEAT), self._names))
+
+    def _show_position(self) -> None:
+        view = self._table.view(SEAT)
+        hand = sorted(view.hand, key=card_id)
+        if self._by_rank:
+            hand.sort(key=lambda card: RANK_LETTERS.index(card[0]))
+        self._console.print(display.position(view, self._names, hand))
+
+    def _farewell(self) -> str:
+        game = self._table.game
+        if not game.is_over:
+            return "\nYou left the table."
+        if game.winner is None:
+            return "Nobody wins."
+        return "You win!" if game.winner == SEAT else f"{self._names[game.winner]} wins."
+
+    def _ask(self, prompt: str) -> str:
+        line = input(prompt).strip().removeprefix("\ufeff")
+        if line.lower() in ("quit", "exit"):
+            raise EOFError
+        return line
+
+    def _say(self, words: str, style: str = "") -> None:
+        self._console.print(Text(words, style))

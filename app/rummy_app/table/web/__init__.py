@@ -1,0 +1,1 @@
+"""The browser table: rooms on a small server, and the page in `static`."""

@@ -1,0 +1,57 @@
+"""All of a server's rooms, by code."""
+
+import secrets
+import time
+
+from rummy_app.table.web.messages import Message, RefusedError
+from rummy_app.table.web.room import Dealer, Room
+from rummy_app.table.web.setup import Menu
+from rummy_env import Game
+
+MAX_ROOMS = 200
+IDLE_SECONDS = 2 * 3600.0
+
+_CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that reads as another
+_CODE_LENGTH = 6
+
+
+class Rooms:
+    def __init__(
+        self,
+        menu: Menu,
+        dealer: Dealer = Game,
+        limit: int = MAX_ROOMS,
+        idle_seconds: float = IDLE_SECONDS,
+    ) -> None:
+        self.menu = menu
+        self.idle_seconds = idle_seconds
+        self._dealer = dealer
+        self._limit = limit
+        self._rooms: dict[str, Room] = {}
+
+    def open(self, message: Message) -> Room:
+        setup = self.menu.read(message)
+        self.sweep()
+        if len(self._rooms) >= self._limit:
+            raise RefusedError(f"all {self._limit} tables are in use: try again later", 503)
+        while (code := _new_code()) in self._rooms:
+            pass
+        self._rooms[code] = Room(code, setup, self.menu.lineup, self._dealer)
+        return self._rooms[code]
+
+    def __getitem__(self, code: str) -> Room:
+        room = self._rooms.get("".join(code.split()).upper())
+        if room is None or not room.guests:
+            raise RefusedError("no table has that code: it may have closed", 404)
+        return room
+
+    def sweep(self) -> None:
+        """Drop the rooms that are empty or idle."""
+        for code, room in list(self._rooms.items()):
+            if not room.guests or time.monotonic() - room.last_used > self.idle_seconds:
+                room.close("the table closed because nobody was playing")
+                del self._rooms[code]
+
+
+def _new_code() -> str:
+    return "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))

@@ -1,0 +1,76 @@
+"""Who is at a table."""
+
+import asyncio
+import secrets
+from dataclasses import dataclass, field
+from typing import Any
+
+from rummy_app.table.lineup import Entry
+
+MAX_TABS = 4
+MAX_UNSENT = 256
+
+
+class Connection:
+    """The messages waiting for one browser tab, so that a slow one delays nobody else."""
+
+    def __init__(self) -> None:
+        self._outbox: asyncio.Queue[dict[str, Any] | None] = asyncio.Queue()
+
+    def send(self, message: dict[str, Any]) -> None:
+        unsent = self._outbox.qsize()
+        if unsent <= MAX_UNSENT:
+            # A tab this far behind is cut off, and catches up by connecting again.
+            self._outbox.put_nowait(message if unsent < MAX_UNSENT else None)
+
+    def close(self, reason: str, seat_kept: bool = False) -> None:
+        self.send({"type": "closed", "reason": reason, "seat_kept": seat_kept})
+        self.drop()
+
+    def drop(self) -> None:
+        self._outbox.put_nowait(None)
+
+    async def next_message(self) -> dict[str, Any] | None:
+        """None when the connection should end."""
+        return await self._outbox.get()
+
+
+@dataclass(eq=False)
+class Guest:
+    """One device. Its token holds one seat, or several if people pass it round."""
+
+    token: str = field(default_factory=lambda: secrets.token_urlsafe(24), repr=False)
+    connections: list[Connection] = field(default_factory=list)
+    dealt_in: bool = False
+    """False until the first deal after it joined: an earlier game is not its to see."""
+    ready: bool = False
+    """Whether it has asked for the next round."""
+    showing: int | None = None
+    """On a shared device, the seat whose hand is uncovered."""
+
+    def connect(self, connection: Connection) -> None:
+        self.connections.append(connection)
+        if len(self.connections) > MAX_TABS:
+            self.connections.pop(0).close("this table is open in other tabs", seat_kept=True)
+
+    def send(self, message: dict[str, Any]) -> None:
+        for connection in self.connections:
+            connection.send(message)
+
+    def dismiss(self, reason: str) -> None:
+        while self.connections:
+            self.connections.pop().close(reason)
+
+
+@dataclass
+class Seat:
+    """`bot` plays it whenever it has no guest."""
+
+    name: str = ""
+    guest: Guest | None = None
+    bot: Entry | None = None
+    for_friend: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        return self.for_friend and self.guest is None

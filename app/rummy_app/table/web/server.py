@@ -1,0 +1,89 @@
+"""Putting the table on a port."""
+
+import errno
+import ipaddress
+import socket
+from typing import Self
+
+import psutil
+import uvicorn
+
+from rummy_app.table.web.app import create_app
+from rummy_app.table.web.rooms import Rooms
+from rummy_env import RummyError
+from rummy_env.errors import brief, whole_number
+
+# Up to this size an oversized message gets its refusal; past it the socket is closed unread.
+_MAX_FRAME_BYTES = 1 << 20
+
+
+class TableServer:
+    """It listens from the moment it is made, so a browser may be opened before `run`."""
+
+    def __init__(self, rooms: Rooms, host: str = "127.0.0.1", port: int = 0) -> None:
+        self._listener = _listen(host, whole_number("the port", port, 0, 65535))
+        bound, port = self._listener.getsockname()[:2]
+        address = ipaddress.ip_address(bound)
+        loopback = "127.0.0.1" if address.version == 4 else "::1"
+        self.url = _url(loopback if address.is_unspecified else host, port)
+        self.invite_url = None if address.is_loopback else self.url
+        """Where other devices reach the table, or None if they cannot."""
+        if address.is_unspecified:
+            self.invite_url = _url(_network_address(self._listener.family), port)
+        self._server = uvicorn.Server(
+            uvicorn.Config(
+                create_app(rooms, host, self.invite_url),
+                ws="websockets-sansio",
+                ws_max_size=_MAX_FRAME_BYTES,
+                ws_per_message_deflate=False,
+                log_level="warning",
+                timeout_graceful_shutdown=2,
+            )
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._listener.close()
+
+    def run(self) -> None:
+        """Serve until `stop` or Ctrl+C."""
+        self._server.run([self._listener])
+
+    def stop(self) -> None:
+        self._server.should_exit = True
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not host.strip():
+        raise RummyError("the host is empty: use 127.0.0.1, or 0.0.0.0 to let friends in")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, TypeError) as error:  # TypeError: a name that cannot be encoded
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            raise RummyError(f"port {port} is in use: choose another with --port") from None
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise RummyError(f"cannot listen on {brief(host)}, port {port}: {cause}") from None
+    # asyncio sets this only on sockets that it made. Without it a reply can wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _network_address(family: socket.AddressFamily) -> str:
+    """This computer's likeliest address for a friend: a home network's before a container's."""
+    up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
+    found = [
+        ipaddress.ip_address(entry.address)
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if name in up and entry.family == family
+    ]
+    usable = [str(ip) for ip in found if not ip.is_loopback and not ip.is_link_local]
+    usable.sort(key=lambda ip: (not ip.startswith("192.168."), ip.startswith("172.")))
+    return usable[0] if usable else socket.gethostname()
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
