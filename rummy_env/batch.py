@@ -1,28 +1,33 @@
 """Many games stepped at once."""
 
 import os
+import sys
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import psutil
 from numpy.typing import ArrayLike
 
 from rummy_env import records
+from rummy_env.crew import Crew
 from rummy_env.engine import many
 from rummy_env.engine.actions import NUM_ACTIONS
 from rummy_env.engine.bits import Array
 from rummy_env.engine.layout import OBSERVATION_SIZE
 from rummy_env.engine.legal import MAX_MELDS
-from rummy_env.engine.state import NOBODY, STATE, WENT_OUT
+from rummy_env.engine.state import NOBODY, STATE, WENT_OUT, State
 from rummy_env.errors import MalformedMoveError, RummyError, one_of, whole_number
 from rummy_env.observation import Observation
 from rummy_env.refusals import refusal
 from rummy_env.rewards import ON_ILLEGAL, REWARDS, largest_loss
 from rummy_env.rules import Rules, RulesLike
 
+T = TypeVar("T")
+
 MAX_THREADS = 256
+FEWEST_SHARED = 512  # with fewer games, waking a thread takes longer than playing them
+# A game and its last round, and two observations: the caller holds one while the next is written.
 _BYTES_PER_GAME = 2 * (STATE.itemsize + OBSERVATION_SIZE + NUM_ACTIONS)
 
 
@@ -56,7 +61,7 @@ class BatchEnv:
         reward: str = "win",
         on_illegal: str = "raise",
     ) -> None:
-        self.num_games = whole_number("num_games", num_games, 1, _most_games())
+        self.num_games = _checked_size(num_games)
         self.rules = Rules.load(rules)
         self.num_players = records.checked_players(num_players)
         self.threads = whole_number("threads", threads, 1, MAX_THREADS)
@@ -69,7 +74,7 @@ class BatchEnv:
         self._finals = self._games.copy()
         self._all = np.arange(self.num_games, dtype=np.int64)
         self._random = np.random.default_rng()
-        self._pool: tuple[int, ThreadPoolExecutor] | None = None
+        self._crew: Crew | None = None
         self._dealt = False
 
     def reset(
@@ -77,7 +82,7 @@ class BatchEnv:
     ) -> Observation:
         """Deal new games. With a seed for each, they are the games that `Game` deals from those."""
         chosen = self._all if games is None else self._chosen(games)
-        if seed is None or np.ndim(seed) == 0:
+        if seed is None or _as_array("seed", seed).ndim == 0:
             if seed is not None:
                 self._random = np.random.default_rng(records.checked_seed(seed))
             seeds = self._random.integers(records.MAX_SEED, size=len(chosen))
@@ -166,20 +171,33 @@ class BatchEnv:
         return view
 
     def restore(self, fields: Mapping[str, Array]) -> Observation:
-        """Go on from games saved from `records`, field by field. They are trusted, not checked."""
+        """Go on from games saved from `records`, field by field. Their cards are not checked."""
+        games = self._games.copy()
         for name in STATE.names or ():
-            self._games[name] = fields[name]
+            try:
+                saved = fields[name]
+            except (KeyError, ValueError):
+                raise RummyError(f"the saved games lack the field {name}") from None
+            if np.shape(saved) != games[name].shape:
+                raise RummyError(
+                    f"the saved {name} has shape {np.shape(saved)}, not {games[name].shape}"
+                )
+            games[name] = saved
+        rules = self.rules.to_dict() | {"num_players": self.num_players}
+        if other := [name for name, value in rules.items() if (games[name] != value).any()]:
+            raise RummyError(f"the saved games differ from this batch in {', '.join(other)}")
+        self._games[:] = games
         self._dealt = True
         return self.observe()
 
     def close(self) -> None:
         """Stop the worker threads. They start again if needed."""
-        if self._pool is not None:
-            self._pool[1].shutdown()
-            self._pool = None
+        if self._crew is not None:
+            self._crew.dismiss()
+            self._crew = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_pool": None}
+        return vars(self) | {"_crew": None}
 
     def _chosen(self, games: ArrayLike | None) -> Array:
         if not self._dealt:
@@ -193,24 +211,20 @@ class BatchEnv:
         return chosen
 
     def _checked_actions(self, actions: ArrayLike, chosen: Array) -> Array:
-        try:
-            moves = np.asarray(actions)
-        except ValueError:
-            raise MalformedMoveError("actions must be a flat list of integers") from None
+        moves = _as_array("actions", actions, MalformedMoveError)
         if moves.shape != chosen.shape:
             raise MalformedMoveError(
                 f"expected {len(chosen)} actions, one for each game, but got shape {moves.shape}"
             )
         if moves.size and moves.dtype.kind not in "iu":
             raise MalformedMoveError(f"actions must be integers, not {moves.dtype}")
-        numbers = np.ascontiguousarray(moves, np.int64)
+        numbers = moves.astype(np.int64)  # a copy, so that the kernels meet one kind of array
         if self.on_illegal == "raise":
-            row = many.first_illegal(self._games, chosen, numbers)
-            if row >= 0:
-                try:
-                    raise refusal(self._games[chosen[row]], int(moves[row]))
-                except RummyError as error:
-                    raise type(error)(f"game {chosen[row]}: {error}") from None
+            for game in self._run(
+                many.first_illegal, (self._games,), (chosen, numbers), lists_melds=False
+            ):
+                if game != many.ALL_LEGAL:
+                    raise _refusal_in(game, self._games[game], moves[chosen == game].item())
         return numbers
 
     def _observe(
@@ -220,32 +234,34 @@ class BatchEnv:
         observation = _blank_observation(len(chosen))
         if seats is None:
             observation["player"][:] = many.MOVER
-        elif np.shape(seats) in ((), chosen.shape):
-            observation["player"][:] = _indices("seats", seats, self.num_players)
+        elif (seats := _indices("seats", seats, self.num_players)).shape in ((), chosen.shape):
+            observation["player"][:] = seats
         else:
-            raise RummyError(f"expected one seat, or {len(chosen)}, but got {np.shape(seats)}")
+            raise RummyError(f"expected one seat, or {len(chosen)}, but got shape {seats.shape}")
         self._run(many.observe, (source,), (chosen, *observation.values()))
         return observation
 
     def _run(
-        self, kernel: Callable[..., None], shared: tuple[Any, ...], rows: tuple[Array, ...]
-    ) -> None:
-        """Run a kernel with its rows shared out among the threads."""
+        self,
+        kernel: Callable[..., T],
+        shared: tuple[Any, ...],
+        rows: tuple[Array, ...],
+        lists_melds: bool = True,
+    ) -> list[T]:
+        """Run a kernel with its rows shared out among the threads: a result for each share."""
+        count = len(rows[0])
+        shares = self.threads if count >= FEWEST_SHARED else 1
 
-        def work(share: int) -> None:
-            count = len(rows[0])
-            part = slice(count * share // self.threads, count * (share + 1) // self.threads)
-            kernel(*shared, *(array[part] for array in rows), np.empty(MAX_MELDS, np.int16))
+        def work(share: int) -> T:
+            part = slice(count * share // shares, count * (share + 1) // shares)
+            scratch = [np.empty(MAX_MELDS, np.int16)] if lists_melds else []
+            return kernel(*shared, *[array[part] for array in rows], *scratch)
 
-        # A forked child inherits the pool but not its threads.
-        if self.threads > 1 and (self._pool is None or self._pool[0] != os.getpid()):
-            self._pool = os.getpid(), ThreadPoolExecutor(self.threads - 1)
-        others = (
-            [self._pool[1].submit(work, i) for i in range(1, self.threads)] if self._pool else []
-        )
-        work(0)
-        for other in others:
-            other.result()
+        if shares == 1:
+            return [work(0)]
+        if self._crew is None or self._crew.process != os.getpid():  # a fork leaves threads behind
+            self._crew = Crew(shares)
+        return self._crew.run(work)
 
 
 def _blank_observation(count: int) -> Observation:
@@ -256,13 +272,34 @@ def _blank_observation(count: int) -> Observation:
     }
 
 
+def _refusal_in(game: int, state: State, action: int) -> RummyError:
+    try:
+        error: RummyError = refusal(state, action)
+    except MalformedMoveError as malformed:
+        error = malformed
+    return type(error)(f"game {game}: {error}")
+
+
+def _as_array(name: str, values: object, error: type[RummyError] = RummyError) -> Array:
+    try:
+        return np.asarray(values)
+    except ValueError:
+        raise error(f"{name} must be a flat list of integers") from None
+
+
 def _indices(name: str, values: ArrayLike, bound: int) -> Array:
-    array = np.asarray(values)
+    array = _as_array(name, values)
     if array.size and (array.dtype.kind not in "iu" or array.min() < 0 or array.max() >= bound):
         raise RummyError(f"{name} must be whole numbers from 0 to {bound - 1}")
     return array.astype(np.int64)
 
 
-def _most_games() -> int:
-    """How many games fit in this machine's memory."""
-    return psutil.virtual_memory().total // _BYTES_PER_GAME
+def _checked_size(num_games: object) -> int:
+    count = whole_number("num_games", num_games, 1, sys.maxsize)
+    memory = psutil.virtual_memory().total
+    if count * _BYTES_PER_GAME > memory:
+        raise RummyError(
+            f"num_games of {count:,} needs {count * _BYTES_PER_GAME / 1e9:,.0f} GB, and this "
+            f"machine has {memory / 1e9:,.0f} GB: at most {memory // _BYTES_PER_GAME:,} games fit"
+        )
+    return count

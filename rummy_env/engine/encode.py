@@ -5,7 +5,7 @@ import numpy as np
 from rummy_env.engine import layout as at
 from rummy_env.engine.bits import CARDS, Row, fold_aces, write_plane
 from rummy_env.engine.jit import inner
-from rummy_env.engine.machine import popcount
+from rummy_env.engine.machine import copy_plane, popcount
 from rummy_env.engine.state import OVER, State
 
 
@@ -26,8 +26,8 @@ def write_observation(game: State, observer: int, row: Row) -> None:
     seat = observer
     for place in range(game.num_players):
         write_plane(row, at.SHOWN + CARDS * place, game.shown[seat])
-        _copy_plane(row, at.DISCARDED + CARDS * place, game.discarded[seat])
-        _copy_plane(row, at.PASSED + CARDS * place, game.passed[seat])
+        copy_plane(row, at.DISCARDED + CARDS * place, game.discarded[seat])
+        copy_plane(row, at.PASSED + CARDS * place, game.passed[seat])
         row[at.HAND_SIZES + place] = popcount(game.hands[seat])
         row[at.TO_MOVE + place] = seat == game.to_move and game.phase != OVER
         _write_wide(row, at.SCORES + 2 * place, game.scores[seat])
@@ -50,17 +50,11 @@ def write_observation(game: State, observer: int, row: Row) -> None:
 
 
 @inner
-def _copy_plane(row: Row, offset: int, plane: Row) -> None:
-    for card in range(CARDS):
-        # An unsigned index needs no test for wrapping round, so the loop can be vectorised.
-        row[np.uint64(offset + card)] = plane[card]
-
-
-@inner
 def _write_wide(row: Row, offset: int, number: int) -> None:
-    number = min(number, at.WIDE_MAX)
-    row[offset] = number // at.WIDE_BASE
-    row[offset + 1] = number % at.WIDE_BASE
+    # Unsigned, so that dividing is one multiplication with no mending of signs.
+    capped, base = np.uint16(min(number, at.WIDE_MAX)), np.uint16(at.WIDE_BASE)
+    row[offset] = capped // base
+    row[offset + 1] = capped % base
 
 
 @inner

@@ -58,9 +58,21 @@ def _load_flags(context: Any, row: Any, offset: Any) -> Any:
     return types.int64(row, types.int64), generate
 
 
+def _copy_plane(context: Any, row: Any, offset: Any, plane: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        source = context.make_array(signature.args[2])(context, builder, arguments[2]).data
+        for start, address in _halves(context, builder, signature, arguments):
+            half = builder.bitcast(builder.gep(source, [start]), address.type)
+            builder.store(builder.load(half, align=1), address, align=1)
+
+    return types.void(row, types.int64, plane), generate
+
+
 popcount: Any = intrinsic(_popcount)
 trailing_zeros: Any = intrinsic(_trailing_zeros)
 # (row, offset, flags): the low 52 bits of `flags` become 52 bytes of a contiguous int8 row.
 store_flags: Any = intrinsic(_store_flags)
 # (row, offset): the reverse, with a bit for each byte that is not zero.
 load_flags: Any = intrinsic(_load_flags)
+# (row, offset, plane): copies 52 bytes. A loop would first test whether the two overlap.
+copy_plane: Any = intrinsic(_copy_plane)

@@ -9,6 +9,7 @@ from rummy_env.engine.legal import is_legal, random_action, write_mask
 from rummy_env.engine.play import forfeit, play
 from rummy_env.engine.state import NOBODY, OVER, PLAYING
 
+ALL_LEGAL = -1
 MOVER = -1  # in place of a seat: whichever is to move
 _NEXT_GAME = -2  # the index, in a game's random stream, of its successor's seed
 
@@ -21,11 +22,11 @@ def begin(games: Array, chosen: Array, seeds: Array) -> None:
 
 @kernel
 def first_illegal(games: Array, chosen: Array, actions: Array) -> int:
-    """The first row whose action is illegal, or -1."""
+    """The number of the first game whose action is illegal, or ALL_LEGAL."""
     for row in range(len(chosen)):
         if not is_legal(games[chosen[row]], actions[row]):
-            return row
-    return -1
+            return int(chosen[row])
+    return ALL_LEGAL
 
 
 @kernel
