@@ -1,5 +1,6 @@
 """Card notation. A card's number is `13 * suit + rank`, with suits C D H S and the ace first."""
 
+import re
 from collections.abc import Iterable
 
 from rummy_env.engine.bits import CARDS, bit, card_points
@@ -12,6 +13,7 @@ CARD_NAMES = tuple(rank + suit for suit in SUIT_LETTERS for rank in RANK_LETTERS
 
 _CARD_IDS = {name: card for card, name in enumerate(CARD_NAMES)}
 _CARDS_BY_BIT = {bit(card): card for card in range(CARDS)}
+_GAP_BEFORE_SYMBOL = re.compile(r"(?<=\w) +(?=[♠-♧])")
 # Phones put a variation selector after a suit symbol.
 _PLAIN = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUIT_LETTERS * 2, "\ufe0e\ufe0f")
 
@@ -28,6 +30,11 @@ def card_id(name: object) -> int:
         f"{brief(name)} is not a card: write a rank (A, 2 to 10, J, Q, K) "
         "and then a suit (C, D, H, S), as in 7H"
     )
+
+
+def words_in(text: str) -> list[str]:
+    """Cards or a move's words, between spaces or commas. `10 ♦` is one card."""
+    return _GAP_BEFORE_SYMBOL.sub("", text).replace(",", " ").split()
 
 
 def bitboard(names: Iterable[str]) -> int:
@@ -56,7 +63,7 @@ def hand_value(names: Iterable[str]) -> int:
 def parse_deck(deck: object) -> list[int]:
     """Card numbers from all 52 names, in a list or in one string."""
     if isinstance(deck, str):
-        deck = deck.split()
+        deck = words_in(deck)
     if not isinstance(deck, Iterable):
         raise RummyError(f"deck must be a list of 52 cards, not {brief(deck)}")
     try:

@@ -52,9 +52,10 @@ def decode_text(data: bytes, source: str) -> str:
 def read_text(path: str | os.PathLike[str]) -> str:
     try:
         with Path(path).open("rb") as file:
-            return decode_text(file.read(MAX_TEXT_BYTES + 1), str(path))
-    except OSError as error:
-        raise RummyError(f"cannot read {path}: {error.strerror}") from error
+            data = file.read(MAX_TEXT_BYTES + 1)
+    except (OSError, ValueError) as error:  # the second for a name that no file can have
+        raise RummyError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from error
+    return decode_text(data, str(path))
 
 
 def read_toml(path: str | os.PathLike[str], newest_format: int) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import operator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from rummy_env.cards import CARD_NAMES, card_id
+from rummy_env.cards import CARD_NAMES, card_id, words_in
 from rummy_env.engine import actions
 from rummy_env.engine.actions import NUM_ACTIONS
 from rummy_env.engine.bits import LANE, RANKS, SUITS
@@ -72,10 +72,10 @@ def action_id(move: str) -> int:
     """The number of a move in notation. A meld's cards may come in any order."""
     if isinstance(move, str) and move in _EXACT_IDS:
         return _EXACT_IDS[move]
-    if not isinstance(move, str) or not move.replace(",", " ").strip():
+    if not isinstance(move, str) or not words_in(move):
         raise MalformedMoveError(f"{brief(move)} is not a move: write one like 'discard KS'")
     try:
-        return _parse(*move.replace(",", " ").split())
+        return _parse(*words_in(move))
     except RummyError as error:
         raise MalformedMoveError(f"{brief(move)} is not a move: {error}") from None
 

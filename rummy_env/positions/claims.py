@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from rummy_env.cards import CARD_NAMES, card_id
+from rummy_env.cards import CARD_NAMES, card_id, words_in
 from rummy_env.engine.bits import CARDS, RANKS
 from rummy_env.engine.state import MAX_HAND, MAX_PLAYERS
 from rummy_env.errors import RummyError, brief, one_of, whole_number
@@ -205,7 +205,7 @@ def _card(name: object) -> str:
 
 def _cards(names: object) -> Cards:
     """Cards from a list, or from one string."""
-    items = names.replace(",", " ").split() if isinstance(names, str) else _items(names)
+    items = words_in(names) if isinstance(names, str) else _items(names)
     if len(items) > CARDS:
         raise RummyError(f"{len(items):,} cards are more than a deck")
     return tuple(map(_card, items))

@@ -16,7 +16,7 @@ _FELT, _INLAY, _RULE = "#1f6248", "#1a553e", "#3c7d63"
 _BRIGHT, _DIM, _GOLD = "#ffffff", "#b5d3c6", "#ffd35c"
 _MARGIN = 24
 _MIDDLE = HEIGHT // 2 + 14
-_MELDS_LEFT, _MELDS_WIDTH, _MELDS_HEIGHT = 312, WIDTH - _MARGIN - 312, 250
+_MELDS_LEFT, MELDS_WIDTH, _MELDS_HEIGHT = 312, WIDTH - _MARGIN - 312, 250
 _HAND_STEP, _MELD_STEP, _PILE_STEP, _GAP = 63, 29, 29, 18
 _PILE_SHOWN = 3
 # Where each seat sits, clockwise from seat 0: its centre, and whether it is on the near side.
@@ -95,9 +95,9 @@ def _draw_piles(canvas: _Canvas, view: View) -> None:
 
 
 def _draw_melds(canvas: _Canvas, melds: Sequence[Cards]) -> None:
-    inlay = sprites.rounded(_MELDS_WIDTH, _MELDS_HEIGHT, 16, _INLAY, _RULE)
+    inlay = sprites.rounded(MELDS_WIDTH, _MELDS_HEIGHT, 16, _INLAY, _RULE)
     canvas.put(inlay, _MELDS_LEFT, _MIDDLE - _MELDS_HEIGHT // 2)
-    centre = _MELDS_LEFT + _MELDS_WIDTH // 2
+    centre = _MELDS_LEFT + MELDS_WIDTH // 2
     if not melds:
         canvas.write(centre, _MIDDLE, "no melds yet", _RULE, size=20)
     rows = meld_rows(melds)
@@ -112,7 +112,7 @@ def _draw_melds(canvas: _Canvas, melds: Sequence[Cards]) -> None:
 
 def meld_rows(melds: Sequence[Cards]) -> list[list[Cards]]:
     """One row, or two that are as even as they can be: 29 cards is the most that can be melded."""
-    if row_width(melds) <= _MELDS_WIDTH - 2 * _GAP:
+    if row_width(melds) <= MELDS_WIDTH - 2 * _GAP:
         return [list(melds)]
     rows: list[list[Cards]] = [[], []]
     for meld in sorted(melds, key=len, reverse=True):

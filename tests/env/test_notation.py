@@ -1,0 +1,73 @@
+"""Cards and moves as people write them."""
+
+import pytest
+
+from rummy_env import (
+    ACTION_NAMES,
+    CARD_NAMES,
+    NUM_ACTIONS,
+    MalformedMoveError,
+    RummyError,
+    action_id,
+    action_name,
+    card_id,
+)
+
+
+@pytest.mark.parametrize("name", ["TD", "td", "10D", "10d", "10♦", "t♢", " 10 ♦\ufe0f "])
+def test_a_card_in_any_spelling(name):
+    assert CARD_NAMES[card_id(name)] == "TD"
+
+
+@pytest.mark.parametrize("name", ["", "1D", "11D", "D7", "7", "7HH", "joker", 7, None, ["7H"]])
+def test_what_is_no_card(name):
+    with pytest.raises(RummyError, match="is not a card: write a rank"):
+        card_id(name)
+
+
+def test_every_action_has_one_name_that_reads_back():
+    for spell in (str, str.upper, str.lower):
+        assert [action_id(spell(name)) for name in ACTION_NAMES] == list(range(NUM_ACTIONS))
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("  Draw   STOCK ", "draw stock"),
+        ("meld 6h, 4h, 5h", "meld 4H 5H 6H"),
+        ("meld A♠ K♠ Q♠ J♠", "meld JS QS KS AS"),
+        ("meld 9s 9c 9d", "meld 9C 9D 9S"),
+        ("layoff 10h High", "layoff TH high"),
+        ("discard 10 ♦", "discard TD"),
+    ],
+)
+def test_a_move_in_any_spelling(typed, name):
+    assert action_name(action_id(typed)) == name
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        ("", "write one like"),
+        (None, "write one like"),
+        ("dicsard KS", "did you mean 'discard'"),
+        ("draw", "'draw stock' or 'draw discard'"),
+        ("draw stok", "did you mean 'stock'"),
+        ("discard KS KD", "name one card"),
+        ("discard XS", "'XS' is not a card"),
+        ("layoff 7H", "set, high or low"),
+        ("layoff 7H hihg", "did you mean 'high'"),
+        ("meld 4H 5H", "a meld is 3 or 4"),
+        ("meld 9C 9C 9D", "a meld is 3 or 4"),
+        ("meld KS AS 2S", "a meld is 3 or 4"),
+    ],
+)
+def test_what_is_no_move(typed, advice):
+    with pytest.raises(MalformedMoveError, match=advice):
+        action_id(typed)
+
+
+@pytest.mark.parametrize("number", [-1, NUM_ACTIONS, pytest.param(10**5000, id="huge"), 1.0])
+def test_what_is_no_action(number):
+    with pytest.raises(MalformedMoveError):
+        action_name(number)
