@@ -17,6 +17,7 @@ from rummy_env import Rules, RulesLike, RummyError
 from rummy_env.errors import whole_number
 from rummy_env.records import MAX_SEED, checked_players, checked_seed
 
+EVALUATION_FORMAT = 1
 MAX_DEALS = 10_000_000  # a pairing keeps 48 bytes for each deal
 _ARENA_STREAM = 0xA7E4A  # keeps these deals apart from those that the same seed trains on
 
@@ -49,7 +50,7 @@ class Evaluation:
     """`[a][b]` is one seat of bot a against copies of bot b; None where that was not played."""
 
     def to_dict(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
+        return {"format": EVALUATION_FORMAT} | dataclasses.asdict(self)
 
 
 def evaluate(

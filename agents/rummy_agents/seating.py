@@ -1,6 +1,8 @@
 """One bot playing in many games at once."""
 
+import traceback
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -42,9 +44,10 @@ class SeatedBot:
         if self.is_batched:
             actions = self._call(self._shared.act_batch, seen)
         else:
+            # Copies, since a row's `base` would show this instance the other seats' hands.
             seats = zip(games[rows].tolist(), observations["player"][rows].tolist(), strict=True)
             actions = [
-                self._call(self._instance(seat).act, {key: seen[key][row] for key in seen})
+                self._call(self._instance(seat).act, {key: seen[key][row].copy() for key in seen})
                 for row, seat in enumerate(seats)
             ]
         return self._legal(actions, observations["action_mask"], rows)
@@ -74,7 +77,9 @@ class SeatedBot:
         try:
             return method(*arguments)
         except Exception as error:
-            raise RummyError(f"bot {self.name} failed: {error!r}") from error
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            where = f"{Path(frame.filename).name}, line {frame.lineno}"
+            raise RummyError(f"bot {self.name} failed: {error!r} ({where})") from error
 
     def _legal(self, chosen: Any, masks: Array, rows: Array) -> Array:
         in_range = isinstance(chosen, np.ndarray) and chosen.dtype.kind in "iu"
@@ -85,7 +90,9 @@ class SeatedBot:
             raise RummyError(f"bot {self.name} did not give a move: {error}") from None
         actions = np.asarray(chosen, np.int64)
         if actions.shape != rows.shape:
-            raise RummyError(f"bot {self.name} gave {actions.size} moves for {len(rows)} positions")
+            raise RummyError(
+                f"bot {self.name} gave moves of shape {actions.shape} for {len(rows)} positions"
+            )
         illegal = actions[masks[rows, actions] == 0]
         if len(illegal):
             raise RummyError(f"bot {self.name} played an illegal move: {action_name(illegal[0])}")

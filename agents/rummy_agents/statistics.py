@@ -22,7 +22,8 @@ def share_interval(per_deal: Array) -> tuple[float, float]:
     pull = _Z**2 / games
     centre = (mean + pull / 2) / (1 + pull)
     margin = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
-    return max(centre - margin, 0.0), min(centre + margin, 1.0)
+    # Rounding must not leave a clean sweep outside its own interval.
+    return min(max(centre - margin, 0.0), mean), max(min(centre + margin, 1.0), mean)
 
 
 def ratings(wins: Array, losses: Array, num_players: int) -> Array:
@@ -32,7 +33,7 @@ def ratings(wins: Array, losses: Array, num_players: int) -> Array:
     minorise-maximise steps. One imagined even game for each pair keeps a clean sweep finite.
     """
     copies = num_players - 1
-    met = (wins + losses > 0) | ~np.eye(len(wins), dtype=bool)
+    met = ~np.eye(len(wins), dtype=bool)
     wins, losses = wins + met / num_players, losses + met * copies / num_players
     won = wins.sum(axis=1) + losses.sum(axis=0)
     strength = np.ones(len(wins))

@@ -32,7 +32,7 @@ def plot_cross_tables(evaluations: Sequence[Evaluation], path: Path) -> None:
     figure.suptitle("% of games won by the row, against copies of the column", fontsize=11)
     for index, evaluation in enumerate(evaluations, start=1):
         _draw(figure.add_subplot(rows, columns, index), evaluation)
-    figure.savefig(path, dpi=110)
+    figure.savefig(path, dpi=130)
 
 
 def _draw(axes: Axes, evaluation: Evaluation) -> None:
@@ -40,7 +40,10 @@ def _draw(axes: Axes, evaluation: Evaluation) -> None:
     table = evaluation.cross_table
     rates = np.array([[score.win_rate if score else np.nan for score in row] for row in table])
     shade = TwoSlopeNorm(1 / evaluation.num_players, 0, 1)
-    axes.imshow(rates, cmap="RdBu", norm=shade)
+    axes.pcolormesh(
+        *[range(len(names))] * 2, rates, cmap="RdBu", norm=shade, edgecolor="white", linewidth=2
+    )
+    axes.set(aspect="equal", ylim=(len(names) - 0.5, -0.5), ylabel="bot (rating)")
     for y, row in enumerate(table):
         for x, score in enumerate(row):
             if score:
@@ -48,7 +51,9 @@ def _draw(axes: Axes, evaluation: Evaluation) -> None:
                 text = with_margin(score).replace(" ", "\n")
                 axes.text(x, y, text, ha="center", va="center", color=colour, fontsize=9)
     rated = [f"{score.name} ({round(score.rating):+})" for score in evaluation.bots]
-    axes.set_xticks(range(len(names)), names, rotation=30, ha="right", parse_math=False)
+    axes.set_xticks(
+        range(len(names)), names, rotation=30, ha="right", rotation_mode="anchor", parse_math=False
+    )
     axes.set_yticks(range(len(names)), rated, parse_math=False)
     axes.set_title(setting_name(evaluation), fontsize=11)
     axes.spines[:].set_visible(False)

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator, Sequence
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, Group
 from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
@@ -28,7 +28,8 @@ def setting_name(evaluation: Evaluation) -> str:
 
 
 def interval(score: Score) -> str:
-    return "{:.1%} to {:.1%}".format(*score.win_rate_ci)
+    low, high = score.win_rate_ci
+    return f"{100 * low:.1f} to {high:.1%}"
 
 
 def with_margin(score: Score) -> str:
@@ -41,26 +42,34 @@ def with_margin(score: Score) -> str:
 
 def new_table(title: str, first: str, *numeric: str) -> Table:
     """A table whose title and headings are shown as they are, never read as markup."""
-    table = Table(title=Text(title, "bold"), title_justify="left", box=box.SIMPLE_HEAD)
+    table = Table(
+        title=Text(title, "bold"),
+        title_justify="left",
+        min_width=len(title),
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        padding=(0, 0, 0, 1),
+        pad_edge=False,
+    )
     table.add_column(Text(first), overflow="fold")
     for heading in numeric:
         table.add_column(Text(heading), justify="right", overflow="fold")
     return table
 
 
-def evaluation_tables(evaluation: Evaluation) -> list[Table]:
+def evaluation_tables(evaluation: Evaluation) -> Group:
     title = f"{setting_name(evaluation)}: {evaluation.deals:,} deals, each from every seat"
     summary = new_table(title, "Bot", *_SCORE_HEADINGS, "Rating")
     for score in evaluation.bots:
         summary.add_row(Text(score.name), *_score_cells(score), f"{round(score.rating):+}")
     if len(evaluation.bots) == 2:
-        return [summary]
+        return Group(summary)
 
     names = [score.name for score in evaluation.bots]
     cross = new_table("% of games won by the row, against copies of the column", "", *names)
     for name, row in zip(names, evaluation.cross_table, strict=True):
         cross.add_row(Text(name), *(with_margin(score) if score else "" for score in row))
-    return [summary, cross]
+    return Group(summary, "", cross)
 
 
 def rivals_table(evaluations: Sequence[Evaluation]) -> Table:
@@ -73,7 +82,7 @@ def rivals_table(evaluations: Sequence[Evaluation]) -> Table:
     return table
 
 
-_SCORE_HEADINGS = "Wins", "95% interval", "Points/round", "Stalemates", "Games"
+_SCORE_HEADINGS = "Wins", "95% interval", "Pts/round", "Stalemates", "Games"
 
 
 def _score_cells(score: Score) -> tuple[str, ...]:

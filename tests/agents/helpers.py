@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from rummy_agents import load
+from rummy_agents import BotFile, load
+from rummy_agents.bot_file import Network
+from rummy_agents.network import Shape
 from rummy_env import CARD_NAMES, split_observation
 
 # Ten cards that go out on the first turn, whatever is drawn, and ten that meld nothing.
@@ -70,3 +72,12 @@ def is_one_seat_of_one_round(diary):
     hands = np.array([split_observation(each["observation"])["hand"] for each in diary])
     gained = (np.diff(hands, axis=0) > 0).sum(axis=1)
     return turns[0] <= players and steps <= {0, players} and (gained <= 1).all()
+
+
+def untrained_bot_file(seed=0):
+    """A learned bot with random weights."""
+    rng, shape, weights = np.random.default_rng(seed), Shape(8, 8, 1), {}
+    for layer, size in shape.layers().items():
+        weights[f"{layer}.weight"] = rng.normal(0, 0.2, size).astype(np.float32)
+        weights[f"{layer}.bias"] = np.zeros(size[0], np.float32)
+    return BotFile((Network(shape, weights, (("round", 2),), ()),))

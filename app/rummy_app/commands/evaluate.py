@@ -1,6 +1,8 @@
 """`rummy eval`."""
 
+import contextlib
 import json
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -25,6 +27,7 @@ def evaluate(
     from rich.console import Console
 
     import rummy_agents
+    from rummy_agents.loading import factory_of
     from rummy_app import reports
     from rummy_env import RummyError
 
@@ -36,7 +39,10 @@ def evaluate(
             raise RummyError("--plot draws a cross-table, so it cannot go with --each")
 
     lineups = [[bots[0], rival] for rival in bots[1:]] if against_each and bots[1:] else [bots]
-    with reports.progress_bar("Playing") as on_progress:
+    # Whatever a user's bot prints must stay out of the results.
+    with reports.progress_bar("Playing") as on_progress, contextlib.redirect_stdout(sys.stderr):
+        for bot in bots:  # a mistake in the last must not cost the games of the others
+            factory_of(bot)
         results = [
             rummy_agents.evaluate(lineup, rules, players, deals, seed, on_progress=on_progress)
             for lineup in lineups
@@ -47,6 +53,6 @@ def evaluate(
     elif against_each:
         Console().print(reports.rivals_table(results))
     else:
-        Console().print(*reports.evaluation_tables(results[0]))
+        Console().print(reports.evaluation_tables(results[0]))
     if plot:
         plot_cross_tables(results, plot)

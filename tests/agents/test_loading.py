@@ -1,0 +1,112 @@
+"""`load`, in all its forms."""
+
+import numpy as np
+import pytest
+
+from rummy_agents import DIFFICULTIES, RULE_BOTS, LearnedBot, RuleBot, bot_label, load, loading
+from rummy_env import BatchEnv, RummyError
+from tests.agents.helpers import Diarist, untrained_bot_file
+
+
+@pytest.fixture(scope="module")
+def positions():
+    batch = BatchEnv(200)
+    batch.reset(seed=0)
+    return batch.step(batch.random_actions())[0]
+
+
+def chances(bot, positions):
+    return bot.predict(positions)[0]
+
+
+@pytest.mark.parametrize("name", RULE_BOTS)
+def test_a_rule_bot_by_name_in_any_case(name):
+    for spelling in name, f" {name.upper()} ":
+        bot = load(spelling)
+        assert (type(bot), bot.name, bot_label(spelling)) == (RuleBot, name, name)
+
+
+@pytest.mark.parametrize("name", DIFFICULTIES)
+def test_a_difficulty_is_the_shipped_file_of_its_name(name, tmp_path, monkeypatch, positions):
+    for seed, each in enumerate(DIFFICULTIES):
+        untrained_bot_file(seed).save(tmp_path / "checkpoints" / f"{each}.safetensors")
+    monkeypatch.setattr(loading, "shipped", lambda folder: tmp_path / folder)
+    expected = LearnedBot(untrained_bot_file(DIFFICULTIES.index(name)))
+    assert np.allclose(
+        chances(load(name.title()), positions), chances(expected, positions), atol=0.01
+    )
+
+
+@pytest.mark.parametrize(
+    ("given", "label"),
+    [
+        ("runs/first try/bot.safetensors", "first try"),
+        ("runs/first try", "first try"),
+        ("runs/first try/", "first try"),
+        ("strong.safetensors", "strong"),
+        ("bare", "bare"),
+    ],
+)
+def test_a_bot_file_or_a_run_folder(workshop, positions, given, label):
+    for path in "runs/first try/bot.safetensors", "strong.safetensors", "bare/bot.safetensors":
+        untrained_bot_file().save(path)
+    expected = chances(LearnedBot(untrained_bot_file()), positions)
+    for bot in load(given), load(workshop / given):
+        assert bot.name == label
+        assert np.allclose(chances(bot, positions), expected, atol=0.01)
+
+
+def test_a_name_comes_before_a_folder_of_that_name(workshop):
+    untrained_bot_file().save("guide/bot.safetensors")
+    assert isinstance(load("guide"), RuleBot)
+    assert isinstance(load("./guide"), LearnedBot)
+
+
+def test_a_factory_in_the_current_folder_is_called_with_the_seed(workshop):
+    bot = load("my_bots:Mine", seed=41)
+    assert (type(bot).__name__, bot.seed) == ("Mine", 41)
+
+
+def test_a_factory_or_a_bot_may_be_given_as_itself():
+    assert load(Diarist, seed=3).seed == 3
+    bot = Diarist()
+    assert load(bot) is bot
+
+
+@pytest.mark.parametrize("name", ["random", "mine.safetensors"])
+def test_the_seed_fixes_the_moves_and_a_deterministic_bot_needs_none(workshop, positions, name):
+    untrained_bot_file().save("mine.safetensors")
+
+    def moves(**settings):
+        return load(name, **settings).act_batch(positions).tolist()
+
+    assert moves(seed=1) == moves(seed=1) != moves(seed=2)
+    assert moves(seed=1, deterministic=True) == moves(seed=2, deterministic=True)
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ("exprt", "unknown bot 'exprt': did you mean 'expert'"),
+        ("", "unknown bot ''"),
+        ("runs/none", "there is no bot file or run folder at runs"),
+        ("none.safetensors", "there is no bot file or run folder at none.safetensors"),
+        (".", "is not a run folder: it has no bot.safetensors"),
+        ("my_bots.py", "is not a safetensors file"),
+        ("nowhere:make", "cannot load nowhere:make: ModuleNotFoundError"),
+        ("my_bots:missing", "cannot load my_bots:missing: AttributeError"),
+        ("my_typos:make", "cannot load my_typos:make: SyntaxError"),
+        ("my_bots:seedless", r"my_bots:seedless\(seed\) failed: TypeError"),
+        ("my_bots:no_bot", r"returned 7, which has no act\(observation\)"),
+        (None, "None is not a bot"),
+        (["guide"], r"\['guide'\] is not a bot"),
+    ],
+)
+def test_what_is_no_bot_is_refused_with_the_cause(workshop, given, message):
+    with pytest.raises(RummyError, match=message):
+        load(given)
+
+
+def test_a_bad_seed_is_refused():
+    with pytest.raises(RummyError, match="seed must be from 0"):
+        load("guide", seed=-1)
