@@ -1,0 +1,20 @@
+import subprocess
+
+import pytest
+
+from examples.make_venv import ready_python
+
+
+@pytest.fixture(scope="session")
+def libraries_python():
+    """Runs the Python that has the other libraries, building it first if need be."""
+    python = ready_python()
+
+    def run(*arguments, cwd):
+        done = subprocess.run(
+            [python, *arguments], cwd=cwd, capture_output=True, encoding="utf-8", timeout=900
+        )
+        assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
+        return done.stdout
+
+    return run
