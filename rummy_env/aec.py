@@ -33,6 +33,7 @@ from rummy_env.view import View
 
 ENV_ID = "rummy-v0"
 _NOT_RESET = "call reset() before using the environment"
+_RENDER_MODES = ("ansi", "human", "rgb_array")
 _RESET_OPTIONS = ("deck", "first_player")
 
 
@@ -44,7 +45,7 @@ class RummyEnv(AECEnv[str, Observation, int | None]):
 
     metadata = {  # noqa: RUF012 - PettingZoo declares it on the instance
         "name": ENV_ID,
-        "render_modes": ["ansi", "human", "rgb_array"],
+        "render_modes": list(_RENDER_MODES),
         "render_fps": 2,
         "is_parallelizable": False,
     }
@@ -68,7 +69,7 @@ class RummyEnv(AECEnv[str, Observation, int | None]):
         self.reward = one_of("reward", reward, REWARDS)
         self.on_illegal = one_of("on_illegal", on_illegal, ON_ILLEGAL)
         if render_mode is not None:
-            render_mode = one_of("render_mode", render_mode, self.metadata["render_modes"])
+            render_mode = one_of("render_mode", render_mode, _RENDER_MODES)
         self.render_mode = render_mode
 
         agents = self.possible_agents = agent_names(self.num_players)

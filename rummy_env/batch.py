@@ -19,6 +19,7 @@ from rummy_env.engine.legal import MAX_MELDS
 from rummy_env.engine.state import NOBODY, STATE, WENT_OUT, State
 from rummy_env.errors import MalformedMoveError, RummyError, one_of, whole_number
 from rummy_env.observation import Observation
+from rummy_env.recycler import Recycler
 from rummy_env.refusals import refusal
 from rummy_env.rewards import ON_ILLEGAL, REWARDS, largest_loss
 from rummy_env.rules import Rules, RulesLike
@@ -75,6 +76,8 @@ class BatchEnv:
         self._all = np.arange(self.num_games, dtype=np.int64)
         self._random = np.random.default_rng()
         self._crew: Crew | None = None
+        self._observations = Recycler(self.num_games, OBSERVATION_SIZE)
+        self._masks = Recycler(self.num_games, NUM_ACTIONS)
         self._dealt = False
 
     def reset(
@@ -107,7 +110,7 @@ class BatchEnv:
         count = len(chosen)
         rewards = np.empty((count, self.num_players), np.float32)
         terminated, truncated, self.round_ended = np.empty((3, count), np.bool_)
-        observation = _blank_observation(count)
+        observation = self._blank_observation(count)
         points = self.reward == "points"
         forfeit_points = largest_loss(self.reward, self.rules, self.num_players) if points else 0.0
         self._run(
@@ -231,7 +234,7 @@ class BatchEnv:
         self, source: Array, seats: ArrayLike | None, games: ArrayLike | None
     ) -> Observation:
         chosen = self._chosen(games)
-        observation = _blank_observation(len(chosen))
+        observation = self._blank_observation(len(chosen))
         if seats is None:
             observation["player"][:] = many.MOVER
         elif (seats := _indices("seats", seats, self.num_players)).shape in ((), chosen.shape):
@@ -240,6 +243,13 @@ class BatchEnv:
             raise RummyError(f"expected one seat, or {len(chosen)}, but got shape {seats.shape}")
         self._run(many.observe, (source,), (chosen, *observation.values()))
         return observation
+
+    def _blank_observation(self, count: int) -> Observation:
+        return {
+            "observation": self._observations.empty(count),
+            "action_mask": self._masks.empty(count),
+            "player": np.empty(count, np.int64),
+        }
 
     def _run(
         self,
@@ -262,14 +272,6 @@ class BatchEnv:
         if self._crew is None or self._crew.process != os.getpid():  # a fork leaves threads behind
             self._crew = Crew(shares)
         return self._crew.run(work)
-
-
-def _blank_observation(count: int) -> Observation:
-    return {
-        "observation": np.empty((count, OBSERVATION_SIZE), np.int8),
-        "action_mask": np.empty((count, NUM_ACTIONS), np.int8),
-        "player": np.empty(count, np.int64),
-    }
 
 
 def _refusal_in(game: int, state: State, action: int) -> RummyError:

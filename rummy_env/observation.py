@@ -16,7 +16,7 @@ _HIGH = np.concatenate([np.full(part.size, part.high, np.int8) for part in LAYOU
 _HIDDEN_HIGH = np.repeat(np.array([1] * MAX_PLAYERS + [CARDS], np.int8), CARDS)
 
 
-def observation_space() -> spaces.Dict:
+def observation_space() -> spaces.Space[Any]:
     return spaces.Dict(
         observation=spaces.Box(0, _HIGH, (OBSERVATION_SIZE,), np.int8),
         action_mask=spaces.Box(0, 1, (NUM_ACTIONS,), np.int8),

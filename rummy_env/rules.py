@@ -61,6 +61,8 @@ class Rules:
         if not isinstance(source, str | os.PathLike) or not looks_like_file(source):
             raise unknown("rules", source, PRESETS)
         values = read_toml(source, RULES_FORMAT)
+        if not values:
+            raise RummyError(f"{source} holds no rules")
         try:
             return cls.from_dict(values)
         except RummyError as error:

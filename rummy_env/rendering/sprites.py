@@ -23,7 +23,7 @@ def _font(size: int) -> Any:
 
 @functools.cache
 def face(card: str) -> Image.Image:
-    rank, suit = card
+    rank, suit = card[0], card[1]
     image, draw = _blank()
     draw.text(
         (15 * _DETAIL, 23 * _DETAIL),

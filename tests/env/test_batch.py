@@ -154,6 +154,21 @@ def test_every_array_returned_is_new():
         batch.records["turn"] = 0
 
 
+@pytest.mark.parametrize(
+    "hold",
+    [np.asarray, lambda array: array[::2, :99], lambda array: array.T.view("u1"), memoryview],
+)
+def test_memory_is_used_again_only_when_nothing_holds_any_of_it(hold):
+    batch = started(2000)
+    held = hold(batch.observe()["observation"])
+    before, places = np.array(held), set()
+    for _ in range(6):
+        observation, *_ = batch.step(batch.random_actions())
+        places.add(observation["observation"].ctypes.data)
+    assert np.array_equal(held, before)
+    assert len(places) == 2
+
+
 def test_only_the_chosen_games_are_touched():
     batch = started(5)
     before = batch.records.copy()

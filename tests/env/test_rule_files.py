@@ -55,6 +55,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, data):
         ("out_bonus = true", "out_bonus must be a whole number"),
         ("max_turns = 0", "max_turns must be from 1"),
         ("out_bonus = 1\nOUT_BONUS = 2", "out_bonus is given twice"),
+        ("", "holds no rules"),
         ("format = 2", "upgrade rummy-env"),
         ("out_bonus: 1", "not valid TOML.*line 1"),
         pytest.param("out_bonus = " + "9" * 5000, "not valid TOML", id="long number"),
