@@ -2,6 +2,7 @@
 
 import gymnasium
 
+from rummy_agents.advice import Advice, advise
 from rummy_agents.bot import Bot
 from rummy_agents.bot_file import BotFile
 from rummy_agents.evaluation import Evaluation, Score, evaluate
@@ -23,6 +24,7 @@ gymnasium.register(
 __all__ = [
     "DIFFICULTIES",
     "RULE_BOTS",
+    "Advice",
     "Bot",
     "BotFile",
     "BotLike",
@@ -32,6 +34,7 @@ __all__ = [
     "Score",
     "SoloEnv",
     "SoloVectorEnv",
+    "advise",
     "bot_label",
     "evaluate",
     "load",

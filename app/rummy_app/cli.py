@@ -2,7 +2,9 @@
 
 import typer
 
+from rummy_app.commands.advise import advise
 from rummy_app.commands.evaluate import evaluate
+from rummy_app.commands.export import export
 from rummy_app.commands.play import play
 from rummy_app.commands.running import guarded
 from rummy_app.commands.train import train
@@ -15,6 +17,8 @@ app = typer.Typer(
 )
 app.command("train")(guarded(train))
 app.command("eval")(guarded(evaluate))
+app.command("export")(guarded(export))
+app.command("advise")(guarded(advise))
 app.command("play")(guarded(play))
 
 

@@ -1,6 +1,21 @@
 """How bots are made: self-play PPO, and export."""
 
-from rummy_training.recipe import Recipe
-from rummy_training.trainer import Report, train
+from typing import TYPE_CHECKING
 
-__all__ = ["Recipe", "Report", "train"]
+from rummy_training.exporting import export
+from rummy_training.recipe import Recipe
+
+if TYPE_CHECKING:
+    from rummy_training.trainer import Report, train
+else:
+
+    def __getattr__(name: str) -> object:
+        """Import the trainer, and so torch, on first use: exporting needs neither."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from rummy_training import trainer
+
+        return getattr(trainer, name)
+
+
+__all__ = ["Recipe", "Report", "export", "train"]

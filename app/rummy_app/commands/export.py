@@ -1,0 +1,19 @@
+"""`rummy export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def export(
+    bot: Annotated[
+        str, typer.Argument(metavar="BOT", help="A difficulty, a bot file or a run folder.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Ends in .onnx or .safetensors.")],
+) -> None:
+    """Write a learned bot as an ONNX model for any language, or as a bot file."""
+    import rummy_training
+
+    for path in rummy_training.export(bot, out):
+        print(f"Wrote {path} ({path.stat().st_size / 1000:,.0f} kB)")

@@ -1,0 +1,84 @@
+"""The features as tensors are the features that the kernels compute."""
+
+import numpy as np
+import pytest
+
+import rummy_agents
+from rummy_agents import LearnedBot
+from rummy_agents.features import features_of
+from rummy_agents.kernels import feature_layout as layout
+from rummy_agents.kernels.position import NO_MOVE
+from rummy_env import CARD_NAMES, NUM_ACTIONS, OBSERVATION_SIZE, Game, Rules
+from rummy_training.exporting.check import SETTINGS, real_positions, run_model
+from rummy_training.exporting.context import context
+from rummy_training.exporting.options import options
+from rummy_training.exporting.position import Position
+from rummy_training.exporting.tensor import Graph, where
+from rummy_training.exporting.tokens import tokens
+from tests.export.bots import random_bot
+
+CUSTOM_SETTINGS = [
+    (Rules(ace_high=True, max_turns=30), 2),
+    (Rules(rediscard=False, target_score=40), 4),
+    (Rules(ace_high=True, target_score=10_000, out_bonus=4000), 3),
+]
+PATIENCES = None, 0, 3
+COLUMNS = [plane for plane in layout.PLANES for _ in range(layout.PER_PLANE)] + [*layout.FACTS]
+
+
+def crowded_positions(games):
+    """Hands dealt from a few ranks or suits, where sets, runs and both ends of the ace compete."""
+    random, seen = np.random.default_rng(0), []
+    for number in range(games):
+        favoured = ["QKA23", "789", "5678", "JQKA", "S", "KA2H"][number % 6]
+        deck = random.permutation(CARD_NAMES).tolist()
+        deck.sort(key=lambda card: not set(card) & set(favoured))
+        game = Game(Rules(ace_high=number % 5 > 0), 2, number, deck=deck)
+        player = rummy_agents.load("random", seed=number)
+        while not game.is_over and len(game.actions) < 12:
+            seen.append(game.observe(game.to_move))
+            game.step(player.act(seen[-1]))
+    return {key: np.stack([each[key] for each in seen]) for key in seen[0]}
+
+
+@pytest.fixture(scope="module")
+def features_model():
+    graph = Graph()
+    position = Position(graph.input("observation", np.int8, OBSERVATION_SIZE))
+    mask = graph.input("action_mask", np.int8, NUM_ACTIONS)
+    outputs = {
+        "tokens": (tokens(position), (layout.MAX_TOKENS, layout.TOKEN_SIZE)),
+        "context": (context(position), (layout.CONTEXT_SIZE,)),
+    }
+    for patience in PATIENCES:
+        actions, allowed = options(position, mask, patience)
+        slots = where(allowed, actions, NO_MOVE)
+        outputs[f"options {patience}"] = slots, (layout.MAX_TOKENS, layout.SLOTS)
+    return graph.model(outputs).SerializeToString()
+
+
+def assert_same_features(model, positions):
+    cards, whole, *slots = run_model(model, positions)
+    for patience, found in zip(PATIENCES, slots, strict=True):
+        expected = features_of(*positions.values(), patience, even_if_forced=True)
+        np.testing.assert_array_equal(found, expected.options, f"patience {patience}")
+    differing = np.flatnonzero((cards != expected.tokens).any(axis=(0, 1)))
+    assert [COLUMNS[column] for column in differing] == []
+    np.testing.assert_allclose(whole, expected.context, atol=1e-5)
+
+
+@pytest.mark.parametrize("settings", [SETTINGS, CUSTOM_SETTINGS], ids=["presets", "custom"])
+def test_in_real_games(features_model, settings):
+    positions = real_positions(LearnedBot(random_bot(), seed=1), settings, 900, seed=1)
+    assert_same_features(features_model, positions)
+
+
+def test_in_crowded_hands(features_model):
+    assert_same_features(features_model, crowded_positions(150))
+
+
+@pytest.mark.slow
+def test_in_many_more_positions(features_model):
+    bot = LearnedBot(random_bot(), seed=2)
+    assert_same_features(features_model, real_positions(bot, SETTINGS + CUSTOM_SETTINGS, 15_000, 2))
+    assert_same_features(features_model, crowded_positions(600))
