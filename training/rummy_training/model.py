@@ -8,12 +8,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rummy_agents.kernels.feature_layout import PRESENT, PRIOR, TOKEN_SCALE
+from rummy_agents.kernels.feature_layout import PRESENT, PRIOR, SET_SLOT, TOKEN_SCALE, TRIO_SLOT
 from rummy_agents.network import Output, Shape, forward
 from rummy_env.engine.bits import Array
 from rummy_training.kernels.hidden import CARD_ANSWERS, SECRET_SIZE
 
 _CRITIC_WIDTH = 64
+_FIRST_LAY_DOWN_LOGIT = -4.0
 _OUTPUT_LAYERS = ("moves", "value", "reading", "verdict")
 
 
@@ -74,6 +75,10 @@ class Model(nn.Module):
         }
         self.layers = nn.ModuleDict(
             {name: _new_layer(size, name in _OUTPUT_LAYERS, random) for name, size in sizes.items()}
+        )
+        # Laying down at once helps a beginner, and is a habit that takes long to lose again.
+        self.layers.get_parameter("moves.bias").data[SET_SLOT : TRIO_SLOT + 1] = (
+            _FIRST_LAY_DOWN_LOGIT
         )
         self.register_buffer("token_scale", torch.tensor(TOKEN_SCALE).float(), persistent=False)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from rummy_agents import DIFFICULTIES, RULE_BOTS
 from rummy_env import PRESETS, Rules, RummyError
 from rummy_env.errors import brief, one_of, unknown, whole_number
 from rummy_env.files import looks_like_file, lower_keys, read_toml, shipped
@@ -34,7 +35,7 @@ def _number(low: float, high: float) -> _Check:
     def check(name: str, value: Any) -> float:
         if isinstance(value, bool) or not isinstance(value, numbers.Real):
             raise RummyError(f"{name} must be a number, not {brief(value)}")
-        if not low <= float(value) <= high:
+        if value < low or not value <= high:
             raise RummyError(f"{name} must be from {low:g} to {high:g}, not {brief(value)}")
         return float(value)
 
@@ -69,7 +70,8 @@ def _shares(name: str, value: Any) -> dict[str, float]:
     shares = {}
     for key, share in value.items():
         bot = _bot_name("an opponent", key)
-        shares[PAST if bot.lower() == PAST else bot] = _number(0, 1)(f"the share of {bot}", share)
+        bot = bot.lower() if bot.lower() in (PAST, *RULE_BOTS, *DIFFICULTIES) else bot
+        shares[bot] = _number(0, 1)(f"the share of {bot}", share)
     if math.fsum(shares.values()) > 1 + 1e-9:
         raise RummyError(f"the shares of {name} add up to more than 1")
     return {bot: share for bot, share in shares.items() if share}

@@ -90,9 +90,9 @@ class Table:
         random: np.random.Generator,
         experience: Experience,
     ) -> Played:
-        """Make `rollout` moves in every game, and record decisions from the start of `experience`."""
+        """Make `rollout` moves in every game, recording decisions at the start of `experience`."""
         batch, games = self.batch, np.arange(self.batch.num_games)
-        threads = _Threads(len(experience.slots), batch.num_games, batch.num_players)
+        threads = Threads(len(experience.slots), batch.num_games, batch.num_players)
         wins, finished = np.zeros((2, len(opponents)), np.int64)
         rounds = turns = stalemates = 0
         observations = batch.observe()
@@ -166,7 +166,7 @@ def round_outcomes(results: Results, over: Array, rules: Rules) -> Array:
     return outcomes
 
 
-class _Threads:
+class Threads:
     """Links each decision to the same seat's next one, or to how its round ended."""
 
     def __init__(self, capacity: int, num_games: int, num_players: int) -> None:

@@ -15,7 +15,7 @@ def write_advantages(
     """Fill `advantages`, with NaN for a decision that has neither a successor nor an outcome.
 
     A decision's successor is the same seat's next one, later in the arrays. Its outcome is NaN
-    unless it was that seat's last of a round. Nothing is discounted, and nothing is paid on the way.
+    unless it was that seat's last of a round. There is no discount, and no other reward.
     """
     for index in range(len(values) - 1, -1, -1):
         successor = successors[index]

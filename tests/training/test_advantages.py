@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+
+from rummy_env import Rules
+from rummy_env.batch import Results
+from rummy_training.ppo import choose_decisions
+from rummy_training.rollout import Experience, Threads, round_outcomes
+
+NOBODY = -1
+
+
+def results(scores, winners, went_out=None):
+    unused = np.zeros(len(winners))
+    went_out = winners if went_out is None else went_out
+    return Results(np.array(scores), np.array(winners), np.array(went_out), unused, unused)
+
+
+def test_hand_worked_win_loss_and_truncation():
+    threads, experience = Threads(8, num_games=2, num_players=2), Experience.empty(8)
+    both, basic = np.array([0, 1]), Rules()
+    threads.extend(both, np.array([0, 0]))  # decisions 0 and 1
+    threads.extend(both, np.array([1, 1]))  # 2 and 3
+    threads.extend(both[:1], np.array([0]))  # 4
+    # Seat 0 wins game 0, and game 1 reaches the turn limit.
+    ended = results([[40, 0], [0, 0]], [0, NOBODY])
+    threads.close(both, round_outcomes(ended, np.array([True, True]), basic))
+    threads.extend(both[:1], np.array([1]))  # 5 and 6, in the next game, which is left unfinished
+    threads.extend(both[:1], np.array([1]))
+    experience.values[:7] = 0.5, 0.3, 0.4, 0.6, 0.8, 0.5, 0.7
+
+    threads.write_advantages(experience, gae_lambda=0.5)
+
+    assert experience.advantages[:7] == pytest.approx(
+        [
+            (0.8 - 0.5) + 0.5 * (1 - 0.8),  # follows the winner's own next decision
+            0 - 0.3,  # the turn limit is worth nothing to either seat
+            0 - 0.4,  # the loser's last move carries the loss
+            0 - 0.6,
+            1 - 0.8,
+            0.7 - 0.5,  # leans on the value of the decision that is still open
+            np.nan,
+        ],
+        abs=1e-6,
+        nan_ok=True,
+    )
+
+
+def test_a_round_of_a_match_is_worth_the_chance_of_winning_the_match():
+    ended = results(
+        [[30, 30], [90, 10], [50, 10], [30, 30], [20, 104]],
+        winners=[NOBODY] * 4 + [1],
+        went_out=[0, 0, 0, NOBODY, 1],
+    )
+    over = np.array([False] * 4 + [True])
+    level, far_ahead, ahead, stalled, lost = round_outcomes(ended, over, Rules.load("match"))
+    assert level.tolist() == [0.5, 0.5]
+    assert 0.5 < ahead[0] < far_ahead[0] < 1
+    assert far_ahead.sum() == pytest.approx(1)
+    assert (stalled < level).all()
+    assert lost.tolist() == [0, 1]
+
+
+def test_training_on_a_share_of_decisions_is_unbiased():
+    random, count = np.random.default_rng(0), 200_000
+    experience = Experience.empty(1)._replace(
+        advantages=random.normal(0.3, 1, count), log_chances=np.log(random.random(count))
+    )
+    experience.advantages[:100] = np.nan
+    rows, emphasis = choose_decisions(experience, np.ones(count), 0.3, random)
+
+    taken = experience.advantages[rows]
+    assert rows.min() >= 100
+    assert len(rows) / count == pytest.approx(0.3, abs=0.01)
+    assert np.abs(taken).mean() > 1.2 * np.nanmean(np.abs(experience.advantages))
+    assert np.mean(taken * emphasis) == pytest.approx(0.3, abs=0.02)

@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+import torch
+
+import rummy_agents
+from rummy_agents.bot_file import BotFile, Network
+from rummy_agents.features import features_of
+from rummy_agents.kernels.position import NO_MOVE
+from rummy_agents.network import Shape
+from rummy_env import NUM_ACTIONS, BatchEnv, Game
+from rummy_training import train
+from rummy_training.kernels.hidden import CARD_ANSWERS, SECRET_SIZE, write_hidden
+from rummy_training.model import Model
+from rummy_training.muon import orthogonalised
+from tests.learned.positions import deck_with, positions
+from tests.training.runs import TINY, log_rows
+
+
+def test_a_short_seeded_run_really_learns(tmp_path):
+    recipe = {"width": 32, "summary_width": 32, "games": 128, "minibatches": 8, "threads": 1}
+    untrained = train(recipe, steps=1, seed=1, out=tmp_path / "untrained")
+    trained = train(recipe, steps=250_000, seed=1, out=tmp_path / "trained")
+
+    def win_rate(run):
+        return rummy_agents.evaluate([run.folder, "guide"], deals=300, seed=5).bots[0].win_rate
+
+    assert win_rate(untrained) < 0.2
+    assert win_rate(trained) > 0.6
+
+
+@pytest.mark.parametrize(("rules", "players"), [("basic", 2), ("match", 4)])
+def test_torch_and_torch_free_play_agree(rules, players):
+    model = Model(Shape(16, 24, 2), np.random.default_rng(0))
+    model.layers["moves"].weight.data *= 100
+    model.layers["value"].weight.data *= 30
+    network = Network(model.shape, model.bot_weights(), (("round", 2),), ())
+    seen = positions(rules, players)
+    probabilities, values = rummy_agents.LearnedBot(BotFile((network,))).predict(seen)
+
+    tokens, context, options, _ = features_of(
+        seen["observation"], seen["action_mask"], None, even_if_forced=True
+    )
+    with torch.no_grad():
+        judged = model.weights().judge(tokens, context, np.zeros((len(tokens), SECRET_SIZE), "f"))
+    options = options[:, : judged.logits.shape[1]].reshape(len(tokens), -1)
+    logits = judged.logits.flatten(1).masked_fill(torch.tensor(options == NO_MOVE), -torch.inf)
+    expected = np.zeros((len(tokens), NUM_ACTIONS + 1))
+    np.put_along_axis(expected, options, logits.softmax(1).numpy(), axis=1)
+    np.testing.assert_allclose(probabilities, expected[:, :-1], atol=1e-4)
+    np.testing.assert_allclose(values, judged.own_value.sigmoid(), atol=1e-4)
+    assert values.std() > 0.01
+
+
+def test_the_critics_secrets_never_reach_the_policy():
+    weights, seen = Model(Shape(8, 8, 1), np.random.default_rng(0)).weights(), positions("basic", 2)
+    tokens, context, *_ = features_of(seen["observation"], seen["action_mask"], None)
+    blind, told = (
+        weights.judge(tokens, context, np.full((len(tokens), SECRET_SIZE), secret, np.float32))
+        for secret in (0, 1)
+    )
+    assert torch.equal(blind.logits, told.logits)
+    assert torch.equal(blind.own_value, told.own_value)
+    assert not torch.equal(blind.critic_value, told.critic_value)
+
+
+def test_the_answers_to_guess_are_about_the_next_hand():
+    game = Game(
+        deck=deck_with(
+            "AC 3C 5C 7C 9C JC KC 2D 6H 9H", "2S 3S 4S 8S 8D 8H QS QD 4H 5H", "KD", "QH"
+        ),
+        first_player=0,
+    )
+    game.step("draw stock")
+    batch = BatchEnv(1)
+    batch.restore({name: game._records[name] for name in batch.records.dtype.names})
+    answers = np.zeros((1, 11, CARD_ANSWERS), np.int8)
+    write_hidden(batch.records, np.array([0]), np.zeros((1, SECRET_SIZE), np.float32), answers)
+    hand = game.view(0).to_dict()["hand"]
+    assert [card for card, melds in zip(hand, answers[0, :, 1], strict=True) if melds] == [
+        "6H",
+        "QH",
+    ]
+    assert not answers[0, :, 2].any()  # either still leaves two cards loose
+
+
+def test_muon_evens_out_singular_values():
+    matrix = torch.tensor(np.random.default_rng(0).normal(size=(12, 5)) * [9, 3, 1, 0.3, 0.1])
+    singular = torch.linalg.svdvals(orthogonalised(matrix))
+    assert 0.6 < singular.min() <= singular.max() < 1.3
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"rules": ["basic", "match"], "players": [2, 3, 4]},
+        {"rules": {"max_turns": 1}},
+        {"rules": {"preset": "match", "target_score": 1, "max_rounds": 1}},
+        {"opponents": {}},
+        {"opponents": {"random": 1}, "games": 1, "minibatches": 50, "steps": 100},
+        {"optimizer": "adam", "train_share": 1, "critic_sees_hands": False, "patience": 0},
+    ],
+)
+def test_unusual_recipes_train_a_bot_that_plays(tmp_path, changes):
+    report = train(TINY | changes, out=tmp_path)
+    assert report.progress == 1
+    assert log_rows(tmp_path)[-1]["steps"] == str(report.steps)
+    assert rummy_agents.evaluate([tmp_path, "guide"], "match", 3, deals=1).bots[0].games == 3

@@ -1,0 +1,84 @@
+import dataclasses
+import re
+from pathlib import Path
+
+import pytest
+
+from rummy_env import Rules, RummyError
+from rummy_env.files import shipped
+from rummy_training import Recipe
+
+SHIPPED = sorted(path.stem for path in (shipped("configs") / "recipes").glob("*.toml"))
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_shipped_recipe_survives_being_stored(name):
+    recipe = Recipe.load(name)
+    assert Recipe.load(recipe.to_dict()) == recipe
+
+
+@pytest.mark.parametrize("name", [name for name in SHIPPED if name.startswith("expert")])
+def test_expert_trains_mostly_on_itself_and_never_on_counter_or_holder(name):
+    opponents = Recipe.load(name).opponents
+    assert opponents.keys() <= {"past", "guide"}
+    assert sum(opponents.values()) < 0.5
+
+
+def test_every_key_is_documented():
+    page = (Path(__file__).parents[2] / "docs" / "training.md").read_text(encoding="utf-8")
+    assert [key.name for key in dataclasses.fields(Recipe) if f"`{key.name}`" not in page] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("lerning_rate = 0.1", "unknown recipe key 'lerning_rate': did you mean 'learning_rate'?"),
+        ("players = 5", "the nearest valid value is 4"),
+        ("players = []", "players must not be empty"),
+        ("rules = 'bassic'", "did you mean 'basic'?"),
+        ("rules = { ace_hihg = true }", "did you mean 'ace_high'?"),
+        ("minutes = 0", "minutes must be from"),
+        ("minutes = nan", "minutes must be from"),
+        (f"minutes = {10**400}", "minutes must be from"),
+        ("minutes = 'ten'", "minutes must be a number"),
+        ("minutes = 1\nsteps = 5", "in minutes or in steps, not both"),
+        ("width = 1.5", "width must be a whole number"),
+        ("critic_sees_hands = 1", "must be true or false"),
+        ("optimizer = 'mun'", "did you mean 'muon'?"),
+        ("opponents = 'guide'", "a table of bots and shares"),
+        ("opponents = { guide = 0.7, past = 0.7 }", "add up to more than 1"),
+        ("players = [2, 3]\ngames = 1", "one for each setting"),
+        ("format = 2", "upgrade rummy-env"),
+        ("width = ", "not valid TOML"),
+    ],
+)
+def test_a_bad_recipe_is_refused_with_its_file_and_cause(tmp_path, text, cause):
+    (tmp_path / "mine.toml").write_text(text)
+    with pytest.raises(RummyError, match=r"mine\.toml.*" + re.escape(cause)):
+        Recipe.load(tmp_path / "mine.toml")
+
+
+def test_an_unknown_name_is_refused_with_the_nearest():
+    with pytest.raises(RummyError, match="did you mean 'demo'"):
+        Recipe.load("dmeo")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_a_recipe_reads_the_same_however_it_was_saved(tmp_path, encoding):
+    text = (
+        " RULES = ' Match '\r\nOptimizer = 'ADAM'\r\n[Opponents]\r\nPast = 0.5\r\nGuide = 0.25\r\n"
+    )
+    (tmp_path / "mine.toml").write_bytes(text.encode(encoding))
+    clean = {"rules": "match", "optimizer": "adam", "opponents": {"past": 0.5, "guide": 0.25}}
+    assert Recipe.load(tmp_path / "mine.toml") == Recipe.load(clean)
+
+
+def test_a_recipe_finds_the_rule_file_beside_it(tmp_path):
+    (tmp_path / "house.toml").write_text("out_bonus = 7")
+    (tmp_path / "mine.toml").write_text("rules = 'house.toml'")
+    assert Recipe.load(tmp_path / "mine.toml").rules == (Rules(out_bonus=7),)
+
+
+def test_a_new_budget_replaces_the_old():
+    recipe = Recipe.load("demo").replace(steps=5, seed=None)
+    assert (recipe.minutes, recipe.steps, recipe.seed) == (None, 5, Recipe.load("demo").seed)

@@ -1,0 +1,210 @@
+"""A run's folder: what it holds, resuming it, and keeping it safe."""
+
+import errno
+import json
+import os
+import signal
+
+import numpy as np
+import pytest
+from PIL import Image
+from typer.testing import CliRunner
+
+import rummy_agents
+from rummy_app.cli import app
+from rummy_env import RummyError
+from rummy_training import train, trainer
+from rummy_training.run_folder import read_state, write_state
+from tests.learned.positions import positions
+from tests.training.runs import TINY, assert_same_run, assert_whole_logs, log_rows, recipe_file
+
+
+@pytest.fixture(autouse=True)
+def save_after_every_update(monkeypatch):
+    monkeypatch.setattr(trainer, "SAVE_SECONDS", 0)
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    return train(TINY, out=tmp_path_factory.mktemp("whole")).folder
+
+
+def after(updates, action):
+    return lambda report: action() if report.measures["update"] == updates else None
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def rummy_train(*arguments):
+    return CliRunner().invoke(app, ["train", *map(str, arguments)])
+
+
+def test_a_run_leaves_a_described_bot_logs_and_a_curve(whole):
+    assert_whole_logs(whole)
+    measures = {"kl", "clip_fraction", "explained_variance", "entropy", "steps_per_second"}
+    assert measures | {"win_rate/guide"} <= log_rows(whole)[0].keys()
+    assert Image.open(whole / "curve.png").width > 500
+    (run,) = rummy_agents.read_bot_file(whole).networks[0].runs
+    assert (run["seed"], run["recipe"]["width"]) == (0, 8)
+    assert run["steps"] >= TINY["steps"]
+    assert run["seconds"] > 0
+
+
+def test_a_seed_decides_the_run(whole, tmp_path):
+    assert_same_run(whole, train(TINY, out=tmp_path / "again").folder)
+    with pytest.raises(AssertionError):
+        assert_same_run(whole, train(TINY, seed=1, out=tmp_path / "other").folder)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_stopped_run_resumes_to_the_same_end(whole, tmp_path, monkeypatch, number):
+    monkeypatch.setattr(trainer, "SAVE_SECONDS", 1e9)
+    handler = signal.getsignal(number)
+    stopped = train(TINY, out=tmp_path, on_update=after(3, lambda: signal.raise_signal(number)))
+    assert stopped.progress < 1
+    assert read_state(tmp_path).description["updates"] == 3
+    assert signal.getsignal(number) == handler
+
+    assert rummy_train("--resume", "--out", tmp_path).exit_code == 0
+    assert_same_run(whole, tmp_path)
+    assert_whole_logs(tmp_path)
+
+
+def test_logs_that_ran_ahead_of_the_last_save_are_taken_back(whole, tmp_path, monkeypatch):
+    monkeypatch.setattr(trainer, "SAVE_SECONDS", 1e9)
+    with pytest.raises(ZeroDivisionError):
+        train(TINY, out=tmp_path, on_update=after(3, lambda: 1 / 0))
+    assert len(log_rows(tmp_path)) == 3
+    train(out=tmp_path, resume=True)
+    assert_same_run(whole, tmp_path)
+    assert_whole_logs(tmp_path)
+
+
+def test_a_failing_disk_keeps_the_last_good_state(whole, tmp_path, monkeypatch):
+    def full(descriptor):
+        os.ftruncate(descriptor, 10)
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(RummyError, match="No space left"):
+        train(TINY, out=tmp_path, on_update=after(3, lambda: patch.setattr(os, "fsync", full)))
+    assert read_state(tmp_path).description["updates"] == 3
+    train(out=tmp_path, resume=True)
+    assert_same_run(whole, tmp_path)
+
+
+def test_a_loss_that_is_not_finite_stops_the_run_and_keeps_the_state(tmp_path):
+    with pytest.raises(RummyError, match="no longer finite"):
+        train(TINY | {"learning_rate": 1e25}, out=tmp_path)
+    state = read_state(tmp_path)
+    assert all(np.isfinite(weight).all() for weight in state.section("weights").values())
+    assert rummy_agents.evaluate([tmp_path, "guide"], deals=1).bots[0].games == 2
+
+
+def test_a_finished_run_stays_finished_until_it_is_extended(tmp_path):
+    first = train(TINY, out=tmp_path)
+    assert train(out=tmp_path, resume=True).steps == first.steps
+    assert train(out=tmp_path, resume=True, steps=3000).steps >= 3000
+    assert train(out=tmp_path, resume=True, minutes=first.seconds / 20).steps > 3000
+    assert_whole_logs(tmp_path)
+
+
+def test_a_resumed_run_may_be_told_its_recipe_again_but_not_another(whole):
+    assert train(TINY, out=whole, resume=True, players=2).progress == 1
+    with pytest.raises(RummyError, match="keeps its recipe, in which players is"):
+        train(out=whole, resume=True, players=3)
+
+
+def test_a_run_is_never_overwritten(whole):
+    before = contents(whole)
+    with pytest.raises(RummyError, match="already holds a run"):
+        train(TINY, out=whole)
+    assert contents(whole) == before
+
+
+def test_a_lone_bot_file_is_never_overwritten(tmp_path):
+    (tmp_path / "bot.safetensors").write_text("mine")
+    with pytest.raises(RummyError, match=r"already holds bot\.safetensors"):
+        train(TINY, out=tmp_path)
+    assert (tmp_path / "bot.safetensors").read_text() == "mine"
+
+
+def test_two_trainers_never_share_a_folder(tmp_path):
+    with pytest.raises(RummyError, match="another trainer"):
+        train(TINY, out=tmp_path, on_update=lambda _: train(out=tmp_path, resume=True))
+
+
+def test_runs_without_a_folder_each_get_a_new_one(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folders = [train(recipe_file(tmp_path, steps=1)).folder.as_posix() for _ in range(2)]
+    assert folders == ["runs/recipe", "runs/recipe-2"]
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda data: data[: len(data) // 2], "cut short"),
+        (lambda data: data[:-1] + bytes([data[-1] ^ 1]), "checksum"),
+    ],
+)
+def test_a_damaged_state_is_refused(whole, tmp_path, damage, cause):
+    (tmp_path / "state.safetensors").write_bytes(damage((whole / "state.safetensors").read_bytes()))
+    with pytest.raises(RummyError, match=cause):
+        train(out=tmp_path, resume=True)
+
+
+def test_a_run_from_a_later_release_is_refused(whole, tmp_path):
+    state = read_state(whole)
+    write_state(tmp_path, state._replace(description=state.description | {"format": 2}))
+    with pytest.raises(RummyError, match="upgrade rummy-env"):
+        train(out=tmp_path, resume=True)
+
+
+def test_fine_tuning_starts_from_the_bots_own_play(whole, tmp_path):
+    recipe = TINY | {"width": 99, "learning_rate": 0, "rules": {"out_bonus": 3}}
+    tuned, seen = train(recipe, init=whole, out=tmp_path), positions("basic", 2)
+    np.testing.assert_allclose(
+        tuned.bot().predict(seen)[0], rummy_agents.load(whole).predict(seen)[0], atol=1e-4
+    )
+    description = rummy_agents.read_bot_file(tmp_path).description()
+    assert len(description["networks"][0]["runs"]) == 2
+    assert str(whole.parent) not in json.dumps(description)
+
+
+def test_a_frozen_opponent_is_part_of_the_run(whole, tmp_path):
+    rival = tmp_path / "rival.safetensors"
+    rival.write_bytes((whole / "bot.safetensors").read_bytes())
+    stop = after(2, lambda: signal.raise_signal(signal.SIGINT))
+    train(TINY, against=rival, out=tmp_path / "unbroken")
+    train(TINY, against=rival, out=tmp_path / "broken", on_update=stop)
+    rival.unlink()
+    train(out=tmp_path / "broken", resume=True)
+    assert_same_run(tmp_path / "unbroken", tmp_path / "broken")
+    assert sum(int(row["games/rival"]) for row in log_rows(tmp_path / "broken")) > 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--config", "dmeo"], "did you mean 'demo'"),
+        (["--players", "5"], "nearest valid value is 4"),
+        (["--minutes", "-1"], "minutes must be from"),
+        (["--seed", "-1"], "seed must be from"),
+        (["--init", "guide"], "not a learned bot"),
+        (["--against", "gide"], "did you mean 'guide'"),
+        (["--device", "abacus"], "cannot train on device 'abacus'"),
+        (["--device", "cuda:99"], "cannot train on device 'cuda:99'"),
+        (["--resume"], "no run to resume"),
+    ],
+)
+def test_bad_input_gets_one_line_and_writes_nothing(tmp_path, arguments, cause):
+    result = rummy_train("--out", tmp_path / "run", *arguments)
+    assert result.exit_code == 1
+    assert cause in result.stderr.splitlines()[-1]
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_batch_that_cannot_fit_is_refused_at_once(tmp_path):
+    with pytest.raises(RummyError, match="games x rollout"):
+        train(TINY | {"games": 10**8, "rollout": 10**5}, out=tmp_path)
