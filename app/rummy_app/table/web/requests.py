@@ -8,7 +8,7 @@ from rummy_app.table.table import Table
 from rummy_app.table.web.messages import Message, allow_only, field
 from rummy_app.table.web.room import Room
 from rummy_app.table.web.seats import Guest
-from rummy_env import RummyError, action_name
+from rummy_env import MOVES, RummyError
 from rummy_env.errors import one_of
 
 
@@ -45,8 +45,8 @@ def _hint(room: Room, guest: Guest, message: Message) -> None:
     if not room.settings.hints:
         raise RummyError("hints are off at this table")
     table, seat = _own_turn(room, guest)
-    action = room.lineup.adviser.choose(table.game.observe(seat))
-    guest.send({"type": "hint", "move": action_name(action)})
+    move = MOVES[room.lineup.adviser.choose(table.game.observe(seat))]
+    guest.send({"type": "hint", "move": str(move), "cards": move.cards})
 
 
 def _uncover(room: Room, guest: Guest, message: Message) -> None:

@@ -1,0 +1,38 @@
+/** Looking through what has been seen this round. */
+
+import { smallCard } from "../cards/art.js";
+import { html } from "../dom.js";
+import { session } from "../session.js";
+import { nameOf } from "../words.js";
+import { openDialog } from "./dialog.js";
+
+export function openPile() {
+  const { state } = session;
+  const { view } = state.game;
+  const pile = view.discard_pile.toReversed().map(smallCard);
+  const rivals = [...state.seats.keys()].filter((seat) => seat !== view.seat);
+  const body = [
+    spread("Discard pile, from the top", pile, "It is empty."),
+    rivals.map((seat) => pickups(state, seat)),
+  ];
+  openDialog({ name: "look", title: "Pile and pickups", body });
+}
+
+export function openPickups(seat) {
+  openDialog({ name: "look", title: "Pickups", body: pickups(session.state, seat) });
+}
+
+function pickups(state, seat) {
+  const events = state.game.view.history.filter((event) => event.seat === seat);
+  const cards = events.flatMap(({ move, cards: [card] }, place) => {
+    if (move !== "draw discard") return [];
+    const played = events.slice(place + 1).some(({ cards }) => cards.includes(card));
+    return html("span.pickup", { "data-played": played }, smallCard(card), played ? "played" : "held");
+  });
+  return spread(`Taken from the pile by ${nameOf(state, seat)}`, cards, "Nothing this round.");
+}
+
+function spread(heading, cards, ifEmpty) {
+  const content = cards.length ? html("div.spread", {}, cards) : html("p.note", {}, ifEmpty);
+  return html("section", {}, html("h3", {}, heading), content);
+}

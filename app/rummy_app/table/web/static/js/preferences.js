@@ -1,0 +1,21 @@
+/** What this browser remembers about its player. */
+
+import { StoredRecord } from "./storage.js";
+
+const stored = new StoredRecord("preferences");
+
+export const preferences = { name: "", muted: false, fourColours: false, pace: "normal", sort: "suit" };
+
+for (const [name, value] of Object.entries(stored.read() ?? {})) {
+  if (typeof value === typeof preferences[name]) preferences[name] = value;
+}
+colourSuits();
+
+export function prefer(changes) {
+  stored.write(Object.assign(preferences, changes));
+  colourSuits();
+}
+
+function colourSuits() {
+  document.documentElement.classList.toggle("four-colours", preferences.fourColours);
+}

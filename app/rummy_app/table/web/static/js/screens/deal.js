@@ -1,0 +1,101 @@
+/** The deal screen: the rules, and who sits where. */
+
+import { menu, openRoom, rulesNamed } from "../api.js";
+import { openHelp } from "../dialogs/help.js";
+import { openStatistics } from "../dialogs/statistics.js";
+import { button, fill, html } from "../dom.js";
+import { countdownField, labelled, option, select, textInput, tiles, toggle } from "../fields.js";
+import { preferences } from "../preferences.js";
+import { capitalised } from "../words.js";
+import { nameField, showJoin } from "./join.js";
+import { seatForm, showPanel } from "./panel.js";
+
+const BOT_GROUPS = { own: "Your bots", difficulty: "Difficulties", rule: "Rule bots" };
+const PEOPLE = { person: "Person on this device", friend: "Friend, by link" };
+
+const choice = {
+  rules: menu.usual.rules,
+  players: menu.usual.players,
+  others: menu.usual.opponents.map((player) => ({ player, name: "" })),
+  /** Null until the player sets it, so that it follows the rules. */
+  countdown: null,
+  hints: true,
+};
+
+const others = () => choice.others.slice(0, choice.players - 1);
+const countdown = () => choice.countdown ?? rulesNamed(choice.rules).countdown;
+
+export function showDeal() {
+  const seats = html("div.rows", {});
+  const settings = html("div.pair", {});
+  const choose = (changes) => {
+    Object.assign(choice, changes);
+    fill(seats, nameField(), others().map(seatField));
+    fill(settings, settingFields());
+  };
+  choose({});
+
+  const rules = menu.rules.map(({ name, summary }) => [
+    name,
+    [html("strong", {}, capitalised(name)), html("small", {}, summary)],
+  ]);
+  const sizes = [2, 3, 4].map((players) => [players, `${players} players`]);
+  const form = seatForm(
+    "Deal",
+    () => openRoom(setup()),
+    tiles("Rules", rules, choice.rules, (name) => choose({ rules: name })),
+    tiles("Seats", sizes, choice.players, (players) => choose({ players })),
+    seats,
+    settings,
+  );
+  showPanel(form, [
+    button("Join a friend", () => showJoin("", showDeal), "link"),
+    button("Statistics", () => openStatistics(choice.rules), "link"),
+    button("How to play", () => openHelp(choice.rules), "link"),
+  ]);
+}
+
+function seatField(seat, place) {
+  const label = `Seat ${place + 2}`;
+  const name = textInput(seat.name, (text) => (seat.name = text), {
+    "aria-label": `Name for ${label.toLowerCase()}`,
+    placeholder: "Name",
+    maxlength: menu.max_name_length,
+  });
+  const seatPlayer = (player) => {
+    seat.player = player;
+    name.hidden = player !== "person";
+  };
+  seatPlayer(seat.player);
+  const players = select(playerOptions(seat.player), seatPlayer, { "aria-label": label });
+  return labelled(label, [players, name]);
+}
+
+function playerOptions(chosen) {
+  const group = (label, options) => options.length > 0 && html("optgroup", { label }, options);
+  const bots = (kind) =>
+    menu.bots.filter((bot) => bot.group === kind).map((bot) => option(bot.name, bot.title, chosen));
+  const people = Object.entries(PEOPLE).map(([player, text]) => option(player, text, chosen));
+  return [
+    Object.entries(BOT_GROUPS).map(([kind, label]) => group(label, bots(kind))),
+    group("People", people),
+  ];
+}
+
+function settingFields() {
+  return [
+    countdownField(countdown(), (seconds) => (choice.countdown = seconds)),
+    toggle("Hints", choice.hints, (hints) => (choice.hints = hints)),
+  ];
+}
+
+function setup() {
+  return {
+    name: preferences.name,
+    rules: choice.rules,
+    others: others(),
+    countdown: countdown(),
+    hints: choice.hints,
+    pace: menu.paces.find((pace) => pace === preferences.pace),
+  };
+}

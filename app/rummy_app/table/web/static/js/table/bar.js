@@ -1,0 +1,34 @@
+/** The bar across the top. */
+
+import { openHelp } from "../dialogs/help.js";
+import { openMenu } from "../dialogs/menu.js";
+import { byId, fill, icon, iconButton, setAttributes } from "../dom.js";
+import { prefer, preferences } from "../preferences.js";
+import { session } from "../session.js";
+import { capitalised } from "../words.js";
+import { openRecords } from "./records.js";
+
+export const showHelp = () => openHelp(session.state.rules);
+
+const records = iconButton("log", "Scores and moves", openRecords);
+const mute = iconButton("sound", "Mute", toggleMute);
+
+records.id = "open-records";
+fill(byId("links"), records, mute, iconButton("help", "Help", showHelp), iconButton("menu", "Menu", openMenu));
+renderMute();
+
+export function renderBar({ game: { view }, rules }) {
+  const target = view.rules.target_score;
+  const about = target ? `Round ${view.round} · to ${target}` : `${capitalised(rules)} rules`;
+  byId("about").textContent = about;
+}
+
+export function toggleMute() {
+  prefer({ muted: !preferences.muted });
+  renderMute();
+}
+
+function renderMute() {
+  setAttributes(mute, { "aria-pressed": preferences.muted });
+  fill(mute, icon(preferences.muted ? "muted" : "sound"));
+}

@@ -1,0 +1,40 @@
+/** Following a round to its end: the count, the fanfare and the result. */
+
+import { closeDialog, openDialogName } from "../dialogs/dialog.js";
+import { openResult } from "../dialogs/result.js";
+import { on } from "../session.js";
+import { playTune } from "../sound.js";
+import { countGame } from "../statistics.js";
+import { isStill } from "./motion.js";
+
+/** Time to watch the last card land. */
+const PAUSE_MS = 1000;
+
+const isOver = (state) => state?.game?.view.phase === "over";
+let timer;
+
+on("closed", () => clearTimeout(timer));
+
+export function followEnding(state, before) {
+  const showing = openDialogName() === "result";
+  if (state.game.over) countGame(state);
+  if (!isOver(state)) {
+    clearTimeout(timer);
+    if (showing) closeDialog();
+  } else if (!isOver(before)) {
+    timer = setTimeout(() => reveal(state), before && !isStill() ? PAUSE_MS : 0);
+  } else if (showing && waitingChanged(state, before)) {
+    openResult();
+  }
+}
+
+function reveal({ game: { view }, seats }) {
+  const victor = view.winner ?? view.last_round.went_out;
+  playTune(seats[victor]?.yours ? "won" : "lost");
+  openResult();
+}
+
+function waitingChanged(state, before) {
+  const waiting = ({ seats, in_charge }) => JSON.stringify([seats, in_charge]);
+  return waiting(state) !== waiting(before);
+}

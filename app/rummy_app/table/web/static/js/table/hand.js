@@ -1,0 +1,81 @@
+/** The player's cards. */
+
+import { cardBack, fullCard } from "../cards/art.js";
+import { cardName } from "../cards/notation.js";
+import { byId, html, redrawList, setAttributes } from "../dom.js";
+import { session } from "../session.js";
+import { withMotion } from "./motion.js";
+import { discard } from "./moves.js";
+import { cycleSort, moveCard, orderedHand } from "./order.js";
+import { selection, toggleCard } from "./selection.js";
+
+const DOUBLE_TAP_MS = 350;
+
+const hand = byId("hand");
+let lastTap = null;
+let drawn = null;
+
+export function renderHand({ game }) {
+  const { view } = game;
+  if (game.covered) {
+    const places = [...Array(view.hand_sizes[view.seat]).keys()];
+    fan(redrawList(hand, places, () => html("span.slot", {}, cardBack())));
+    return;
+  }
+  const focusedPlace = slots().indexOf(document.activeElement);
+  const cards = orderedHand(game);
+  const buttons = fan(redrawList(hand, cards, slot));
+  // The keyboard's place outlives the card that was played from it.
+  if (focusedPlace >= 0 && !hand.contains(document.activeElement)) focusPlace(focusedPlace);
+  const tabStop = Math.max(buttons.indexOf(document.activeElement), 0);
+  buttons.forEach((button, place) =>
+    setAttributes(button, {
+      "aria-pressed": selection.cards.includes(cards[place]),
+      "data-new": cards[place] === drawn && game.can_move,
+      tabindex: place === tabStop ? 0 : -1,
+    }),
+  );
+}
+
+/** Mark the card that this turn's draw brought, or none. */
+export function markDrawn(card) {
+  drawn = card;
+}
+
+export const slots = () => [...hand.querySelectorAll("button")];
+export const cardIn = (button) => button.firstChild.dataset.card;
+
+export function focusPlace(place) {
+  const buttons = slots();
+  buttons[Math.min(Math.max(place, 0), buttons.length - 1)]?.focus();
+}
+
+export function placeCard(card, place) {
+  moveCard(session.state.game, card, place);
+  withMotion(() => renderHand(session.state));
+}
+
+export function sortHand() {
+  cycleSort(session.state.game);
+  withMotion(() => renderHand(session.state));
+}
+
+function slot(card) {
+  const onclick = (event) => tap(card, event);
+  return html("button.slot", { "aria-label": cardName(card), onclick }, fullCard(card));
+}
+
+function tap(card, { detail, pointerType, timeStamp }) {
+  // A mouse counts its own clicks, at the speed that its owner set. Not every touch screen does.
+  const quick = pointerType !== "mouse" && timeStamp - lastTap?.timeStamp < DOUBLE_TAP_MS;
+  const double = lastTap?.card === card && (detail === 2 || quick);
+  lastTap = double ? null : { card, timeStamp };
+  if (double) discard(card);
+  else toggleCard(card);
+}
+
+function fan(elements) {
+  const middle = (elements.length - 1) / 2;
+  elements.forEach((element, place) => element.style.setProperty("--from-middle", place - middle));
+  return elements;
+}

@@ -1,0 +1,20 @@
+/** The screen between two people's turns on one device. The hand is not sent until it lifts. */
+
+import { button, byId, html, redraw } from "../dom.js";
+import { request } from "../session.js";
+import { avatar } from "./plate.js";
+
+const curtain = byId("handover");
+
+export function renderHandover({ game, seats }) {
+  const { seat } = game.view;
+  const falling = curtain.hidden && game.handover;
+  curtain.hidden = !game.handover;
+  for (const part of curtain.parentNode.children) part.inert = game.handover && part !== curtain;
+  redraw(curtain, seats[seat].name, (name) => [
+    avatar(seat, false),
+    html("h2", {}, `Pass the device to ${name}`),
+    button("Show my hand", () => request("uncover"), "primary"),
+  ]);
+  if (falling) curtain.lastChild.focus();
+}

@@ -1,0 +1,31 @@
+/** Giving up a game, which is asked about first. */
+
+import { askFirst, closeDialog } from "../dialogs/dialog.js";
+import { leave, request, session } from "../session.js";
+import { countGame, counts } from "../statistics.js";
+
+export function dealAnew() {
+  const deal = () => request("deal");
+  if (session.state.is_host) giveUp("Deal anew?", "Deal", "This game will be abandoned.", deal);
+  else deal(); // the server says whether a guest may
+}
+
+export function leaveTable() {
+  const shared = session.state.devices > 1;
+  const fate = shared ? "A bot will take your seat." : "This game will be abandoned.";
+  giveUp("Leave the table?", "Leave", fate, leave);
+}
+
+function giveUp(title, yes, fate, action) {
+  if (session.state.game.over) {
+    closeDialog();
+    action();
+    return;
+  }
+  const warning = counts(session.state) ? `${fate} It counts as a loss.` : fate;
+  const onYes = () => {
+    countGame(session.state);
+    action();
+  };
+  askFirst({ title, warning, yes, onYes });
+}

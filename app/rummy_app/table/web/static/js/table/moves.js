@@ -1,0 +1,46 @@
+/** Turning what the player does into requests. Whether a move is legal is for the server to say. */
+
+import { request, session } from "../session.js";
+import { playTune } from "../sound.js";
+import { toast } from "../toast.js";
+import { withChips } from "../words.js";
+import { selectedLayoffs, selection } from "./selection.js";
+
+export const play = (move) => request("move", { move });
+export const drawStock = () => play("draw stock");
+export const takeDiscard = () => play("draw discard");
+export const discard = (card) => play(`discard ${card}`);
+export const undo = () => request("undo");
+export const autoMeld = () => request("auto_meld");
+export const askHint = () => request("hint");
+
+export function discardSelection() {
+  if (selection.cards.length === 1) discard(selection.cards[0]);
+  else refuse("Select one card to discard.");
+}
+
+export function layDownSelection() {
+  const { cards, hint } = selection;
+  const layoffs = selectedLayoffs().map(({ move }) => move);
+  if (cards.length >= 3) play(`meld ${cards.join(" ")}`);
+  else if (cards.length !== 1) refuse("Select three or more cards to meld, or one to lay off.");
+  else if (layoffs.length === 0) refuse(`${cards[0]} fits no meld on the table.`);
+  else if (layoffs.length === 1) play(layoffs[0]);
+  else if (layoffs.includes(hint)) play(hint);
+  else document.querySelector(".target").focus(); // the player chooses the place
+}
+
+/** For a card brought to a meld that offers it no place. */
+export function refuseMeld() {
+  const { cards } = selection;
+  refuse(cards.length === 1 ? `${cards[0]} does not fit that meld.` : "Select one card to lay off.");
+}
+
+function refuse(reason) {
+  const { can_move, view } = session.state.game;
+  if (view.phase === "over") toast("The round is over.");
+  else if (!can_move) toast("It is not your turn.");
+  else if (view.phase === "draw") toast("Draw a card first.");
+  else toast(withChips(reason));
+  playTune("refused");
+}

@@ -1,0 +1,46 @@
+/** The stock and the discard pile. */
+
+import { cardBack, fullCard } from "../cards/art.js";
+import { cardName } from "../cards/notation.js";
+import { openPile } from "../dialogs/look.js";
+import { byId, icon, redraw, redrawList, setAttributes } from "../dom.js";
+import { session } from "../session.js";
+import { counted } from "../words.js";
+import { discardSelection, drawStock, takeDiscard } from "./moves.js";
+import { selection } from "./selection.js";
+
+const CARDS_SHOWN = 3;
+
+export const stock = byId("stock");
+export const discards = byId("discards");
+
+stock.onclick = drawStock;
+discards.onclick = () => (takesSelection(session.state.game) ? discardSelection() : takeDiscard());
+byId("look").onclick = openPile;
+
+export function renderPiles({ game }) {
+  const { discard_pile: pile, legal_moves: legal, stock_size: size } = game.view;
+  const offer = (move) => ({
+    "data-offered": legal.includes(move),
+    "data-hinted": selection.hint === move,
+  });
+
+  redrawList(stock, [...Array(Math.min(size, CARDS_SHOWN)).keys()], cardBack);
+  const stockLabel = `Draw from the stock, ${counted(size, "card")}`;
+  setAttributes(stock, { "aria-label": stockLabel, ...offer("draw stock") });
+  byId("stock-size").textContent = `Stock ${size}`;
+
+  redrawList(discards, pile.slice(-CARDS_SHOWN), fullCard);
+  setAttributes(discards, { "aria-label": discardsLabel(game), ...offer("draw discard") });
+  redraw(byId("look"), pile.length, (count) => [icon("look"), `Pile ${count}`]);
+}
+
+function takesSelection({ can_move, view }) {
+  return can_move && view.phase === "play" && selection.cards.length > 0;
+}
+
+function discardsLabel(game) {
+  const top = game.view.discard_pile.at(-1);
+  if (takesSelection(game)) return "Put the selected card on the pile";
+  return top ? `Take the ${cardName(top)}` : "The discard pile is empty";
+}

@@ -1,0 +1,42 @@
+/** The line above the hand: whose seat it is, and what to do now. */
+
+import { openResult, outcome } from "../dialogs/result.js";
+import { button, byId, html, redraw } from "../dom.js";
+import { request } from "../session.js";
+import { instruction, nameOf, told } from "../words.js";
+import { plate } from "./plate.js";
+import { selectedLayoffs, selection } from "./selection.js";
+
+export function renderStatus(state) {
+  const { can_move, view } = state.game;
+  const { seat } = view;
+  redraw(byId("own-plate"), { seat, name: nameOf(state, seat), score: view.scores[seat] }, plate);
+  byId("status").toggleAttribute("data-moving", can_move);
+  // A screen reader speaks every redraw, so there is one only when the words change.
+  const words = html("span", {}, prompt(state));
+  redraw(byId("prompt"), words.innerHTML, () => words);
+}
+
+function prompt(state) {
+  const { can_move, view } = state.game;
+  if (view.phase === "over") return [outcome(state), " ", button("Results", openResult, "link")];
+  if (!can_move) return watching(state);
+  if (selection.hint) return ["Hint: ", instruction(selection.hint, view)];
+  if (view.phase === "draw") return "Your turn: draw a card";
+  const places = selectedLayoffs().length;
+  if (places > 1) return "Choose where to lay it off";
+  if (places === 1) return "Lay it off, or discard it";
+  return state.game.plays.length ? "Lay cards down, or discard" : "Discard to end your turn";
+}
+
+function watching(state) {
+  const { standing_in, view } = state.game;
+  const mover = state.seats[view.to_move];
+  if (mover.away && !standing_in) {
+    const skip = state.in_charge && button("Let a bot play", () => request("stand_in"), "link");
+    return [`${mover.name} is away. `, skip];
+  }
+  const latest = view.history.at(-1);
+  if (latest && (latest.seat === view.to_move || mover.bot)) return told(state, latest);
+  return standing_in ? "A bot finishes the turn" : `Waiting for ${mover.name}`;
+}

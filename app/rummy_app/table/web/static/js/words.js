@@ -1,0 +1,49 @@
+/** Putting the game into words. */
+
+import { cardChip } from "./cards/notation.js";
+
+const CARD = /\b([A2-9TJQK][CDHS])\b/;
+const DEEDS = { draw: "took", meld: "melded", layoff: "laid off", discard: "discarded" };
+const PLACES = { set: "on the set", high: "above the run", low: "below the run" };
+
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const sentence = (text) => capitalised(text).replace(/[^.?!]$/, "$&.");
+
+/** "You", unless several people share the device. */
+export function nameOf({ seats }, seat) {
+  const alone = seats.filter(({ yours }) => yours).length === 1;
+  return alone && seats[seat].yours ? "You" : seats[seat].name;
+}
+
+/** Text in which each card in notation is drawn as a chip. Not for names. */
+export function withChips(text) {
+  return text.split(CARD).map((part, place) => (place % 2 ? cardChip(part) : part));
+}
+
+/** What an event's seat did, to follow its name. */
+export function deed({ move, cards }) {
+  if (move === "reshuffle") return "The pile was shuffled into a new stock";
+  if (move === "draw stock") return "drew from the stock";
+  return withChips(`${DEEDS[move.split(" ")[0]]} ${cards.join(" ")}`);
+}
+
+export function told(state, event) {
+  return [event.seat !== null && `${nameOf(state, event.seat)} `, deed(event), ". "];
+}
+
+/** A move in notation, as an instruction. */
+export function instruction(move, view) {
+  if (move === "draw stock") return "draw from the stock";
+  if (move === "draw discard") return withChips(`take ${view.discard_pile.at(-1)} from the pile`);
+  const [verb, card, place] = move.split(" ");
+  return withChips(verb === "layoff" ? `lay off ${card} ${PLACES[place]}` : move);
+}
+
+/** The server's reason for a refusal, less the notation that the player never typed. */
+export function refusal(reason) {
+  const plain = reason
+    .replace(/^'meld.*' is not a move:/, "those cards do not go together:")
+    .replace(/^cannot draw \w+:/, "cannot draw:");
+  return withChips(sentence(plain));
+}
