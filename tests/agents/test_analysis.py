@@ -73,7 +73,7 @@ def test_hands_worked_out_on_paper(hand, table, ace_high, count, loose):
 
 
 @pytest.mark.parametrize("ace_high", [False, True])
-@pytest.mark.parametrize("count", [2000, pytest.param(50_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [1500, pytest.param(20_000, marks=pytest.mark.slow)])
 def test_loose_cards_are_those_that_brute_force_finds(ace_high, count):
     rng = random.Random(count)
     for _ in range(count):

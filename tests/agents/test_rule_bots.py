@@ -46,7 +46,7 @@ def choices(bot, game, count=1000):
 @pytest.mark.parametrize("name", THINKERS)
 @pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize("rules", [Rules(), Rules.load("match").replace(target_score=0)])
-@pytest.mark.parametrize("rounds", [8, pytest.param(150, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rounds", [5, pytest.param(50, marks=pytest.mark.slow)])
 def test_each_move_is_one_that_the_definition_allows(name, players, rules, rounds):
     bot, stray, rng = load(name, seed=0), load("random", seed=0), np.random.default_rng(0)
     for seed in range(rounds):

@@ -1,0 +1,165 @@
+"""Win rate against `guide` by training time: `rummy train` beside sb3-contrib's MaskablePPO.
+
+Run it with the Python that examples/make_venv.py prints. The steps `rummy` and `sb3` each train
+and write a curve; `draw` plots both and prints the ratio. Evaluation is off the clock.
+"""
+
+import argparse
+import json
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure as Picture
+from matplotlib.ticker import LogLocator, PercentFormatter
+from timing import Figure, machine, report
+
+import rummy_agents
+
+ROOT = Path(__file__).resolve().parents[1]
+CURVE_FORMAT = 1
+NAMES = {"rummy": "rummy train", "sb3": "MaskablePPO"}
+STEPS = (*NAMES, "draw")
+TARGET_RATIO = 20
+SPACING = 1.25  # each evaluation comes this many times later than the one before
+
+Point = dict[str, Any]
+
+
+class Curve:
+    """Evaluates a run now and then, and when its time is spent."""
+
+    def __init__(self, budget: float, deals: int) -> None:
+        self.points: list[Point] = []
+        self._budget, self._deals, self._due = budget, deals, 0.0
+
+    def offer(self, seconds: float, steps: int, bots: Sequence[rummy_agents.Bot]) -> None:
+        """Where a policy can be played in several ways, the best of them counts."""
+        if seconds < min(self._due, self._budget):
+            return
+        self._due = seconds * SPACING
+        scores = [rummy_agents.evaluate([bot, "guide"], deals=self._deals).bots[0] for bot in bots]
+        best = max(scores, key=lambda score: score.win_rate)
+        point = {"seconds": seconds, "steps": steps, "games": best.games}
+        self.points.append(point | {"win_rate": best.win_rate, "win_rate_ci": best.win_rate_ci})
+        print(f"{seconds:7.1f} s {steps:12,} steps {best.win_rate:7.1%}", flush=True)
+
+
+def measure(side: str, args: argparse.Namespace) -> dict[str, Any]:
+    import torch
+
+    torch.set_num_threads(args.threads)
+    curve = Curve(60 * args.minutes, args.deals)
+    if side == "sb3":
+        import maskable_ppo
+
+        maskable_ppo.train(60 * args.minutes, args.seed, curve.offer)
+    else:
+        import rummy_training
+
+        with tempfile.TemporaryDirectory() as folder:
+            rummy_training.train(
+                "demo",
+                out=Path(folder, "run"),
+                minutes=args.minutes,
+                seed=args.seed,
+                threads=args.threads,
+                on_update=lambda now: curve.offer(now.seconds, now.steps, [now.bot(args.seed)]),
+            )
+    terms = {"machine": machine(), "minutes": args.minutes, "threads": args.threads}
+    return {"format": CURVE_FORMAT, "terms": terms, "seed": args.seed, "points": curve.points}
+
+
+def passing_point(points: Sequence[Point], win_rate: float) -> Point | None:
+    """The first point from which on the whole of every interval lies above a win rate."""
+    passing = None
+    for point in reversed(points):
+        if point["win_rate_ci"][0] <= win_rate:
+            break
+        passing = point
+    return passing
+
+
+def draw(curves: dict[str, list[Point]], terms: dict[str, Any], path: Path) -> None:
+    picture = Picture(figsize=(7, 4), layout="constrained")
+    axes = picture.add_subplot(xscale="log", ylim=(0, 1), xlabel="seconds of training")
+    for side, points in curves.items():
+        seconds = [point["seconds"] for point in points]
+        axes.plot(seconds, [point["win_rate"] for point in points], ".-", label=NAMES[side])
+        bounds = zip(*(point["win_rate_ci"] for point in points), strict=True)
+        axes.fill_between(seconds, *bounds, alpha=0.25)
+    final = curves["sb3"][-1]["win_rate"]
+    axes.axhline(final, color="grey", linestyle=":", label="MaskablePPO at the end")
+    threads = "one thread" if terms["threads"] == 1 else f"{terms['threads']} threads"
+    axes.set_title(f"Rounds won against guide (basic, two players), training on {threads}")
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.minorticks_off()
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(alpha=0.3)
+    axes.legend(loc="upper left", ncols=3, frameon=False)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    picture.savefig(path, dpi=130)
+
+
+def compare(folder: Path, picture: Path) -> bool:
+    runs = {}
+    for side in NAMES:
+        if not (folder / f"{side}.json").is_file():
+            sys.exit(f"{folder} has no {side}.json: run the step '{side}' first")
+        runs[side] = json.loads((folder / f"{side}.json").read_text())
+    terms = runs["rummy"]["terms"]
+    if terms != runs["sb3"]["terms"]:
+        sys.exit(f"the two ran on different terms: {terms} and {runs['sb3']['terms']}")
+    curves = {side: run["points"] for side, run in runs.items()}
+    draw(curves, terms, picture)
+
+    print(terms["machine"])
+    for side, (*_, last) in curves.items():
+        low, high = last["win_rate_ci"]
+        print(
+            f"{NAMES[side]} after {last['seconds']:.0f} s: {last['win_rate']:.1%} "
+            f"({low:.1%} to {high:.1%}) of {last['games']:,} rounds"
+        )
+    peer = curves["sb3"][-1]
+    passing = passing_point(curves["rummy"], peer["win_rate"])
+    if passing is None:
+        print("rummy train did not pass MaskablePPO's final strength")
+        return False
+    figures = [
+        Figure("rummy train has passed it after", passing["seconds"], " s"),
+        Figure("times sooner", peer["seconds"] / passing["seconds"], least=TARGET_RATIO),
+    ]
+    return report("MaskablePPO's final strength", figures)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("steps", nargs="*", help=f"any of {', '.join(STEPS)}; by default all")
+    parser.add_argument("--minutes", type=float, default=10, help="training time for each side")
+    parser.add_argument("--threads", type=int, default=1, help="torch threads for each side")
+    parser.add_argument("--deals", type=int, default=1000, help="deals for each point")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--curves", type=Path, default=ROOT / "runs" / "learning")
+    parser.add_argument("--picture", type=Path, default=ROOT / "docs/images/learning-speed.png")
+    args = parser.parse_args()
+    steps = args.steps or STEPS
+    if not set(steps) <= set(STEPS):
+        parser.error(f"the steps are {', '.join(STEPS)}")
+    if not (args.minutes > 0 and args.threads > 0 and args.deals > 0):
+        parser.error("--minutes, --threads and --deals must be above zero")
+
+    for side in NAMES:
+        if side in steps:
+            print(NAMES[side])
+            args.curves.mkdir(parents=True, exist_ok=True)
+            (args.curves / f"{side}.json").write_text(json.dumps(measure(side, args), indent=1))
+    if "draw" in steps:
+        sys.exit(0 if compare(args.curves, args.picture) else 1)
+
+
+if __name__ == "__main__":
+    main()
