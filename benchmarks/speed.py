@@ -145,27 +145,30 @@ def against_peers(run: Callable[..., dict[str, float]], games: int) -> bool:
     return report("Ratios", ratios)
 
 
-def with_threads(run: Callable[..., dict[str, float]], games: int) -> bool:
+def with_threads(run: Callable[..., dict[str, float]], games: int, least: float | None) -> bool:
     contestants = {"One thread": batch(games), "Two threads": batch(games, threads=2)}
     rates = run(contestants, clock=time.perf_counter)
     one, two = rates.values()
     figures = [Figure(name, rate) for name, rate in rates.items()]
     title = f"Moves a second by the clock, {games:,} games in a batch"
-    return report(title, [*figures, Figure("Two / one", two / one, "x", least=1.6)])
+    return report(title, [*figures, Figure("Two / one", two / one, "x", least)])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["peers", "threads"], help="run one half")
     parser.add_argument("--games", type=int, default=1024, help="batch size beside the peers")
-    parser.add_argument("--thread-games", type=int, default=8192, help="batch size for threads")
+    parser.add_argument("--thread-games", type=int, default=32_768, help="batch size for threads")
     parser.add_argument("--quick", action="store_true", help="fewer and shorter spells")
     options = parser.parse_args()
     spells, seconds = (3, 0.2) if options.quick else (11, 0.6)
     run = functools.partial(race, spells=spells, seconds=seconds)
     warnings.simplefilter("ignore")  # the peers' deprecation notices
     print(machine(), end="\n\n")
-    met = options.only == "peers" or with_threads(run, options.thread_games)
+    met = True
+    if options.only != "peers":
+        met = with_threads(run, options.thread_games, least=1.6)
+        with_threads(run, options.thread_games // 8, least=None)  # shows the cost of waking them
     try:
         met &= options.only == "threads" or against_peers(run, options.games)
     except ImportError as error:

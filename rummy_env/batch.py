@@ -95,6 +95,8 @@ class BatchEnv:
                 raise RummyError(f"expected one seed, or {len(chosen)}, but got {len(seeds)}")
             self._random = np.random.default_rng(seeds)
         many.begin(self._games, chosen, seeds)
+        if games is None:
+            self._finals = records.new_records(self.num_games, self.rules, self.num_players)
         self._dealt = True
         return self.observe(games=games)
 

@@ -1,6 +1,5 @@
 """The options that the environments share: what is rewarded, and what an illegal move costs."""
 
-from rummy_env.engine.bits import CARDS
 from rummy_env.engine.deal import hand_size
 from rummy_env.rules import Rules
 
@@ -13,6 +12,7 @@ def largest_loss(reward: str, rules: Rules, num_players: int) -> float:
     if reward == "win":
         return 1.0
     others = num_players - 1
-    laid_down = CARDS * max(rules.meld_points, rules.layoff_points)
-    best_round = laid_down + rules.out_bonus + 10 * hand_size(num_players) * others
+    dealt = hand_size(num_players) * others
+    laid_down = (dealt + 1) * max(rules.meld_points, rules.layoff_points)
+    best_round = laid_down + rules.out_bonus + 10 * dealt
     return rules.target_score + best_round / others

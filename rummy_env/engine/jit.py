@@ -20,7 +20,7 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wra
 
 def inner(function: F) -> F:
     """Compile a function for use in kernels. Called from Python, it runs as plain Python."""
-    return cast(F, numba.extending.register_jitable(**_OPTIONS)(function))
+    return numba.extending.register_jitable(**_OPTIONS)(function)
 
 
 def kernel(function: F) -> F:

@@ -147,7 +147,8 @@ def test_a_forfeit_costs_more_points_than_the_worst_loss():
     routed = play(dealt(run, court, stock="JH", reward="points"), f"draw stock; meld {run} JH")
     env = dealt(run, court, reward="points", on_illegal="forfeit")
     env.step(action_id("discard AH"))
-    assert env.rewards["player_0"] == -env.rewards["player_1"] < routed.rewards["player_1"]
+    assert env.rewards == {"player_0": -158, "player_1": 158}
+    assert routed.rewards["player_1"] == -147
 
 
 @pytest.mark.parametrize("action", [np.int8(1), np.uint64(1), np.array(1)])

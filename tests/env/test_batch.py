@@ -119,7 +119,9 @@ def test_a_seed_deals_the_same_whatever_the_batch_size_or_earlier_play():
     large = started(9, Rules(max_turns=4))
     trace(large, 30)
     small = BatchEnv(3, Rules(max_turns=4))
-    assert same_observation(small.reset(seed=2), large.reset(seed=2, games=[0, 1, 2]))
+    first_three = {key: array[:3] for key, array in large.reset(seed=2).items()}
+    assert same_observation(small.reset(seed=2), first_three)
+    assert not large.results().round.any()
     for _ in range(30):
         actions = small.random_actions()
         assert same_observation(small.step(actions)[0], large.step(actions, [0, 1, 2])[0])

@@ -86,6 +86,13 @@ def test_the_observation_layout():
     assert rummy_env.env().state_space.shape == (1078 + 5 * 52,)
 
 
+def test_the_docs_give_the_layout():
+    page = (Path(__file__).parents[2] / "docs" / "environment.md").read_text("utf-8")
+    for part in LAYOUT.values():
+        shape = " x ".join(map(str, part.shape))
+        assert f"| `{part.name}` | {part.offset} | {shape} | {part.high} |" in page
+
+
 def test_the_public_names_and_their_arguments():
     assert sorted(public_names()) == promised("names.txt")
     assert rummy_env.env is rummy_env.RummyEnv

@@ -3,6 +3,7 @@
 import collections
 import itertools
 import json
+import random
 
 import pytest
 
@@ -98,6 +99,19 @@ def test_any_real_position_may_be_given_short_or_with_only_its_latest_events(rul
                 view.scores,
                 view.turn,
             )
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_a_view_after_several_reshuffles(players):
+    game, chance = Game("match", players, seed=1), random.Random(1)
+    while (view := game.view(0)).turn < 150:
+        legal = game.legal_actions()
+        game.step(
+            0 if view.phase == "draw" else chance.choice(legal[: view.hand_sizes[game.to_move]])
+        )
+        if len(game.actions) % 37 == 0:
+            check_round_trip(game, chance.randrange(players))
+    assert sum(event.move == "reshuffle" for event in view.history) >= 4
 
 
 @pytest.mark.parametrize("rules", ["basic", "match"])
