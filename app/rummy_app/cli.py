@@ -3,6 +3,7 @@
 import typer
 
 from rummy_app.commands.advise import advise
+from rummy_app.commands.bots import bots, combine
 from rummy_app.commands.evaluate import evaluate
 from rummy_app.commands.export import export
 from rummy_app.commands.play import play
@@ -20,11 +21,8 @@ app.command("eval")(guarded(evaluate))
 app.command("export")(guarded(export))
 app.command("advise")(guarded(advise))
 app.command("play")(guarded(play))
-
-
-@app.callback()
-def _commands() -> None:
-    pass
+app.command("bots")(guarded(bots))
+app.command("combine")(guarded(combine))
 
 
 def main() -> None:

@@ -105,8 +105,11 @@ def test_a_loss_that_is_not_finite_stops_the_run_and_keeps_the_state(tmp_path):
 def test_a_finished_run_stays_finished_until_it_is_extended(tmp_path):
     first = train(TINY, out=tmp_path)
     assert train(out=tmp_path, resume=True).steps == first.steps
-    assert train(out=tmp_path, resume=True, steps=3000).steps >= 3000
-    assert train(out=tmp_path, resume=True, minutes=first.seconds / 20).steps > 3000
+    longer = train(out=tmp_path, resume=True, steps=3000)
+    assert longer.steps >= 3000
+    assert (
+        train(out=tmp_path, resume=True, minutes=(longer.seconds + 0.05) / 60).steps > longer.steps
+    )
     assert_whole_logs(tmp_path)
 
 
@@ -176,8 +179,9 @@ def test_a_frozen_opponent_is_part_of_the_run(whole, tmp_path):
     rival = tmp_path / "rival.safetensors"
     rival.write_bytes((whole / "bot.safetensors").read_bytes())
     stop = after(2, lambda: signal.raise_signal(signal.SIGINT))
-    train(TINY, against=rival, out=tmp_path / "unbroken")
-    train(TINY, against=rival, out=tmp_path / "broken", on_update=stop)
+    recipe = TINY | {"rules": {"max_turns": 10}}
+    train(recipe, against=rival, out=tmp_path / "unbroken")
+    train(recipe, against=rival, out=tmp_path / "broken", on_update=stop)
     rival.unlink()
     train(out=tmp_path / "broken", resume=True)
     assert_same_run(tmp_path / "unbroken", tmp_path / "broken")

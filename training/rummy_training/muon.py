@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 _MOMENTUM = 0.9
+_WEIGHT_DECAY = 0.05
 _ITERATIONS = 5
 _QUINTIC = 3.4445, -4.7750, 2.0315  # Keller Jordan's: it lifts small singular values fast
 _ADAM_SIZE = 0.2  # the typical size of an entry of Adam's step, so that one rate suits both
@@ -28,6 +29,7 @@ class Muon(torch.optim.Optimizer):
                 momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
                 momentum.lerp_(matrix.grad, 1 - _MOMENTUM)
                 direction = orthogonalised(matrix.grad.lerp(momentum, _MOMENTUM))
+                matrix *= 1 - group["lr"] * _WEIGHT_DECAY
                 matrix -= group["lr"] * _ADAM_SIZE * max(matrix.shape) ** 0.5 * direction
 
 

@@ -94,8 +94,8 @@ class Recipe:
 
     # The bot.
     init: str | None = _setting(None, _bot_name)
-    width: int = _setting(64, _whole(1, 1024))
-    summary_width: int = _setting(128, _whole(1, 2048))
+    width: int = _setting(48, _whole(1, 1024))
+    summary_width: int = _setting(64, _whole(1, 2048))
     depth: int = _setting(1, _whole(1, 16))
     patience: int | None = _setting(None, _whole(0, 10**9))
     temperature: float = _setting(0.5, _number(0.01, 100))
@@ -108,9 +108,9 @@ class Recipe:
 
     # Learning from it. Rates fall in a straight line over the budget.
     optimizer: str = _setting("muon", lambda name, value: one_of(name, value, OPTIMIZERS))
-    learning_rate: float = _setting(2e-3, _number(0, 1e30))
+    learning_rate: float = _setting(6e-3, _number(0, 1e30))
     minibatches: int = _setting(16, _whole(1, 10**4))
-    train_share: float = _setting(1.0, _number(0.01, 1))
+    train_share: float = _setting(0.4, _number(0.01, 1))
     clip: float = _setting(0.2, _number(0.001, 10))
     entropy: float = _setting(0.03, _number(0, 10))
     final_entropy: float = _setting(0.006, _number(0, 10))

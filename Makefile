@@ -1,0 +1,60 @@
+# `make demo` and `make test` set everything up themselves. README.md has the lines without make.
+
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/.ready
+RUMMY := $(BIN)/rummy
+DEMO_RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
+
+.PHONY: setup demo play test test-slow lint bots bots-page
+.DELETE_ON_ERROR:
+
+setup: $(READY)
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[dev]"
+	touch $@
+
+demo: setup
+	$(RUMMY) train --config demo --out $(DEMO_RUN)
+	$(RUMMY) eval $(DEMO_RUN) random guide counter holder --each --deals 10000
+
+play: setup
+	$(RUMMY) play
+
+test: setup
+	$(BIN)/python -m pytest
+
+test-slow: setup
+	$(BIN)/python -m pytest -m slow
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Retrains the four difficulties. Run it again after an interruption, and it goes on.
+# $(call train,RECIPE,FLAGS)
+BOTS := runs/bots
+train = $(RUMMY) train --out $(BOTS)/$(1) \
+	$$(test -f $(BOTS)/$(1)/state.safetensors && echo --resume || echo --config $(1) $(2))
+
+bots: setup
+	$(call train,easy)
+	$(call train,medium)
+	$(call train,hard)
+	$(call train,expert)
+	$(call train,expert-crowd,--init $(BOTS)/expert)
+	$(call train,expert-match,--init $(BOTS)/expert)
+	$(call train,expert-match-crowd,--init $(BOTS)/expert-crowd)
+	for name in easy medium hard; do \
+		cp $(BOTS)/$$name/bot.safetensors checkpoints/$$name.safetensors; done
+	$(RUMMY) combine $(addprefix $(BOTS)/,expert expert-crowd expert-match expert-match-crowd) \
+		--out checkpoints/expert.safetensors
+
+# Measures the difficulties, and writes docs/bots.md from the results.
+bots-page: setup
+	$(BIN)/python -m benchmarks.bots strength habits page

@@ -1,0 +1,1 @@
+"""Measuring the shipped difficulties, and writing docs/bots.md from the results."""

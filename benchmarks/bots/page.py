@@ -1,0 +1,137 @@
+"""docs/bots.md, from the stored results and the text in `page.md`."""
+
+import shutil
+import string
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from benchmarks.bots import challengers, choices, habits, strength
+from benchmarks.bots.common import SEED, SETTINGS, read
+from rummy_agents import DIFFICULTIES, Score, read_bot_file
+from rummy_agents.published import STRENGTH_FILE
+from rummy_app.reports import with_margin
+from rummy_env.files import shipped
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def write(runs: Path) -> None:
+    (DOCS / "bots.md").write_text(text(), encoding="utf-8")
+    if (curve := runs / "expert" / "curve.png").exists():
+        shutil.copyfile(curve, DOCS / "images" / "expert-learning.png")
+
+
+def text() -> str:
+    tables = read(STRENGTH_FILE)["settings"]
+    template = string.Template(Path(__file__).with_name("page.md").read_text(encoding="utf-8"))
+    return template.substitute(
+        seed=SEED,
+        files=_files(),
+        expert=_by_setting(tables, [("expert", rival) for rival in strength.RIVALS]),
+        ladder=_by_setting(tables, strength.LADDER),
+        stalemates=_stalemates(tables),
+        cross_tables="\n\n".join(_cross_table(name, table) for name, table in tables.items()),
+        challengers=_challengers(),
+        habits=_habits(),
+        choices=_choices(),
+        choice_minutes=choices.MINUTES,
+    )
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    rule = ["---", *["---:"] * (len(headings) - 1)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (headings, rule, *rows))
+
+
+def _rate(score: dict[str, Any]) -> str:
+    return with_margin(Score(**score))
+
+
+def _files() -> str:
+    rows = []
+    for name in DIFFICULTIES:
+        networks = read_bot_file(name).networks
+        runs = [network.runs[-1] for network in networks]  # earlier ones made another of them
+        rows.append(
+            [
+                f"`{name}`",
+                str(len(networks)),
+                f"{sum(w.size for network in networks for w in network.weights.values()):,}",
+                f"{(shipped('checkpoints') / f'{name}.safetensors').stat().st_size / 1e3:,.0f} kB",
+                f"{sum(run['steps'] for run in runs) / 1e6:.1f}M",
+                f"{sum(run['seconds'] for run in runs) / 60:.1f}",
+            ]
+        )
+    return _table(["Bot", "Networks", "Weights", "File", "Steps", "Minutes on one core"], rows)
+
+
+def _by_setting(tables: dict[str, Any], pairs: Sequence[tuple[str, str]]) -> str:
+    headings = ["Setting", *(f"`{bot}` v `{rival}`" for bot, rival in pairs), "Games in each"]
+    rows = []
+    for setting, table in tables.items():
+        scores = [table[bot][rival] for bot, rival in pairs]
+        rows.append([setting, *map(_rate, scores), f"{min(s['games'] for s in scores):,}"])
+    return _table(headings, rows)
+
+
+def _stalemates(tables: dict[str, Any]) -> str:
+    rows = [
+        [setting, *(f"{table[name][name]['stalemate_rate']:.1%}" for name in DIFFICULTIES)]
+        for setting, table in tables.items()
+    ]
+    return _table(["Setting", *(f"`{name}`" for name in DIFFICULTIES)], rows)
+
+
+def _cross_table(setting: str, table: dict[str, Any]) -> str:
+    bots = strength.BOTS
+    rows = [
+        [f"`{bot}`", *("" if bot == rival else _rate(table[bot][rival]) for rival in bots)]
+        for bot in bots
+    ]
+    games = sorted(table[bot][rival]["games"] for bot in bots for rival in bots)
+    heading = f"### {setting}\n\nFrom {games[0]:,} to {games[-1]:,} games in a cell."
+    return f"{heading}\n\n{_table(['', *(f'`{bot}`' for bot in bots)], rows)}"
+
+
+def _challengers() -> str:
+    results = read(challengers.FILE)
+    rows = [
+        [
+            f"Against `{target}`, from {f'the weights of `{init}`' if init else 'scratch'}",
+            f"{results[name]['minutes']:g}",
+            f"{results[name]['steps'] / 1e6:.1f}M",
+            _rate(results[name]["score"]),
+            f"{results[name]['score']['games']:,}",
+        ]
+        for name, (target, init) in challengers.CHALLENGERS.items()
+    ]
+    return _table(["Challenger", "Minutes", "Steps", "It wins", "Games"], rows)
+
+
+def _habits() -> str:
+    settings = read(habits.FILE)["settings"]
+    rows = [
+        [
+            habit,
+            *(f"{n / of:.0%} of {of:,}" for n, of in (each[habit] for each in settings.values())),
+        ]
+        for habit in next(iter(settings.values()))
+    ]
+    return _table(["", *(f"{rules}, {players}" for rules, players in SETTINGS.values())], rows)
+
+
+def _choices() -> str:
+    results = read(choices.FILE)
+    rows = [
+        [
+            label,
+            f"{results[name]['steps'] / 1e6:.1f}M",
+            *(_rate(results[name]["scores"][rival]) for rival in choices.RIVALS),
+            f"{results[name]['scores']['guide']['games']:,}",
+        ]
+        for name, (label, _) in choices.CHOICES.items()
+    ]
+    return _table(
+        ["", "Steps", *(f"v `{rival}`" for rival in choices.RIVALS), "Games in each"], rows
+    )

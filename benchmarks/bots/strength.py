@@ -1,0 +1,60 @@
+"""The cross-table of the shipped bots, in all six settings."""
+
+import itertools
+import math
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any
+
+from benchmarks.bots.common import SEED, SETTINGS, fingerprint, plain, read, write
+from rummy_agents import DIFFICULTIES, evaluate
+from rummy_agents.published import STRENGTH_FILE
+
+RIVALS = ("guide", "counter", "holder")
+BOTS = (*reversed(DIFFICULTIES), *reversed(RIVALS))
+LADDER = [(upper, lower) for lower, upper in itertools.pairwise(DIFFICULTIES)]
+_ROUNDS_PER_MATCH = 5  # roughly, so that a cell costs about the same under either preset
+
+
+def measure(workers: int, *, keep: bool) -> None:
+    files, earlier = {name: fingerprint(name) for name in DIFFICULTIES}, read(STRENGTH_FILE)
+    changed = {name for name in files if earlier.get("files", {}).get(name) != files[name]}
+    cells = {
+        (setting, bot, rival): score
+        for setting, table in (earlier.get("settings", {}) if keep else {}).items()
+        for bot, row in table.items()
+        for rival, score in row.items()
+        if not changed & {bot, rival}
+    }
+    wanted = [
+        (setting, bot, rival)
+        for setting in SETTINGS
+        for bot, rival in [*itertools.product(BOTS, BOTS), ("random", "guide")]
+    ]
+    pairings = [cell for cell in wanted if cell not in cells and not _is_mirror(*cell)]
+    with ProcessPoolExecutor(workers) as pool:
+        for played in pool.map(_play, pairings):
+            cells |= played
+
+    settings: dict[str, Any] = {}
+    for setting, bot, rival in wanted:
+        settings.setdefault(setting, {}).setdefault(bot, {})[rival] = cells[setting, bot, rival]
+    write(STRENGTH_FILE, {"seed": SEED, "files": files, "settings": settings})
+
+
+def _is_mirror(setting: str, bot: str, rival: str) -> bool:
+    """With two seats, the same games give the cell across the diagonal."""
+    return SETTINGS[setting][1] == 2 and bot in BOTS and BOTS.index(bot) > BOTS.index(rival)
+
+
+def _play(pairing: tuple[str, str, str]) -> dict[tuple[str, str, str], dict[str, Any]]:
+    setting, bot, rival = pairing
+    rules, players = SETTINGS[setting]
+    if bot == "expert" and rival in RIVALS:
+        rounds = 60_000
+    else:
+        rounds = 12_000 if (bot, rival) in LADDER or rival == "guide" else 3_000
+    games = rounds // _ROUNDS_PER_MATCH if rules == "match" else rounds
+    own, other = evaluate([bot, rival], rules, players, math.ceil(games / players), SEED).bots
+    print(f"{setting}: {bot} v {rival} {own.win_rate:.1%}", flush=True)
+    mirror = {(setting, rival, bot): plain(other)} if players == 2 else {}
+    return mirror | {pairing: plain(own)}
