@@ -30,14 +30,24 @@ def parse_json(text: str, source: str) -> Any:
         return token[0] if token[0].startswith('"') else token[0].lower()
 
     try:
-        # Not strict, so that a stray tab inside quotes counts as a space.
-        return json.loads(_TOKEN.sub(check, text), object_pairs_hook=_unique_keys, strict=False)
+        return json.loads(
+            _TOKEN.sub(check, text),
+            object_pairs_hook=_unique_keys,
+            parse_float=_number,
+            strict=False,  # lets a stray tab inside quotes pass, as a space does
+        )
     except json.JSONDecodeError as error:
         raise RummyError(f"{source} is not valid JSON: {error}") from None
     except RummyError:
         raise
     except ValueError:
         raise RummyError(f"{source} holds a number with too many digits") from None
+
+
+def _number(text: str) -> int | float:
+    """Languages with one kind of number write 11 as 11.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

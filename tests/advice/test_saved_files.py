@@ -20,6 +20,7 @@ SAVED = {
     "title case": lambda text: text.title().encode(),
     "stray spaces": lambda text: ("\n " + text.replace('"', ' " ').replace("\n", " \t\n")).encode(),
     "no-break spaces": lambda text: text.replace(" ", "\N{NO-BREAK SPACE}").encode(),
+    "11.0 for 11": lambda text: text.replace("11", "11.0").encode(),
     "suit symbols": lambda text: text.replace("TD", "10♦").replace('S"', '♠"').encode(),
 }
 

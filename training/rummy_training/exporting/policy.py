@@ -36,9 +36,11 @@ def build_model(bot: BotFile) -> onnx.ModelProto:
     logits, log_odds = _scores(bot, position)
 
     chances = apply("Softmax", where(allowed, in_a_row(logits), _NOT_AN_OPTION)) * allowed
-    zeros = minimum(mask != 0, 0)
-    probabilities = apply("ScatterElements", zeros, actions, chances, axis=1, reduction="add")
-    value = where(allowed.any(1), apply("Sigmoid", log_odds), 0)
+    # A game's own mask may rule out all that the bot would play: then any legal move will do.
+    legal = mask != 0
+    otherwise = (legal & ~allowed.any(1, keepdims=True)) / maximum(legal.sum(1, keepdims=True), 1)
+    probabilities = apply("ScatterElements", otherwise, actions, chances, axis=1, reduction="add")
+    value = where(legal.any(1), apply("Sigmoid", log_odds), 0)
     return graph.model({"probabilities": (probabilities, (NUM_ACTIONS,)), "value": (value, ())})
 
 
