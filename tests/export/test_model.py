@@ -95,7 +95,18 @@ def test_illegal_moves_get_zero_even_under_a_narrower_mask(session, samples):
     samples["action_mask"][np.arange(len(best)), best] = 0
     probabilities, _ = session.run(None, samples)
     assert not probabilities[samples["action_mask"] == 0].any()
-    np.testing.assert_allclose(probabilities.sum(axis=1), 1, atol=1e-5)
+    has_move = samples["action_mask"].any(axis=1)
+    np.testing.assert_allclose(probabilities.sum(axis=1), has_move, atol=1e-5)
+
+
+def test_a_mask_with_none_of_the_bots_moves_is_shared_equally(session):
+    game = Game(deck=deck_of("2C 3C 4C 5C 6C 9D JD KH 7S QS"), first_player=0)
+    game.step("draw stock")
+    long_melds = [action_id("meld 2C 3C 4C 5C"), action_id("meld 3C 4C 5C 6C")]
+    observation = game.observe(0)
+    assert not run(session, observation)[0][long_melds].any()
+    observation["action_mask"][:] = np.isin(np.arange(NUM_ACTIONS), long_melds)
+    assert run(session, observation)[0][long_melds].tolist() == [0.5, 0.5]
 
 
 def test_an_empty_mask_gives_zeros(session):
