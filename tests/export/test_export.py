@@ -1,6 +1,7 @@
 """`rummy export`: what it takes, what it refuses, and that a refusal leaves nothing behind."""
 
 import dataclasses
+import json
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 import rummy_training
-from rummy_agents import BotFile
+from rummy_agents import DIFFICULTIES, BotFile
 from rummy_app.cli import app
 from rummy_env import RummyError
 from rummy_training.exporting import check, policy
@@ -60,6 +61,13 @@ def test_the_command_replaces_an_earlier_export_with_the_same_model(bot_path, mo
     assert "again.onnx" in result.stdout
     assert "again.json" in result.stdout
     assert out.read_bytes() == model_path.read_bytes()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", DIFFICULTIES)
+def test_each_difficulty_passes_its_check_with_room_to_spare(name, tmp_path):
+    _, description = rummy_training.export(name, tmp_path / "bot.onnx")
+    assert json.loads(description.read_bytes())["largest_difference"] < check.TOLERANCE / 5
 
 
 def with_other_patience(bot):
