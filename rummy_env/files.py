@@ -30,7 +30,7 @@ def shipped(folder: str) -> Path:
 def looks_like_file(name: str | os.PathLike[str]) -> bool:
     """Whether something that could be a name or a path is meant as a path."""
     path = Path(name)
-    return bool(path.suffix) or len(path.parts) > 1 or os.path.exists(path)  # noqa: PTH110
+    return bool(path.suffix) or len(path.parts) > 1 or os.path.exists(name)  # noqa: PTH110
 
 
 def decode_text(data: bytes, source: str) -> str:

@@ -28,7 +28,9 @@ T = TypeVar("T")
 def read_claims(values: object) -> dict[str, Any]:
     """The fields of a `View` that `values` gives, as the view would hold them."""
     given = _fields("view", values, [*_names(View), "format"], _REQUIRED)
-    check_format("the view", given.pop("format", VIEW_FORMAT), VIEW_FORMAT)
+    check_format("the view", _whole(given.pop("format", VIEW_FORMAT)), VIEW_FORMAT)
+    if isinstance(given["rules"], Mapping):
+        given["rules"] = {name: _whole(value) for name, value in given["rules"].items()}
     rules = Rules.load(given["rules"])
     with about("hand_sizes"):
         players = len(_items(given["hand_sizes"]))
@@ -79,7 +81,7 @@ class _Reader:
     num_players: int
 
     def seat(self, value: object) -> int:
-        return whole_number("a seat", value, 0, self.num_players - 1)
+        return whole_number("a seat", _whole(value), 0, self.num_players - 1)
 
     def by_seat(self, read: Callable[[Any], T]) -> Callable[[Any], tuple[T, ...]]:
         def read_all(values: object) -> tuple[T, ...]:
@@ -191,12 +193,17 @@ def _optional(read: Callable[[Any], T]) -> Callable[[Any], T | None]:
     return lambda value: None if value is None else read(value)
 
 
+def _whole(value: object) -> object:
+    """JSON has one kind of number, and some languages write 8 as 8.0."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 def _number(low: int, high: int) -> Callable[[Any], int]:
-    return lambda value: whole_number("the value", value, low, high)
+    return lambda value: whole_number("the value", _whole(value), low, high)
 
 
 def _score(value: object) -> int:
-    return whole_number("the value", value, 0, MAX_SCORE)
+    return whole_number("the value", _whole(value), 0, MAX_SCORE)
 
 
 def _card(name: object) -> str:

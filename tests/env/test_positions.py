@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import json
 import random
 
 import pytest
@@ -56,6 +57,11 @@ def test_an_untidy_position_reads_the_same():
     assert View.from_dict(untidy) == View.from_dict(POSITION)
 
 
+def test_whole_numbers_may_be_written_with_a_point():
+    view = finished(HOUSE, 3, seed=1).view(1)
+    assert View.from_dict(json.loads(json.dumps(view.to_dict()), parse_int=float)) == view
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -93,6 +99,7 @@ def test_an_untidy_position_reads_the_same():
         ({"hand": None}, "lacks hand"),
         ({"hands": []}, "did you mean 'hand'"),
         ({"format": 2}, "upgrade rummy-env"),
+        ({"rules": ""}, "unknown rules"),
         ({"rules": "gin"}, "unknown rules"),
         ({"rules": {"ace_hi": True}}, "did you mean 'ace_high'"),
     ],
