@@ -1,6 +1,7 @@
 /** Putting the game into words. */
 
 import { cardChip } from "./cards/notation.js";
+import { html } from "./dom.js";
 
 const CARD = /\b([A2-9TJQK][CDHS])\b/;
 const DEEDS = { draw: "took", meld: "melded", layoff: "laid off", discard: "discarded" };
@@ -25,7 +26,7 @@ export function withChips(text) {
 export function deed({ move, cards }) {
   if (move === "reshuffle") return "The pile was shuffled into a new stock";
   if (move === "draw stock") return "drew from the stock";
-  return withChips(`${DEEDS[move.split(" ")[0]]} ${cards.join(" ")}`);
+  return [`${DEEDS[move.split(" ")[0]]} `, html("span.together", {}, withChips(cards.join(" ")))];
 }
 
 export function told(state, event) {

@@ -3,7 +3,7 @@
 import { html, svg } from "../dom.js";
 import { cardName, rankLabel } from "./notation.js";
 
-const [LEFT, MIDDLE, RIGHT] = [34, 50, 66];
+const [LEFT, MIDDLE, RIGHT] = [33, 50, 67];
 const CENTRE = 70;
 const UPSIDE_DOWN = `rotate(180 ${MIDDLE} ${CENTRE})`;
 
@@ -47,7 +47,7 @@ function face(card, ...designs) {
 }
 
 function boldFace(card) {
-  const picture = isCourt(card) ? court(card, 28, 68, 70) : pip(card, 66, 104, 52);
+  const picture = isCourt(card) ? court(card, 32, 72, 66) : pip(card, 70, 109, 48);
   return svg("g", { class: "bold" }, index(card, 22, 38), pip(card, 22, 58, 29), picture);
 }
 
@@ -71,7 +71,7 @@ function pips(card) {
     ...singles.map((y) => [MIDDLE, y]),
   ];
   return places.map(([x, y]) => {
-    const mark = pip(card, x, y, 20);
+    const mark = pip(card, x, y, 19);
     if (y > CENTRE) mark.setAttribute("transform", `rotate(180 ${x} ${y})`);
     return mark;
   });

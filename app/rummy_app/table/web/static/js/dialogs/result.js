@@ -52,10 +52,14 @@ function seatResult(state, result, seat) {
     { "data-out": out },
     avatar(seat, state.seats[seat].bot),
     html("strong.name", {}, nameOf(state, seat)),
-    html("small.earnings", {}, earnings.map(([source, points]) => `${source} ${points}`).join(" · ")),
+    html("small.earnings", {}, earnings.map(earning)),
     html("strong.points", {}, `+${result.points[seat]}`),
     hand.length > 0 && html("div.left", {}, cardRow(hand), left),
   );
+}
+
+function earning([source, points]) {
+  return html("span", {}, `${source} `, html("b", {}, points));
 }
 
 function waysOn({ game, in_charge, seats }) {

@@ -11,7 +11,7 @@ import { nameField, showJoin } from "./join.js";
 import { seatForm, showPanel } from "./panel.js";
 
 const BOT_GROUPS = { own: "Your bots", difficulty: "Difficulties", rule: "Rule bots" };
-const PEOPLE = { person: "Person on this device", friend: "Friend, by link" };
+const PEOPLE = { person: "Person here", friend: "Friend, by link" };
 
 const choice = {
   rules: menu.usual.rules,

@@ -18,6 +18,7 @@ export function renderClock({ game, settings }) {
   const { left, running } = game.countdown;
   clearTimeout(timer);
   clock.hidden = left === null;
+  clock.toggleAttribute("data-paused", !running);
   pauseWhileAway();
   if (left === null) return;
 

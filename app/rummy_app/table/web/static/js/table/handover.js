@@ -14,6 +14,7 @@ export function renderHandover({ game, seats }) {
   redraw(curtain, seats[seat].name, (name) => [
     avatar(seat, false),
     html("h2", {}, `Pass the device to ${name}`),
+    html("p", {}, "The cards stay hidden until then."),
     button("Show my hand", () => request("uncover"), "primary"),
   ]);
   if (falling) curtain.lastChild.focus();

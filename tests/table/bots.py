@@ -1,0 +1,16 @@
+"""Users' bots that misbehave."""
+
+import threading
+
+
+class Broken:
+    def __init__(self, seed):
+        pass
+
+    def act(self, observation):
+        raise RuntimeError("I hold the AC")
+
+
+class Stuck(Broken):
+    def act(self, observation):
+        threading.Event().wait()

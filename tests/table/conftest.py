@@ -1,0 +1,64 @@
+import contextlib
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from rummy_app.table.web import setup
+from tests.table.browsing import DESKTOP, Visitor
+from tests.table.serving import served
+
+NO_BROWSER = (
+    "the browser tests need Chromium: install it (apt install chromium, or "
+    "python -m playwright install chromium), or set RUMMY_CHROMIUM to its path"
+)
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    """Starts servers whose bots move at once."""
+    monkeypatch.setitem(setup.PACES, "normal", 0.0)
+    with contextlib.ExitStack() as stack:
+        yield lambda *args, **options: stack.enter_context(served(*args, **options))
+
+
+# For one module at a time: Playwright keeps an event loop running in the main thread.
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        path = _chromium(playwright.chromium.executable_path)
+        if path is None:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_BROWSER)
+        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def visit(browser, serve):
+    """Opens an address in a browser of its own. Any error in a page's scripts fails the test."""
+    visitors = []
+
+    def open_page(url, screen=DESKTOP, motion="reduce", script=None):
+        visitor = Visitor(browser.new_context(**screen, reduced_motion=motion))
+        visitors.append(visitor)
+        if script:
+            visitor.page.add_init_script(script)
+        visitor.page.goto(url)
+        return visitor
+
+    yield open_page
+    for visitor in visitors:
+        visitor.page.context.close()
+    assert [error for visitor in visitors for error in visitor.errors] == []
+
+
+def _chromium(playwrights_own):
+    if setting := os.environ.get("RUMMY_CHROMIUM"):
+        return shutil.which(setting) or pytest.fail(f"RUMMY_CHROMIUM is not a program: {setting}")
+    on_path = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    return next(
+        (path for path in (*on_path, playwrights_own) if path and Path(path).exists()), None
+    )

@@ -1,0 +1,58 @@
+"""Chosen positions, in card notation."""
+
+from rummy_env import CARD_NAMES, Game
+
+# Nothing here melds, and no card of it fits the melds of the hands below.
+DEAD_HAND = "AC 3C 5C JC KC AD 3D 5D JD KD"
+
+
+def deal(hands, upcard, stock="", moves=(), rules="basic", first_player=0):
+    """A game with these hands and this top of the stock, after `moves`."""
+    named = " ".join([*hands, upcard, stock]).split()
+    deck = named + [card for card in CARD_NAMES if card not in named]
+    game = Game(rules, len(hands), seed=7, deck=deck, first_player=first_player)
+    for move in moves:
+        game.step(move)
+    return game
+
+
+def two_turn_win(rules="basic", num_players=2):
+    """Seat 0 has two melds and a pair. The pile's 7H extends its run; the stock brings a queen."""
+    hands = ["4H 5H 6H 9C 9D 9S 9H QH QS 2S", DEAD_HAND]
+    return deal(hands, "7H", stock="7S QD", rules=rules)
+
+
+def one_turn_win(rules="basic", num_players=2):
+    """Seat 0 goes out by taking the 7H and laying everything down."""
+    return deal(["4H 5H 6H 9C 9D 9S 9H 2S 3S 4S", DEAD_HAND], "7H", rules=rules)
+
+
+def eleven_cards(rules="basic", num_players=2):
+    """Seat 0 has drawn, and the other seat has laid down all that it can without going out."""
+    hands = ["7H 8H TC TD JS QS KS AH 2C QD", "4H 5H 6H 9C 9D 9S 3D 4D 5D KC"]
+    moves = ["draw stock", "meld 4H 5H 6H", "meld 9C 9D 9S", "meld 3D 4D 5D", "discard KC"]
+    return deal(hands, "6S", "JH 3S", [*moves, "draw stock"], rules, first_player=1)
+
+
+def crowded(rules="basic", num_players=4):
+    """Eight melds, the most that four hands can make. Seat 0 has drawn the 7H, which fits three."""
+    hands = [
+        "4H 5H 6H KC KD KS 2H",
+        "8H 9H TH 3C 3D 3S 2S",
+        "7C 7D 7S TS JS QS 5S",
+        "4C 5C 6C 9D TD JD 2C",
+    ]
+    moves = []
+    for hand, drawn in zip(hands, ["QC", "AD", "AS", "8S"], strict=True):
+        cards = hand.split()
+        melds = [f"meld {' '.join(cards[start : start + 3])}" for start in (0, 3)]
+        moves += ["draw stock", *melds, f"discard {drawn}"]
+    return deal(hands, "JC", "QC AD AS 8S 7H", [*moves, "draw stock"], rules)
+
+
+def ace_fits_both_ends(rules="match", num_players=2):
+    """The hearts from 2 to K are one run, and seat 0, which has drawn, holds their ace."""
+    hands = ["JH QH KH AH 2C 5C 8C 4D 7D TD", "2H 3H 4H 5H 6H 7H 8H 9H TH 6S"]
+    moves = ["draw stock", "meld 2H 3H 4H 5H 6H 7H 8H 9H TH", "discard 6S", "draw stock"]
+    moves += [f"layoff {card} high" for card in ("JH", "QH", "KH")]
+    return deal(hands, "9S", "3S QS", moves, rules, first_player=1)

@@ -1,0 +1,38 @@
+"""A real server on loopback, in a thread, whose games the test chooses and can look into."""
+
+import contextlib
+import threading
+
+from rummy_app.table.lineup import Lineup
+from rummy_app.table.web.rooms import Rooms
+from rummy_app.table.web.server import TableServer
+from rummy_app.table.web.setup import Menu
+from rummy_env import Game, Rules
+
+PATIENCE_SECONDS = 60  # reached only by a test that fails, or on a very busy machine
+
+
+def seeded(rules, num_players):
+    return Game(rules, num_players, seed=987_654_321_012, first_player=0)
+
+
+def rule_lineup(*bots):
+    """No difficulty plays or hints, so that no test depends on the shipped weights."""
+    lineup = Lineup(bots or ["guide"], hint_bot="counter")
+    lineup.warm_up()
+    return lineup
+
+
+@contextlib.contextmanager
+def served(dealer=seeded, bots=(), rules="basic", **limits):
+    """Yield the server, with its `rooms`."""
+    rooms = Rooms(Menu(rule_lineup(*bots), Rules.load(rules)), dealer, **limits)
+    with TableServer(rooms) as server:
+        server.rooms = rooms
+        thread = threading.Thread(target=server.run, daemon=True)
+        thread.start()
+        try:
+            yield server
+        finally:
+            server.stop()
+            thread.join(PATIENCE_SECONDS)

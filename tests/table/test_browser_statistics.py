@@ -1,0 +1,71 @@
+"""The statistics in local storage. `statistics_v1.json` must open for ever: never edit it."""
+
+import json
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.table.deals import one_turn_win
+
+SAMPLE = Path(__file__).with_name("statistics_v1.json").read_text(encoding="utf-8")
+
+
+def holding(text):
+    return f"localStorage['rummy.statistics'] ??= {json.dumps(text)}"
+
+
+def win(you):
+    you.expect_to_draw()
+    you.press("d")
+    you.expect_hand_size(11)
+    you.press("a")
+    expect(you.dialog).to_contain_text("You win!")
+
+
+def test_the_stored_sample_opens_and_can_be_reset(serve, visit):
+    you = visit(serve().url, script=holding(SAMPLE))
+    you.button("Statistics").click()
+    two_players, three_players = (you.dialog.locator(f"td:nth-child({n})") for n in (2, 3))
+    expect(two_players).to_have_text(["12", "7", "3", "3", "96", "5", "66:40"])
+    you.dialog.get_by_role("radio", name="Match").check()
+    expect(three_players).to_have_text(["2", "1", "0", "1", "131", "41", "12:34"])
+    you.button("Reset…").click()
+    you.button("Reset").click()
+    expect(two_players.first).to_have_text("0")
+    assert you.stored("statistics") == {"format": 1, "tables": {}, "counted": []}
+
+
+def test_a_win_counts_once_and_giving_up_ends_the_streak(serve, visit):
+    you = visit(serve(one_turn_win).url, script=holding(SAMPLE))
+    you.deal()
+    win(you)
+    you.page.reload()
+    expect(you.dialog).to_contain_text("You win!")
+    game, expected = you.messages[-1]["game"], json.loads(SAMPLE)
+    tally = expected["tables"]["basic/2"]
+    tally |= {"played": 13, "won": 8, "streak": 4, "best_streak": 4, "best_score": 107}
+    tally |= {"fewest_moves": 1, "fastest_win": int(game["seconds"]) + 1}
+    expected["counted"].append(game["id"])
+    assert you.stored("statistics") == expected
+
+    you.button("Play again").click()
+    you.expect_to_draw()
+    you.press("Space")
+    you.expect_hand_size(11)
+    you.press("n")
+    expect(you.dialog).to_contain_text("It counts as a loss.")
+    you.press("Enter")
+    you.expect_hand_size(10)
+    assert you.stored("statistics")["tables"]["basic/2"] == tally | {"played": 14, "streak": 0}
+
+
+@pytest.mark.parametrize("text", ['{"format": 2, "tables": {}}', SAMPLE[:90]], ids=["later", "cut"])
+def test_unreadable_statistics_are_left_untouched(serve, visit, text):
+    you = visit(serve(one_turn_win).url, script=holding(text))
+    you.deal()
+    win(you)
+    you.button("Leave").click()
+    you.button("Statistics").click()
+    expect(you.dialog).to_contain_text("damaged, or come from a later version")
+    assert you.page.evaluate("localStorage['rummy.statistics']") == text

@@ -1,0 +1,92 @@
+"""The routes and messages. These are public: a change here breaks other people's programs."""
+
+import pytest
+
+from rummy_app.table.lineup import Lineup
+from rummy_app.table.web.setup import Menu
+from rummy_env import Rules
+from tests.table.client import Client, call
+from tests.table.deals import crowded, one_turn_win
+
+
+def test_the_page_and_its_scripts_are_served(serve):
+    server = serve()
+    assert b"<title>Rummy</title>" in call(server, "/")[1]
+    assert b"<title>Rummy</title>" in call(server, "/?room=ABCDEF")[1]
+    assert call(server, "/js/main.js")[0] == 200
+
+
+def test_the_menu(serve):
+    status, menu = call(serve(), "/api/menu")
+    assert status == 200
+    assert set(menu) == {"rules", "bots", "usual", "paces", "max_name_length", "invite_url"}
+    assert {rules["name"]: rules["countdown"] for rules in menu["rules"]} == {
+        "basic": 0,
+        "match": 45,
+    }
+    names = "easy medium hard expert random guide counter holder"
+    assert [bot["name"] for bot in menu["bots"]] == names.split()
+    assert menu["invite_url"] is None
+
+
+def test_medium_is_the_usual_opponent_and_expert_gives_the_hints():
+    lineup = Lineup()
+    assert Menu(lineup, Rules()).to_dict()["usual"]["opponents"] == ["medium"] * 3
+    assert (lineup.adviser.entry.spec, lineup.adviser.entry.deterministic) == ("expert", True)
+
+
+def test_a_users_bot_is_offered_by_a_name_with_no_path():
+    lineup = Lineup(["runs/secret/mine/bot.safetensors", "old/mine.safetensors", "a/guide"])
+    menu = Menu(lineup, Rules()).to_dict()
+    assert menu["usual"]["opponents"] == ["mine", "mine (2)", "guide (2)"]
+    assert "secret" not in str(menu)
+
+
+def test_custom_rules_are_offered_with_their_own_help():
+    menu = Menu(Lineup(), Rules(out_bonus=77)).to_dict()
+    assert menu["usual"]["rules"] == "custom"
+    assert "bonus of 77" in str(menu["rules"][-1]["rulebook"])
+
+
+def test_the_state_message(serve):
+    client = Client.host(serve(crowded), "guide", "guide", "guide", name="Ana")
+    assert set(client.ticket) == {"code", "token"}
+    fields = "type version code rules settings is_host in_charge devices paused seats game"
+    assert set(client.state) == set(fields.split())
+    assert client.state["settings"] == {"countdown": 0, "hints": True, "pace": "normal"}
+    assert [seat["name"] for seat in client.state["seats"]] == [
+        "Ana",
+        "Guide 1",
+        "Guide 2",
+        "Guide 3",
+    ]
+    assert set(client.state["seats"][0]) == {"name", "bot", "open", "yours", "away", "ready"}
+    fields = "id over view covered handover can_move can_undo plays standing_in countdown"
+    assert set(client.game) == {*fields.split(), "sheet", "turns", "seconds"}
+    assert client.view == crowded().view(0).to_dict()
+    layoff = {"move": "layoff 7H high", "cards": ["7H"], "place": "high", "meld": 0}
+    assert layoff in client.game["plays"]
+
+
+def test_the_requests(serve):
+    client = Client.host(serve(one_turn_win), "guide")
+    kinds = "move, undo, auto_meld, hint, uncover, ready, next_round, deal, stand_in, settings, "
+    assert client.refusal("nothing").endswith(kinds + "pause, leave")
+    client.send("hint")
+    assert client.receive() == {"type": "hint", "move": "draw discard", "cards": []}
+    client.play("draw discard")
+    client.do("undo")
+    client.play("draw discard")
+    client.do("auto_meld")
+    assert (client.game["over"], client.view["winner"], client.game["turns"]) == (True, 0, 1)
+    client.send("leave")
+    assert client.receive() == {
+        "type": "closed",
+        "reason": "you left the table",
+        "seat_kept": False,
+    }
+
+
+@pytest.mark.parametrize("route", ["/api", "/api/rooms", "/../app.py", "/%2e%2e/app.py"])
+def test_there_is_nothing_else(serve, route):
+    assert call(serve(), route)[0] == 404

@@ -1,0 +1,91 @@
+import io
+
+import pytest
+from rich.console import Console
+
+from rummy_app.table.terminal.session import Session
+from rummy_env import Game, Rules
+from tests.table.client import cards_named
+from tests.table.deals import DEAD_HAND, one_turn_win, two_turn_win
+from tests.table.serving import rule_lineup
+
+
+@pytest.fixture
+def typed(monkeypatch):
+    """Plays a game with these lines as the input, and returns the screen."""
+
+    def run(game, *lines, bots=()):
+        screen = io.StringIO()
+        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+        Session(game, rule_lineup(*bots), Console(file=screen, width=120)).play()
+        return screen.getvalue()
+
+    return run
+
+
+def test_a_round_in_notation(typed):
+    moves = ["Draw Discard", " meld 6h 4h 5♥ ", "layoff 7H high", "meld 9C, 9D, 9S, 9H"]
+    screen = typed(one_turn_win(), *moves, "meld 2S 3S 4S")
+    assert "You laid off 7H." in screen
+    assert ["You", "none", "20", "3", "25", "58", "106", "106"] in map(
+        str.split, screen.split("\n")
+    )
+    assert DEAD_HAND in screen
+    assert screen.endswith("You win!\n")
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("drow stock", "is not a move or a command"),
+        ("draw", "write 'draw stock' or 'draw discard'"),
+        ("discard 1X", "'1X' is not a card"),
+        ("discard 4H", "a turn begins with a draw"),
+        ("auto", "draw a card first"),
+        ("undo", "nothing to undo"),
+        ("[/bold]", "'[/bold]' is not a move"),
+    ],
+)
+def test_a_mistake_asks_again(typed, line, reason):
+    screen = typed(one_turn_win(), line, "", "draw discard", "auto")
+    assert reason in screen
+    assert screen.endswith("You win!\n")
+
+
+def test_hint_undo_and_looking_around(typed):
+    screen = typed(two_turn_win(), "hint", "draw discard", "auto", "undo", "sort", "pile", "help")
+    assert "Hint: draw discard" in screen
+    after_undo = screen.partition("Taken back.")[2]
+    assert "2S 4H 5H 6H 9C 9D 9H 9S QH QS" in after_undo
+    assert "Pile, from the top  7H" in after_undo
+    assert "Aces are low" in after_undo
+
+
+def test_the_other_hand_stays_hidden_until_the_round_ends(typed):
+    screen = typed(two_turn_win(), "draw stock", "discard 2S", "pile", "quit", bots=["holder"])
+    assert "Your new card is 7S." in screen
+    assert len(cards_named(screen) & set(DEAD_HAND.split())) <= 1  # its discard
+    assert screen.endswith("You left the table.\n")
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_a_whole_match_by_following_the_hints(monkeypatch, players):
+    screen = io.StringIO()
+    game = Game(Rules.load("match").replace(target_score=60), players, seed=3)
+
+    def answer(prompt):
+        last_line = screen.getvalue().splitlines()[-1]
+        return last_line.removeprefix("Hint: ") if last_line.startswith("Hint: ") else "hint"
+
+    monkeypatch.setattr("builtins.input", answer)
+    Session(game, rule_lineup(), Console(file=screen, width=120)).play()
+    *_, totals, farewell = screen.getvalue().splitlines()
+    assert totals.split() == ["Total", *map(str, game.scores)]
+    assert max(game.scores) >= 60
+    assert "win" in farewell
+
+
+def test_a_failing_bot_is_replaced(typed):
+    screen = typed(two_turn_win(), "draw stock", "discard 2S", bots=["tests.table.bots:Broken"])
+    assert "so the guide bot takes its seat" in " ".join(screen.split())
+    assert "Turn 3" in screen
