@@ -24,7 +24,8 @@ MISFITS = """() => {
         ...shown("button, select, .card").filter((part) => !inside(part, screen)),
         ...shown(".meld").filter((meld) => !inside(meld, melds)),
         ...shown("html, .body, #prompt, .tool").filter(
-            (part) => part.scrollHeight > part.clientHeight + 1 || part.scrollWidth > part.clientWidth + 1
+            (part) => part.scrollHeight > part.clientHeight + 1
+                || part.scrollWidth > part.clientWidth + 1
         ),
     ].map((part) => part.outerHTML.slice(0, 80));
 }"""

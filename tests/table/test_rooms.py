@@ -1,8 +1,15 @@
 """Friends, the countdown, and bots that fail."""
 
+from urllib.parse import urlsplit
+
 import pytest
 
+from rummy_app.table.lineup import Lineup
 from rummy_app.table.web import thinking
+from rummy_app.table.web.rooms import Rooms
+from rummy_app.table.web.server import TableServer
+from rummy_app.table.web.setup import Menu
+from rummy_env import Rules
 from tests.table.client import Client, call, cards_named
 from tests.table.deals import one_turn_win, two_turn_win
 
@@ -121,3 +128,12 @@ def test_a_failing_bot_is_replaced_without_showing_its_words(serve, monkeypatch,
     notice = client.next("notice")
     assert ("failed" in notice["text"], cards_named(notice)) == (True, set())
     client.until(lambda: client.game["can_move"])
+
+
+def test_friends_get_an_address_only_when_the_host_is_opened():
+    rooms = Rooms(Menu(Lineup(), Rules()))
+    with TableServer(rooms) as closed, TableServer(rooms, "0.0.0.0") as opened:
+        assert closed.invite_url is None
+        assert opened.url.startswith("http://127.0.0.1:")
+        assert urlsplit(opened.invite_url).hostname not in ("0.0.0.0", "127.0.0.1")
+        assert urlsplit(opened.invite_url).port == urlsplit(opened.url).port

@@ -63,7 +63,7 @@ def test_hint_undo_and_looking_around(typed):
 
 def test_the_other_hand_stays_hidden_until_the_round_ends(typed):
     screen = typed(two_turn_win(), "draw stock", "discard 2S", "pile", "quit", bots=["holder"])
-    assert "Your new card is 7S." in screen
+    assert "You drew 7S from the stock." in screen
     assert len(cards_named(screen) & set(DEAD_HAND.split())) <= 1  # its discard
     assert screen.endswith("You left the table.\n")
 

@@ -1,6 +1,6 @@
 """What the terminal shows. Cards are written as they are typed, and names are never markup."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from rich.console import Group, RenderableType
 from rich.panel import Panel
@@ -53,12 +53,14 @@ def position(view: View, names: Sequence[str], hand: Sequence[str]) -> Renderabl
     return Panel(rows, title=f"{title} {view.turn}", title_align="left", expand=False)
 
 
-def event_line(event: Event, names: Sequence[str]) -> Text:
+def event_line(event: Event, names: Sequence[str], drawn: Collection[str]) -> Text:
+    """`drawn` holds the card that the event brought to the reader's own hand, if any."""
     if event.seat is None:
         return Text("The discard pile was shuffled to make a new stock.")
     move = MOVES[action_id(event.move)]
     if move.place == "stock":
-        return Text(f"{names[event.seat]} drew from the stock.")
+        card = cards(drawn) if drawn else "a card"
+        return Text.assemble(f"{names[event.seat]} drew ", card, " from the stock.")
     return Text.assemble(f"{names[event.seat]} {_DEEDS[move.verb]} ", cards(event.cards), ".")
 
 
@@ -106,7 +108,10 @@ def score_sheet(results: Sequence[RoundResult], names: Sequence[str]) -> Rendera
 def help_page(rules: Rules) -> RenderableType:
     parts: list[RenderableType] = []
     for heading, lines in rulebook(rules).items():
-        parts += [Text(heading, "bold"), *(f"- {line}" for line in lines), ""]
+        points = Table.grid(padding=(0, 1))
+        for line in lines:
+            points.add_row("-", line)
+        parts += [Text(heading, "bold"), points, ""]
     commands = Table.grid(padding=(0, 2))
     commands.add_column(style="cyan", no_wrap=True)
     for row in COMMANDS.items():

@@ -1,6 +1,7 @@
 """One game in the terminal: a person in the first seat, against bots."""
 
 import contextlib
+from collections.abc import Callable
 
 from rich.console import Console
 from rich.text import Text
@@ -27,7 +28,7 @@ class Session:
         self._bots = {seat: SeatedBot(entry) for seat, entry in enumerate(opponents, SEAT + 1)}
         self._names = told_apart(["You", *(entry.title for entry in opponents)])
         self._by_rank = False
-        self._commands = {
+        self._commands: dict[str, Callable[[], None]] = {
             "auto": lambda: self._table.auto_meld(SEAT),
             "undo": self._undo,
             "hint": self._hint,
@@ -49,13 +50,15 @@ class Session:
 
     def _play_round(self) -> None:
         while (seat := self._table.mover) is not None:
-            seen = len(self._table.view(SEAT).history)
+            before = self._table.view(SEAT)
             if seat == SEAT:
                 self._person_moves()
             else:
                 self._bot_moves(seat)
-            for event in self._table.view(SEAT).history[seen:]:
-                self._console.print(display.event_line(event, self._names))
+            after = self._table.view(SEAT)
+            drawn = set(after.hand) - set(before.hand)
+            for event in after.history[len(before.history) :]:
+                self._console.print(display.event_line(event, self._names, drawn))
         game = self._table.game
         self._console.print(display.round_result(game.rounds[-1], self._names))
         if game.rules.target_score:
@@ -70,10 +73,6 @@ class Session:
                 self._obey(self._ask(f"{_PROMPTS[before.phase]}, hint or help > "))
             except RummyError as error:
                 self._say(str(error), "yellow")
-        after = self._table.view(SEAT)
-        if after.stock_size < before.stock_size:
-            drawn = display.cards(set(after.hand) - set(before.hand))
-            self._console.print(Text.assemble("Your new card is ", drawn, "."))
 
     def _obey(self, line: str) -> None:
         word = next(iter(line.replace(",", " ").lower().split()), None)

@@ -37,7 +37,8 @@ export function fill(element, ...children) {
 export function setAttributes(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (name.startsWith("aria-") || typeof value !== "boolean") element.setAttribute(name, value);
+    else if (name.startsWith("aria-") || typeof value !== "boolean")
+      element.setAttribute(name, value);
     else element.toggleAttribute(name, value);
   }
   return element;
@@ -65,7 +66,8 @@ export function redrawList(parent, items, build) {
   });
   for (const child of spare.values()) if (!children.includes(child)) child.remove();
   children.forEach((child, place) => {
-    if (parent.children[place] !== child) parent.insertBefore(child, parent.children[place] ?? null);
+    if (parent.children[place] !== child)
+      parent.insertBefore(child, parent.children[place] ?? null);
   });
   if (focused !== document.activeElement && parent.contains(focused)) focused.focus();
   return children;

@@ -39,5 +39,8 @@ export function countdownField(chosen, onChoose) {
   const options = [...new Set([...COUNTDOWNS, chosen])]
     .sort((a, b) => a - b)
     .map((seconds) => option(seconds, seconds ? `${seconds} s` : "Off", chosen));
-  return labelled("Countdown", select(options, (seconds) => onChoose(Number(seconds))));
+  return labelled(
+    "Countdown",
+    select(options, (seconds) => onChoose(Number(seconds))),
+  );
 }

@@ -4,7 +4,12 @@ import { html } from "./dom.js";
 
 export function figures({ label, head, rows, foot }) {
   const row = ([heading, ...cells]) =>
-    html("tr", {}, html("th", { scope: "row" }, heading), cells.map((cell) => html("td", {}, cell ?? "–")));
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, heading),
+      cells.map((cell) => html("td", {}, cell ?? "–")),
+    );
   const headings = head.map((heading) => html("th", { scope: "col" }, heading));
   return html(
     "table.figures",

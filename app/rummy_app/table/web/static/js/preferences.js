@@ -4,7 +4,13 @@ import { StoredRecord } from "./storage.js";
 
 const stored = new StoredRecord("preferences");
 
-export const preferences = { name: "", muted: false, fourColours: false, pace: "normal", sort: "suit" };
+export const preferences = {
+  name: "",
+  muted: false,
+  fourColours: false,
+  pace: "normal",
+  sort: "suit",
+};
 
 for (const [name, value] of Object.entries(stored.read() ?? {})) {
   if (typeof value === typeof preferences[name]) preferences[name] = value;

@@ -35,7 +35,10 @@ export function playCards(count = 1) {
   if (!audible()) return;
   const { sampleRate } = context;
   const buffer = new AudioBuffer({ sampleRate, length: Math.ceil(sampleRate * FLICK_SECONDS) });
-  buffer.copyToChannel(buffer.getChannelData(0).map(() => 2 * Math.random() - 1), 0);
+  buffer.copyToChannel(
+    buffer.getChannelData(0).map(() => 2 * Math.random() - 1),
+    0,
+  );
   for (let card = 0; card < count; card++) {
     const noise = new AudioBufferSourceNode(context, { buffer });
     const filter = new BiquadFilterNode(context, { type: "bandpass", frequency: 2400 });

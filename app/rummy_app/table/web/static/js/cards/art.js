@@ -15,9 +15,15 @@ const PIPS = {
   5: [[30, 110], [70]],
   6: [[30, 70, 110], []],
   7: [[30, 70, 110], [50]],
-  8: [[30, 70, 110], [50, 90]],
+  8: [
+    [30, 70, 110],
+    [50, 90],
+  ],
   9: [[28, 56, 84, 112], [70]],
-  T: [[28, 56, 84, 112], [42, 98]],
+  T: [
+    [28, 56, 84, 112],
+    [42, 98],
+  ],
 };
 
 export async function loadSymbols() {
@@ -52,7 +58,11 @@ function boldFace(card) {
 }
 
 function classicFace(card) {
-  const half = () => [index(card, 13, 23), pip(card, 13, 35, 15), isCourt(card) && court(card, 22, 14, 56)];
+  const half = () => [
+    index(card, 13, 23),
+    pip(card, 13, 35, 15),
+    isCourt(card) && court(card, 22, 14, 56),
+  ];
   return svg(
     "g",
     { class: "classic" },

@@ -12,7 +12,12 @@ export function openDialog({ name, title, body, actions }) {
   dialog.dataset.name = name;
   fill(
     dialog,
-    html("header", {}, html("h2", { id: "dialog-title" }, title), iconButton("close", "Close", closeDialog)),
+    html(
+      "header",
+      {},
+      html("h2", { id: "dialog-title" }, title),
+      iconButton("close", "Close", closeDialog),
+    ),
     html("div.body", { tabindex: -1 }, body),
     actions && html("footer", {}, actions),
   );

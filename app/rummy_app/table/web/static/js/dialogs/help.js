@@ -31,7 +31,12 @@ const KEYS = [
   ["?", "Help"],
 ];
 
-const list = (lines) => html("ul.points", {}, lines.map((line) => html("li", {}, line)));
+const list = (lines) =>
+  html(
+    "ul.points",
+    {},
+    lines.map((line) => html("li", {}, line)),
+  );
 
 export function openHelp(rules) {
   const { rulebook } = rulesNamed(rules);

@@ -27,7 +27,12 @@ function pickups(state, seat) {
   const cards = events.flatMap(({ move, cards: [card] }, place) => {
     if (move !== "draw discard") return [];
     const played = events.slice(place + 1).some(({ cards }) => cards.includes(card));
-    return html("span.pickup", { "data-played": played }, smallCard(card), played ? "played" : "held");
+    return html(
+      "span.pickup",
+      { "data-played": played },
+      smallCard(card),
+      played ? "played" : "held",
+    );
   });
   return spread(`Taken from the pile by ${nameOf(state, seat)}`, cards, "Nothing this round.");
 }

@@ -19,7 +19,11 @@ export function openResult() {
   const { last_round: result, rules, winner } = state.game.view;
   const body = [
     result.ending in NOBODY_OUT && html("p.note", {}, NOBODY_OUT[result.ending]),
-    html("ul.results", {}, state.seats.map((_, seat) => seatResult(state, result, seat))),
+    html(
+      "ul.results",
+      {},
+      state.seats.map((_, seat) => seatResult(state, result, seat)),
+    ),
     rules.target_score > 0 && html("div.sheet", {}, scoreSheet(state)),
   ];
   const title = [winner !== null && icon("cup"), outcome(state)];

@@ -29,5 +29,8 @@ export function showJoin(code, onBack) {
 
 export function nameField() {
   const attributes = { placeholder: "Your name", maxlength: menu.max_name_length };
-  return labelled("You", textInput(preferences.name, (name) => prefer({ name }), attributes));
+  return labelled(
+    "You",
+    textInput(preferences.name, (name) => prefer({ name }), attributes),
+  );
 }

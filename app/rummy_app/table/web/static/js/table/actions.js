@@ -5,7 +5,8 @@ import { sortHand } from "./hand.js";
 import { askHint, autoMeld, discardSelection, layDownSelection, undo } from "./moves.js";
 import { selectedLayoffs, selection } from "./selection.js";
 
-const tool = (name, label, title, onclick) => html("button.tool", { title, onclick }, icon(name), label);
+const tool = (name, label, title, onclick) =>
+  html("button.tool", { title, onclick }, icon(name), label);
 
 const buttons = {
   sort: tool("sort", "Sort", "Sort by suit or rank (S)", sortHand),

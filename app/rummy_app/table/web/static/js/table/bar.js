@@ -14,7 +14,13 @@ const records = iconButton("log", "Scores and moves", openRecords);
 const mute = iconButton("sound", "Mute", toggleMute);
 
 records.id = "open-records";
-fill(byId("links"), records, mute, iconButton("help", "Help", showHelp), iconButton("menu", "Menu", openMenu));
+fill(
+  byId("links"),
+  records,
+  mute,
+  iconButton("help", "Help", showHelp),
+  iconButton("menu", "Menu", openMenu),
+);
 renderMute();
 
 export function renderBar({ game: { view }, rules }) {

@@ -2,6 +2,7 @@
 
 import { openDialogName } from "../dialogs/dialog.js";
 import { openPile } from "../dialogs/look.js";
+import { openResult } from "../dialogs/result.js";
 import { byId } from "../dom.js";
 import { request, session } from "../session.js";
 import { showHelp, toggleMute } from "./bar.js";
@@ -11,11 +12,10 @@ import * as moves from "./moves.js";
 import { select, toggleCard } from "./selection.js";
 
 const focused = () => document.activeElement;
-const unlessCovered = (action) => () => (session.state.game.handover ? request("uncover") : action());
 
 const KEYS = {
-  " ": unlessCovered(moves.drawStock),
-  enter: unlessCovered(moves.layDownSelection),
+  " ": () => goOn(moves.drawStock),
+  enter: () => goOn(moves.layDownSelection),
   backspace: moves.discardSelection,
   d: moves.takeDiscard,
   a: moves.autoMeld,
@@ -56,6 +56,14 @@ function isForTable(key, { altKey, ctrlKey, metaKey, target }) {
   if (target.matches("#log")) return !key.startsWith("arrow");
   const pressesButton = [" ", "enter"].includes(key) && target.matches("#table button:not(.slot)");
   return !pressesButton;
+}
+
+/** Space and Enter also lead on from a hand-over or a finished round. */
+function goOn(inPlay) {
+  const { handover, view } = session.state.game;
+  if (handover) request("uncover");
+  else if (view.phase === "over") openResult();
+  else inPlay();
 }
 
 function step(direction, { shiftKey }) {

@@ -24,7 +24,11 @@ export function withMotion(redraw, sourceOf = () => null) {
   const before = new Map(shownCards().map((face) => [face.dataset.card, whereabouts(face)]));
   redraw();
   const faces = shownCards();
-  for (const face of faces) face.getAnimations().find(({ id }) => id === "slide")?.cancel();
+  for (const face of faces)
+    face
+      .getAnimations()
+      .find(({ id }) => id === "slide")
+      ?.cancel();
   let flights = 0;
   for (const [face, now] of faces.map((face) => [face, whereabouts(face)])) {
     const was = before.get(face.dataset.card);

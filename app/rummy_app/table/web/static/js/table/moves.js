@@ -33,7 +33,9 @@ export function layDownSelection() {
 /** For a card brought to a meld that offers it no place. */
 export function refuseMeld() {
   const { cards } = selection;
-  refuse(cards.length === 1 ? `${cards[0]} does not fit that meld.` : "Select one card to lay off.");
+  refuse(
+    cards.length === 1 ? `${cards[0]} does not fit that meld.` : "Select one card to lay off.",
+  );
 }
 
 function refuse(reason) {

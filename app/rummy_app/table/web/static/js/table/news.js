@@ -44,5 +44,9 @@ export function announce(state, { dealt, events, turnBegan }) {
   if (dealt || verbs.includes("reshuffle")) playCards(SHUFFLE_FLICKS);
   else if (events.length) playCards();
   if (laid || turnBegan) playTune(laid ?? "turn");
-  if (events.length) fill(byId("spoken"), events.map((event) => told(state, event)));
+  if (events.length)
+    fill(
+      byId("spoken"),
+      events.map((event) => told(state, event)),
+    );
 }

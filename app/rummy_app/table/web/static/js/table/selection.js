@@ -26,5 +26,7 @@ export function toggleCard(card) {
 export function selectedLayoffs() {
   const { cards } = selection;
   if (cards.length !== 1) return [];
-  return session.state.game.plays.filter((play) => play.meld !== null && play.cards[0] === cards[0]);
+  return session.state.game.plays.filter(
+    (play) => play.meld !== null && play.cards[0] === cards[0],
+  );
 }
