@@ -4,7 +4,6 @@ Add to the files in promised/ as the package grows, but never change a line.
 """
 
 import hashlib
-import inspect
 import re
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import pytest
 
 import rummy_env
 from rummy_env import ACTION_NAMES, CARD_NAMES, LAYOUT, BatchEnv, Game, split_observation
+from tests.public_names import public_names
 
 
 def promised(name):
@@ -24,30 +24,6 @@ def action_table():
 
 def observation_layout():
     return [f"{p.name} at {p.offset}, shape {p.shape}, up to {p.high}" for p in LAYOUT.values()]
-
-
-def call(name, function):
-    signature = inspect.signature(function)
-    bare = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
-    return f"{name}{inspect.Signature(bare)}"
-
-
-def public_names():
-    for name in rummy_env.__all__:
-        value = getattr(rummy_env, name)
-        if inspect.isfunction(value):
-            yield call(name, value)
-        elif not inspect.isclass(value) or value.__name__ != name or name == "Observation":
-            yield name
-        elif issubclass(value, Exception):
-            yield f"{name} is a {value.__base__.__name__}"
-        else:
-            yield call(name, value)
-            fields = vars(value).get("__dataclass_fields__", ())
-            for member in vars(value):
-                if not member.startswith("_") and member not in fields:
-                    found, path = getattr(value, member), f"{name}.{member}"
-                    yield call(path, found) if callable(found) else path
 
 
 def transcript(game, moves):
@@ -94,7 +70,7 @@ def test_the_docs_give_the_layout():
 
 
 def test_the_public_names_and_their_arguments():
-    assert sorted(public_names()) == promised("names.txt")
+    assert sorted(public_names(rummy_env)) == promised("names.txt")
     assert rummy_env.env is rummy_env.RummyEnv
 
 
