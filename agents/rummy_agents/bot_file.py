@@ -130,7 +130,8 @@ class BotFile:
                 f"{path} is cut short, or is not a safetensors file: {error}"
             ) from None
         except OSError as error:
-            raise RummyError(f"cannot read {path}: {error.strerror or error}") from error
+            cause = error.strerror or str(error).removesuffix(f": {path}")
+            raise RummyError(f"cannot read {path}: {cause}") from error
         except RummyError as error:
             raise RummyError(f"{path}: {error}" if str(path) not in str(error) else error) from None
         except (LookupError, TypeError, ValueError, RecursionError) as error:

@@ -33,12 +33,13 @@ def kernel(function: F) -> F:
 
 
 class _FolderCache(FunctionCache):
-    """Numba watches only a kernel's own file; this watches its folder and the engine too."""
+    """Numba watches only a kernel's own file; this watches the folders of all that it calls."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        folders = Path(__file__).parent, Path(inspect.getfile(function)).parent
-        self._sources = tuple(_fingerprint(folder) for folder in folders)
+        imported = filter(inspect.isfunction, function.__globals__.values())
+        folders = {Path(inspect.getfile(each)).parent for each in (inner, function, *imported)}
+        self._sources = tuple(sorted(_fingerprint(folder) for folder in folders))
 
     def _index_key(self, sig: Any, codegen: Any) -> tuple[Any, ...]:
         return (*super()._index_key(sig, codegen), self._sources)

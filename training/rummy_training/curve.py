@@ -11,25 +11,27 @@ from rummy_agents.storage import write_atomically
 from rummy_env.engine.bits import Array
 from rummy_training.saved_state import History
 
-_POINTS = 40
+_MOST_POINTS = 40
+_GAMES_FOR_A_POINT = 400  # fewer would show luck more than learning
 _MEASURES = {"turns_per_round": "Turns in a round", "entropy": "Entropy of the policy"}
 
 
-def win_rates(history: History) -> dict[str, tuple[Array, Array]]:
+def _win_rates(history: History) -> dict[str, tuple[Array, Array]]:
     """For each opponent: minutes, and the share of training games won, pooled over updates."""
     minutes, curves = _column(history, "seconds") / 60, {}
     for name in history[0]:
         if name.startswith("games/"):
             label = name.removeprefix("games/")
             games, rates = _column(history, name), _column(history, f"win_rate/{label}")
-            curves[label] = _pooled(minutes, games), _pooled(rates, games)
+            points = max(int(games.sum()) // _GAMES_FOR_A_POINT, 4)
+            curves[label] = _pooled(minutes, games, points), _pooled(rates, games, points)
     return curves
 
 
 def draw_curve(history: History, path: Path) -> None:
     figure = Figure(figsize=(10, 4.5), layout="constrained")
     axes = figure.subplot_mosaic([["wins", name] for name in _MEASURES], width_ratios=(2, 1))
-    for label, curve in win_rates(history).items():
+    for label, curve in _win_rates(history).items():
         # A dollar sign in a bot's name would start a formula.
         axes["wins"].plot(*curve, marker=".", label="against " + label.replace("$", r"\$"))
     axes["wins"].set(title="Training games won", ylim=(0, 1))
@@ -54,9 +56,9 @@ def _column(history: History, name: str) -> Array:
     return np.array([row[name] for row in history])
 
 
-def _pooled(values: Array, weights: Array) -> Array:
+def _pooled(values: Array, weights: Array, points: int = _MOST_POINTS) -> Array:
     """Weighted means over stretches of updates. Those with no weight are left out."""
-    stretches = np.array_split(np.arange(len(values)), min(_POINTS, len(values)))
+    stretches = np.array_split(np.arange(len(values)), min(points, _MOST_POINTS, len(values)))
     return np.array(
         [
             np.average(np.nan_to_num(values[stretch]), weights=weights[stretch])

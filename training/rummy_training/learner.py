@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import psutil
 
-from rummy_agents import BotFile, bot_label, load, read_bot_file
+from rummy_agents import BotFile, RuleBot, bot_label, read_bot_file
 from rummy_agents.bot_file import Network, goal_of
 from rummy_agents.network import Shape
 from rummy_env import RummyError
@@ -65,7 +65,7 @@ class Learner:
         recipe = self.recipe.replace(games=len(self.tables), rollout=16, opponents={})
         table, random = Table(recipe, *recipe.settings[0], seed=0), np.random.default_rng(0)
         table.play(self.model.weights(), [], random, Experience.empty(recipe.rollout))
-        load("guide", seed=0).act_batch(table.batch.observe())
+        RuleBot("guide", 0, deterministic=False).act_batch(table.batch.observe())
 
     def update(self) -> dict[str, float]:
         """Play, learn from it, and return the measurements."""

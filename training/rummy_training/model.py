@@ -111,8 +111,8 @@ class Model(nn.Module):
         for name, array in weights.items():
             parameter = self.layers.get_parameter(name)
             parameter.copy_(torch.from_numpy(array))
-            parameter *= temperature if name.startswith("moves") else 1
-            parameter *= self.token_scale if name == "card.weight" else 1
+            parameter.mul_(temperature if name.startswith("moves") else 1)
+            parameter.mul_(self.token_scale if name == "card.weight" else 1)
 
 
 def _new_layer(size: tuple[int, int], is_output: bool, random: np.random.Generator) -> nn.Module:

@@ -157,7 +157,7 @@ def round_outcomes(results: Results, over: Array, rules: Rules) -> Array:
     A game that nobody wins is a loss for all, so that stalling never pays.
     """
     num_players = results.scores.shape[1]
-    outcomes = (results.winner[:, None] == np.arange(num_players)).astype(np.float32)
+    outcomes: Array = (results.winner[:, None] == np.arange(num_players)).astype(np.float32)
     for row in np.flatnonzero(~over):
         scores = results.scores[row].tolist()
         strengths = np.array([strength(each, rules.target_score, num_players) for each in scores])

@@ -12,6 +12,7 @@ from rummy_agents.bot_file import Network
 from rummy_agents.kernels.feature_layout import FEATURE_VERSION
 from rummy_env import ENV_ID
 from rummy_env.engine.bits import Array
+from rummy_env.engine.state import STATE
 from rummy_training.league import League
 from rummy_training.learner import Learner
 from rummy_training.ranks import Ranks
@@ -61,7 +62,7 @@ def capture(learner: Learner, history: History) -> SavedState:
     for rank, tables in enumerate(learner.ranks.gather([t.batch.records for t in learner.tables])):
         for index, records in enumerate(tables):
             # By field, so that the engine's record can change without stranding saved games.
-            add(f"games/{rank}/{index}", {name: records[name] for name in records.dtype.names})
+            add(f"games/{rank}/{index}", {name: records[name] for name in STATE.names or ()})
 
     description = {
         "format": RUN_FORMAT,

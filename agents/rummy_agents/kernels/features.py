@@ -93,10 +93,12 @@ def _out_of_stock(row: Row, position: Position) -> int:
 
 
 @inner
-def _near(cards: int, ace_high: int) -> int:
+def near(cards: int, ace_high: int) -> int:
     """The cards of the same rank as one of these, or next to one in its suit."""
     places = with_high_aces(cards, ace_high)
-    return same_ranks(cards) | fold_aces((places << 1 | places >> 1) & with_high_aces(DECK, ace_high))
+    return same_ranks(cards) | fold_aces(
+        (places << 1 | places >> 1) & with_high_aces(DECK, ace_high)
+    )
 
 
 @inner
@@ -142,7 +144,7 @@ def _write_tokens(
         next_passes,
     )
     pile = read_plane(row, at.PILE) & ~cards
-    wanted, unwanted = _near(held, ace_high), _near(next_discards | later_discards, ace_high)
+    wanted, unwanted = near(held, ace_high), near(next_discards | later_discards, ace_high)
 
     remaining = cards
     for index in range(popcount(cards)):
@@ -187,8 +189,8 @@ def _write_tokens(
             popcount(stuck.helpful & held),
             popcount(stuck.helpful & pile),
             popcount(stuck.winning & pile),
-            popcount(_one_draw_from_a_meld(rest_loose, live, ace_high)),
-            popcount(_near(rest_loose, ace_high) & live & ~after.helpful),
+            popcount(one_draw_from_a_meld(rest_loose, live, ace_high)),
+            popcount(near(rest_loose, ace_high) & live & ~after.helpful),
             hand_points(rest_loose),
         ):
             token[column] = fact
@@ -207,7 +209,7 @@ def _write_tokens(
 
 
 @inner
-def _one_draw_from_a_meld(loose: int, live: int, ace_high: int) -> int:
+def one_draw_from_a_meld(loose: int, live: int, ace_high: int) -> int:
     """The loose cards that make a meld with another of them and one live card."""
     own, free = with_high_aces(loose, ace_high), with_high_aces(live, ace_high)
     starts = own & (own >> 1 & free >> 2 | free >> 1 & own >> 2) | free & own >> 1 & own >> 2

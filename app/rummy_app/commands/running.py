@@ -12,7 +12,7 @@ P = ParamSpec("P")
 
 _EXTRA_MODULES = {
     "train": {"filelock", "matplotlib", "tensorboard", "torch"},
-    "export": {"onnx", "onnxruntime", "onnxscript"},
+    "export": {"onnx", "onnxruntime"},
 }
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from rummy_agents.kernels.analysis import completers, run_completers, run_cover
 from rummy_agents.kernels.feature_layout import FACTS, PER_PLANE, PLANES, REACH
-from rummy_agents.kernels.features import _near, _one_draw_from_a_meld
+from rummy_agents.kernels.features import near, one_draw_from_a_meld
 from rummy_env.engine import layout as at
 from rummy_env.engine.bits import (
     ACES,
@@ -127,8 +127,8 @@ def _discard_facts(position: Position, others: _Others) -> dict[str, Tensor]:
     )
     rest, rest_loose = position.cards ^ card, position.loose & ~card
     pile = position.plane(at.PILE) & ~position.cards
-    wanted = _near(held, ace_high)
-    unwanted = _near(others.next_discards | others.later_discards, ace_high)
+    wanted = near(held, ace_high)
+    unwanted = near(others.next_discards | others.later_discards, ace_high)
     after = outlook(rest, position.table, position.loose_without)
     helpful, melding, winning = after.helpful & live, after.melding & live, after.winning & live
     run_makers = fold_aces(run_completers(with_high_aces(rest, ace_high)))
@@ -145,8 +145,8 @@ def _discard_facts(position: Position, others: _Others) -> dict[str, Tensor]:
         "helpful cards that others hold": after.helpful & held,
         "helpful cards in the pile": after.helpful & pile,
         "winning cards in the pile": after.winning & pile,
-        "loose cards one draw from a meld": _one_draw_from_a_meld(rest_loose, live, ace_high),
-        "cards that would pair with a loose card": _near(rest_loose, ace_high) & live & ~helpful,
+        "loose cards one draw from a meld": one_draw_from_a_meld(rest_loose, live, ace_high),
+        "cards that would pair with a loose card": near(rest_loose, ace_high) & live & ~helpful,
     }
     after_best = maximum(position.loose_count - 1, 0)
     facts = {name: popcount(board) for name, board in counted.items()} | {
