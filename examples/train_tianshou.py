@@ -54,7 +54,7 @@ def make_env() -> PettingZooEnv:
 
 
 def main() -> None:
-    args = arguments(__doc__, steps=50_000)
+    args = arguments(__doc__, steps=20_000)
     # It warns after each game that returns have an entry for each seat.
     logging.getLogger("tianshou.data.stats").setLevel(logging.ERROR)
     torch.manual_seed(args.seed)
@@ -68,14 +68,15 @@ def main() -> None:
     envs = DummyVectorEnv([make_env] * GAMES)
     envs.seed(args.seed)
     collector = Collector(
-        algorithm, envs, VectorReplayBuffer(50_000, GAMES), exploration_noise=True
+        algorithm, envs, VectorReplayBuffer(20_000, GAMES), exploration_noise=True
     )
     algorithm.run_training(
         OffPolicyTrainerParams(
             training_collector=collector,
             max_epochs=1,
             epoch_num_steps=args.steps,
-            collection_step_num_env_steps=64,
+            # Tianshou scans the whole buffer after each collection, so small ones are slow.
+            collection_step_num_env_steps=1000,
             update_step_num_gradient_steps_per_sample=1 / 32,
             batch_size=128,
             multi_agent_return_reduction=lambda returns: returns[:, 0],
