@@ -10,6 +10,9 @@ from rummy_app.table.web import setup
 from tests.table.browsing import DESKTOP, Visitor
 from tests.table.serving import served
 
+# Chromium would otherwise build a hidden address bar, as two more pages, for each visitor.
+THRIFTY = ["--disable-gpu", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"]
+
 NO_BROWSER = (
     "the browser tests need Chromium: install it (apt install chromium, or "
     "python -m playwright install chromium), or set RUMMY_CHROMIUM to its path"
@@ -31,7 +34,7 @@ def browser():
         path = _chromium(playwright.chromium.executable_path)
         if path is None:
             (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_BROWSER)
-        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        chromium = playwright.chromium.launch(executable_path=path, args=THRIFTY)
         yield chromium
         chromium.close()
 

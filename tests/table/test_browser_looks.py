@@ -2,13 +2,13 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.table.browsing import DESKTOP, PHONE
 from tests.table.deals import ace_fits_both_ends, crowded, eleven_cards
 
-PHONE_ON_ITS_SIDE = PHONE | {"viewport": {"width": 640, "height": 360}}
+SIZES = [PHONE["viewport"], {"width": 640, "height": 360}, DESKTOP["viewport"]]
+NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 MISFITS = """() => {
     const inside = (part, area) => {
@@ -36,12 +36,9 @@ def nameless_controls(you):
     return re.findall(r"- '?(?:button|textbox|combobox|radio|switch)\b(?! \").*", outline)
 
 
-@pytest.mark.parametrize(
-    "screen", [PHONE, DESKTOP, PHONE_ON_ITS_SIDE], ids=["phone", "desktop", "side"]
-)
-def test_full_hands_and_crowded_tables_fit_without_scrolling(serve, visit, screen):
+def test_full_hands_and_crowded_tables_fit_without_scrolling(serve, visit):
     deals = iter([eleven_cards, ace_fits_both_ends, crowded])
-    you = visit(serve(lambda *table: next(deals)(*table)).url, screen)
+    you = visit(serve(lambda *table: next(deals)(*table)).url)
     you.page.get_by_placeholder("Your name").fill("W" * 20)
     for card, others in [("7H", ["guide"]), ("AH", ["guide"]), ("7H", ["counter"] * 3)]:
         if you.page.locator("#table").is_visible():
@@ -50,7 +47,10 @@ def test_full_hands_and_crowded_tables_fit_without_scrolling(serve, visit, scree
             you.button("Leave").click()
         you.deal("Match", others, countdown=300)
         you.card(card).click()
-        assert you.page.evaluate(MISFITS) == []
+        for size in SIZES:
+            you.page.set_viewport_size(size)
+            you.page.evaluate(NEXT_FRAME)
+            assert you.page.evaluate(MISFITS) == [], size
         assert nameless_controls(you) == []
 
 

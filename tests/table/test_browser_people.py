@@ -16,6 +16,11 @@ def test_two_browsers_in_one_room_are_sent_no_hidden_card(serve, visit):
     link = host.page.get_by_role("textbox", name="Link").input_value()
     friend = visit(link, PHONE)
     friend.page.get_by_placeholder("Your name").fill(MARKUP)
+    code = friend.page.get_by_label("Code").input_value()
+    friend.page.get_by_label("Code").fill("WRONG")
+    friend.button("Join").tap()
+    expect(friend.toast).to_have_text("No table has that code: it may have closed.")
+    friend.page.get_by_label("Code").fill(code.lower())
     friend.button("Join").tap()
     expect(host.page.locator("#lobby")).to_contain_text(MARKUP)
     host.button("Deal").click()
@@ -64,9 +69,3 @@ def test_a_shared_device_hides_each_hand_between_turns(serve, visit):
     device.press("Enter")
     device.expect_to_draw()
     assert set(device.hand()) == set(DEAD_HAND.split())
-
-
-def test_a_wrong_code_says_so(serve, visit):
-    you = visit(serve().url + "?room=AAAAAA")
-    you.button("Join").click()
-    expect(you.toast).to_have_text("No table has that code: it may have closed.")
