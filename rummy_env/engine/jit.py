@@ -37,8 +37,9 @@ class _FolderCache(FunctionCache):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        imported = filter(inspect.isfunction, function.__globals__.values())
-        folders = {Path(inspect.getfile(each)).parent for each in (inner, function, *imported)}
+        called = [each for each in function.__globals__.values() if inspect.isfunction(each)]
+        files = [__file__, inspect.getfile(function), *map(inspect.getfile, called)]
+        folders = {Path(file).parent for file in files}
         self._sources = tuple(sorted(_fingerprint(folder) for folder in folders))
 
     def _index_key(self, sig: Any, codegen: Any) -> tuple[Any, ...]:

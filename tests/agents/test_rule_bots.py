@@ -31,12 +31,6 @@ def turn(name, game):
     return moves
 
 
-def is_drawing_to_a_finished_hand(view):
-    """Such a draw has its own test below."""
-    position = view.hand, view.melds, view.rules.ace_high
-    return view.phase == "draw" and plain.loose_count(*position) == 0
-
-
 def choices(bot, game, count=1000):
     observation = game.observe(game.to_move)
     copies = {key: np.tile(row, (count, 1)) for key, row in observation.items()}
@@ -54,8 +48,7 @@ def test_each_move_is_one_that_the_definition_allows(name, players, rules, round
         while not game.is_over:
             view, observation = game.view(game.to_move), game.observe(game.to_move)
             move = action_name(bot.act(observation))
-            if not is_drawing_to_a_finished_hand(view):
-                assert move in plain.allowed_moves(name, view), view
+            assert move in plain.allowed_moves(name, view), view
             # Stray moves lead to positions that the bot would not have made for itself.
             game.step(stray.act(observation) if rng.random() < 0.15 else move)
 
@@ -72,7 +65,6 @@ def test_the_discard_is_taken_only_if_it_adds_no_loose_card(name):
     assert turn(name, position(ONE_MELD, "JH", "4C"))[0] == "draw stock"
 
 
-@pytest.mark.xfail(strict=True, reason="rule_play takes any discard to a hand with no loose card")
 @pytest.mark.parametrize("name", THINKERS)
 def test_a_hand_with_no_loose_card_leaves_a_useless_discard(name):
     game = position("AC 2C 3C 4C 9D TD JD 9H TH JH", "KS", "5C")

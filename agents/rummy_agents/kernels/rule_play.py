@@ -59,7 +59,7 @@ def _by_rule(style: int, position: Position, mask: Row, random: int) -> int:
     loose = loose_count(hand, table)
     if position.drawing:
         after = loose_count(hand | position.top, table)
-        return DRAW_DISCARD if after <= max(loose, 1) else DRAW_STOCK
+        return DRAW_DISCARD if after <= loose else DRAW_STOCK
 
     if style != HOLDER or loose <= 1:
         for action in range(LAYOFF_SET, NUM_ACTIONS):
