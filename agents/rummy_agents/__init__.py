@@ -8,7 +8,7 @@ from rummy_agents.bot_file import BotFile
 from rummy_agents.evaluation import Evaluation, Score, evaluate
 from rummy_agents.learned_bot import LearnedBot
 from rummy_agents.loading import DIFFICULTIES, BotLike, bot_label, load, read_bot_file
-from rummy_agents.rule_bot import RULE_BOTS, RuleBot
+from rummy_agents.rule_bot import RULE_BOTS
 from rummy_agents.solo import SoloEnv
 from rummy_agents.solo_vector import SoloVectorEnv
 
@@ -30,7 +30,6 @@ __all__ = [
     "BotLike",
     "Evaluation",
     "LearnedBot",
-    "RuleBot",
     "Score",
     "SoloEnv",
     "SoloVectorEnv",

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from rummy_agents import DIFFICULTIES, RULE_BOTS, LearnedBot, RuleBot, bot_label, load, loading
+from rummy_agents import DIFFICULTIES, RULE_BOTS, LearnedBot, bot_label, load, loading
+from rummy_agents.rule_bot import RuleBot
 from rummy_env import BatchEnv, RummyError
 from tests.agents.helpers import Diarist, untrained_bot_file
 

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import psutil
 
-from rummy_agents import BotFile, RuleBot, bot_label, read_bot_file
+from rummy_agents import BotFile, bot_label, read_bot_file
 from rummy_agents.bot_file import Network, goal_of
 from rummy_agents.network import Shape
+from rummy_agents.rule_bot import RuleBot
 from rummy_env import RummyError
 from rummy_env.records import MAX_SEED
 from rummy_training.league import League, network_for

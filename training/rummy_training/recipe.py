@@ -2,7 +2,6 @@
 
 import dataclasses
 import math
-import numbers
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -24,7 +23,9 @@ _Check: TypeAlias = Callable[[str, Any], Any]
 
 def _setting(default: Any, check: _Check) -> Any:
     """A field that is checked, and may be None only if that is its default."""
-    return field(default_factory=lambda: default, metadata={"check": check, "default": default})
+    if isinstance(default, dict):
+        return field(default_factory=default.copy, metadata={"check": check})
+    return field(default=default, metadata={"check": check})
 
 
 def _whole(low: int, high: int) -> _Check:
@@ -33,9 +34,9 @@ def _whole(low: int, high: int) -> _Check:
 
 def _number(low: float, high: float) -> _Check:
     def check(name: str, value: Any) -> float:
-        if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        if isinstance(value, bool) or not isinstance(value, int | float):
             raise RummyError(f"{name} must be a number, not {brief(value)}")
-        if value < low or not value <= high:
+        if not low <= value <= high:
             raise RummyError(f"{name} must be from {low:g} to {high:g}, not {brief(value)}")
         return float(value)
 
@@ -77,7 +78,7 @@ def _shares(name: str, value: Any) -> dict[str, float]:
     return {bot: share for bot, share in shares.items() if share}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Recipe:
     """The keys of a recipe file. docs/training.md says what each does."""
 
@@ -121,7 +122,7 @@ class Recipe:
     def __post_init__(self) -> None:
         for setting in dataclasses.fields(self):
             value = getattr(self, setting.name)
-            if value is not None or setting.metadata["default"] is not None:
+            if value is not None or setting.default is not None:
                 checked = setting.metadata["check"](setting.name, value)
                 object.__setattr__(self, setting.name, checked)
         if self.minutes and self.steps:
@@ -138,7 +139,7 @@ class Recipe:
             return source
         if isinstance(source, Mapping):
             return cls()._with(lower_keys(source))
-        path = recipe_path(source)
+        path = _recipe_path(source)
         values = read_toml(path, RECIPE_FORMAT)
         try:
             return cls()._with(_beside(path.parent, values))
@@ -148,21 +149,6 @@ class Recipe:
     def replace(self, /, **changes: Any) -> "Recipe":
         """A copy with the changes that are not None. A new budget replaces the old."""
         return self._with({key: value for key, value in changes.items() if value is not None})
-
-    def continued(self, config: "RecipeLike | None", /, **changes: Any) -> "Recipe":
-        """This recipe for a resumed run. Keys may be given again, but few may change."""
-        asked = self if config is None else Recipe.load(config)
-        asked = asked.replace(**changes)
-        free = {key: changes.get(key) for key in ("minutes", "steps", "threads")}
-        # A bot given as `init` brought its own shape.
-        exempt = {*free, *(("width", "summary_width", "depth") if self.init else ())}
-        for key, value in self.to_dict().items():
-            if key not in exempt and asked.to_dict()[key] != value:
-                raise RummyError(
-                    f"a resumed run keeps its recipe, in which {key} is {brief(value)}: "
-                    "to change that, start a new run from this one with --init"
-                )
-        return self.replace(**free)
 
     def _with(self, changes: dict[str, Any]) -> "Recipe":
         for key in changes:
@@ -185,7 +171,23 @@ class Recipe:
 RecipeLike: TypeAlias = Recipe | str | os.PathLike[str] | Mapping[str, Any]
 
 
-def recipe_path(source: str | os.PathLike[str]) -> Path:
+def continued(stored: Recipe, config: RecipeLike | None, /, **changes: Any) -> "Recipe":
+    """The recipe for a resumed run. Keys may be given again, but few may change."""
+    asked = stored if config is None else Recipe.load(config)
+    asked = asked.replace(**changes)
+    free = {key: changes.get(key) for key in ("minutes", "steps", "threads")}
+    # A bot given as `init` brought its own shape.
+    exempt = {*free, *(("width", "summary_width", "depth") if stored.init else ())}
+    for key, value in stored.to_dict().items():
+        if key not in exempt and asked.to_dict()[key] != value:
+            raise RummyError(
+                f"a resumed run keeps its recipe, in which {key} is {brief(value)}: "
+                "to change that, start a new run from this one with --init"
+            )
+    return stored.replace(**free)
+
+
+def _recipe_path(source: str | os.PathLike[str]) -> Path:
     """The file that a shipped recipe's name, or a path, stands for."""
     recipes = {path.stem: path for path in sorted((shipped("configs") / "recipes").glob("*.toml"))}
     if isinstance(source, str) and source.strip().lower() in recipes:

@@ -19,10 +19,10 @@ from rummy_training.curve import draw_curve
 from rummy_training.learner import Learner
 from rummy_training.logs import Logs
 from rummy_training.ranks import Ranks, joined
-from rummy_training.recipe import Recipe, RecipeLike
+from rummy_training.recipe import Recipe, RecipeLike, continued
 from rummy_training.saved_state import History, capture, restore
 
-DEFAULT_RECIPE = "default"
+_DEFAULT_RECIPE = "default"
 SAVE_SECONDS = 15.0
 _MOST_THREADS = 4  # the network is too small to keep more busy; use ranks instead
 
@@ -74,8 +74,8 @@ def train(
     budget given here is its new total. Ctrl-C or SIGTERM saves the run and returns early.
     """
     opponents = None if against is None else {against: 1}
-    changes = {"rules": rules, "players": players, "seed": seed, "init": init, "threads": threads}
-    changes |= {"opponents": opponents, "minutes": minutes, "steps": steps}  # type: ignore[dict-item]
+    changes: dict[str, object] = {"rules": rules, "players": players, "opponents": opponents}
+    changes |= {"minutes": minutes, "steps": steps, "seed": seed, "init": init, "threads": threads}
     if resume and out is None:
         raise RummyError("to resume, give the run's folder with --out")
 
@@ -88,11 +88,11 @@ def train(
         if resume:
             ranks.on_leader(claim)
             state = ranks.on_leader(lambda: run_folder.read_state(folder))
-            recipe = ranks.on_leader(lambda: state.recipe.continued(config, **changes))
+            recipe = ranks.on_leader(lambda: continued(state.recipe, config, **changes))
             learner, history = restore(state, recipe, ranks)
         else:
             # Bad input is refused before anything is written.
-            recipe = Recipe.load(DEFAULT_RECIPE if config is None else config).replace(**changes)
+            recipe = Recipe.load(_DEFAULT_RECIPE if config is None else config).replace(**changes)
             learner, history = Learner.start(recipe, ranks), []
             ranks.on_leader(claim)
         with _torch_threads(recipe.threads), _stop_requests() as stop:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import onnxruntime
 
-from rummy_agents import LearnedBot, RuleBot
+from rummy_agents import LearnedBot
+from rummy_agents.rule_bot import RuleBot
 from rummy_env import PRESETS, BatchEnv, Observation, Rules, RummyError
 from rummy_env.engine.bits import Array
 from rummy_env.engine.state import MAX_PLAYERS
