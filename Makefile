@@ -36,11 +36,11 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Retrains the four difficulties. Run it again after an interruption, and it goes on.
+# Retrains the four difficulties. It goes on with the runs in runs/bots: delete that to start anew.
 # $(call train,RECIPE,FLAGS)
 BOTS := runs/bots
-train = $(RUMMY) train --out $(BOTS)/$(1) \
-	$$(test -f $(BOTS)/$(1)/state.safetensors && echo --resume || echo --config $(1) $(2))
+train = $(RUMMY) train --config $(1) $(2) --out $(BOTS)/$(1) \
+	$$(test -f $(BOTS)/$(1)/state.safetensors && echo --resume)
 
 bots: setup
 	$(call train,easy)

@@ -54,3 +54,12 @@ def whole_number(name: str, value: object, low: int, high: int) -> int:
             f"the nearest valid value is {nearest:,}"
         )
     return number
+
+
+def real_number(name: str, value: object, low: float, high: float) -> float:
+    """`value` as a float, if it is a number from `low` to `high`."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise RummyError(f"{name} must be a number, not {brief(value)}")
+    if value < low or not value <= high:  # the second also refuses NaN
+        raise RummyError(f"{name} must be from {low:g} to {high:g}, not {brief(value)}")
+    return float(value)

@@ -18,11 +18,14 @@ from rummy_agents.storage import write_atomically
 from rummy_env import ENV_ID, Rules, RummyError
 from rummy_env.engine.bits import Array
 from rummy_env.engine.state import MAX_PLAYERS
-from rummy_env.errors import brief, one_of, whole_number
+from rummy_env.errors import brief, one_of, real_number, whole_number
 from rummy_env.files import check_format
 
 BOT_FORMAT = 1
 RUN_BOT_NAME = "bot.safetensors"
+RUN_STATE_NAME = "state.safetensors"
+TEMPERATURES = 0.01, 100
+LARGEST_WEIGHT = float(np.finfo(np.float16).max)
 GOALS = ("round", "match")
 _HEADER_KEY = "rummy_bot"
 
@@ -165,4 +168,5 @@ def _assemble_network(entry: dict[str, Any], prefix: str, tensors: Mapping[str, 
         for goal, players in entry["trained_for"]
     )
     runs = tuple(dict(run) for run in entry["runs"])
-    return Network(shape, weights, trained_for, runs, float(entry["temperature"]))
+    temperature = real_number("temperature", entry["temperature"], *TEMPERATURES)
+    return Network(shape, weights, trained_for, runs, temperature)

@@ -68,11 +68,11 @@ def read_bot_file(bot: BotLike) -> BotFile:
     if not str(bot).strip() or not looks_like_file(bot):
         raise unknown("bot", bot, RULE_BOTS + DIFFICULTIES)
     path = Path(bot)
-    if path.is_dir():
+    if os.path.isdir(path):  # noqa: PTH112 - unlike Path's, these take any name
         if not (path / RUN_BOT_NAME).is_file():
             raise RummyError(f"{path} is not a run folder: it has no {RUN_BOT_NAME}")
         path /= RUN_BOT_NAME
-    if not path.exists():
+    if not os.path.exists(path):  # noqa: PTH110
         raise RummyError(f"there is no bot file or run folder at {path}")
     return BotFile.read(path)
 

@@ -3,7 +3,8 @@
 import typer
 
 from rummy_app.commands.advise import advise
-from rummy_app.commands.bots import bots, combine
+from rummy_app.commands.bots import bots
+from rummy_app.commands.combine import combine
 from rummy_app.commands.evaluate import evaluate
 from rummy_app.commands.export import export
 from rummy_app.commands.play import play

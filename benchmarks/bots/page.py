@@ -114,11 +114,15 @@ def _habits() -> str:
     rows = [
         [
             habit,
-            *(f"{n / of:.0%} of {of:,}" for n, of in (each[habit] for each in settings.values())),
+            *(_share(*each[habit]) for each in settings.values()),
         ]
         for habit in next(iter(settings.values()))
     ]
     return _table(["", *(f"{rules}, {players}" for rules, players in SETTINGS.values())], rows)
+
+
+def _share(shown: int, chances: int) -> str:
+    return f"{shown / chances:.0%} of {chances:,}" if chances else "never arose"
 
 
 def _choices() -> str:

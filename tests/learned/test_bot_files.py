@@ -54,6 +54,20 @@ def test_a_newer_or_damaged_description_is_refused(tmp_path, change, cause):
         rummy_agents.load(tmp_path)
 
 
+@pytest.mark.parametrize("temperature", [0, float("nan"), 10**400, "hot"])
+def test_an_impossible_temperature_is_refused(tmp_path, temperature):
+    description = untrained().description()
+    description["networks"][0]["temperature"] = temperature
+    write(tmp_path / "bot.safetensors", description, untrained().tensors())
+    with pytest.raises(RummyError, match="temperature must be"):
+        rummy_agents.load(tmp_path)
+
+
+def test_a_name_too_long_for_a_file_is_refused():
+    with pytest.raises(RummyError, match="no bot file"):
+        rummy_agents.load("x" * 5000 + ".safetensors")
+
+
 @pytest.mark.parametrize("weight", [np.zeros(3, np.float32), np.full(8, np.nan, np.float32)])
 def test_misshapen_or_infinite_weights_are_refused(tmp_path, weight):
     tensors = untrained().tensors() | {"0.card.bias": weight}

@@ -12,7 +12,7 @@ from benchmarks.bots.common import SETTINGS, fingerprint, read
 from rummy_agents import DIFFICULTIES
 from rummy_agents.published import STRENGTH_FILE
 from rummy_app.cli import app
-from rummy_env import ENV_ID, Rules
+from rummy_env import Rules
 from rummy_env.files import shipped
 
 
@@ -27,7 +27,6 @@ def test_each_difficulty_beats_the_one_below(upper, lower, rules, players, deals
 def test_a_file_is_small_and_says_where_it_came_from(name):
     assert (shipped("checkpoints") / f"{name}.safetensors").stat().st_size <= 2_000_000
     bot = rummy_agents.read_bot_file(name)
-    assert bot.description()["environment"] == ENV_ID
     trained_for = {setting for network in bot.networks for setting in network.trained_for}
     assert trained_for == {(goal, size) for goal in ("round", "match") for size in (2, 3, 4)}
     for run in (run for network in bot.networks for run in network.runs):

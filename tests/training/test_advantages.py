@@ -3,8 +3,8 @@ import pytest
 
 from rummy_env import Rules
 from rummy_env.batch import Results
+from rummy_training.experience import Chains, Experience, round_outcomes
 from rummy_training.ppo import choose_decisions
-from rummy_training.rollout import Experience, Threads, round_outcomes
 
 NOBODY = -1
 
@@ -16,19 +16,19 @@ def results(scores, winners, went_out=None):
 
 
 def test_hand_worked_win_loss_and_truncation():
-    threads, experience = Threads(8, num_games=2, num_players=2), Experience.empty(8)
+    chains, experience = Chains(8, num_games=2, num_players=2), Experience.empty(8)
     both, basic = np.array([0, 1]), Rules()
-    threads.extend(both, np.array([0, 0]))  # decisions 0 and 1
-    threads.extend(both, np.array([1, 1]))  # 2 and 3
-    threads.extend(both[:1], np.array([0]))  # 4
+    chains.extend(both, np.array([0, 0]))  # decisions 0 and 1
+    chains.extend(both, np.array([1, 1]))  # 2 and 3
+    chains.extend(both[:1], np.array([0]))  # 4
     # Seat 0 wins game 0, and game 1 reaches the turn limit.
     ended = results([[40, 0], [0, 0]], [0, NOBODY])
-    threads.close(both, round_outcomes(ended, np.array([True, True]), basic))
-    threads.extend(both[:1], np.array([1]))  # 5 and 6, in the next game, which is left unfinished
-    threads.extend(both[:1], np.array([1]))
+    chains.close(both, round_outcomes(ended, np.array([True, True]), basic))
+    chains.extend(both[:1], np.array([1]))  # 5 and 6, in the next game, which is left unfinished
+    chains.extend(both[:1], np.array([1]))
     experience.values[:7] = 0.5, 0.3, 0.4, 0.6, 0.8, 0.5, 0.7
 
-    threads.write_advantages(experience, gae_lambda=0.5)
+    chains.write_advantages(experience, gae_lambda=0.5)
 
     assert experience.advantages[:7] == pytest.approx(
         [

@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import signal
+import time
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from typer.testing import CliRunner
 import rummy_agents
 from rummy_app.cli import app
 from rummy_env import RummyError
-from rummy_training import train, trainer
+from rummy_training import export, ppo, train, trainer
 from rummy_training.run_folder import read_state, write_state
 from tests.learned.positions import positions
 from tests.training.runs import TINY, assert_same_run, assert_whole_logs, log_rows, recipe_file
@@ -94,18 +95,61 @@ def test_a_failing_disk_keeps_the_last_good_state(whole, tmp_path, monkeypatch):
     assert_same_run(whole, tmp_path)
 
 
-def test_a_loss_that_is_not_finite_stops_the_run_and_keeps_the_state(tmp_path):
+def test_a_loss_that_is_not_finite_stops_the_run_and_keeps_the_state(whole, tmp_path, monkeypatch):
+    def poison():
+        patch.setattr(ppo, "cross_entropy", lambda logits, *_, **__: logits * np.nan)
+
+    with monkeypatch.context() as patch, pytest.raises(RummyError, match="no longer finite"):
+        train(TINY, out=tmp_path, on_update=after(3, poison))
+    assert read_state(tmp_path).description["updates"] == 3
+    train(out=tmp_path, resume=True)
+    assert_same_run(whole, tmp_path)
+
+
+def test_weights_too_large_for_a_bot_file_stop_the_run(tmp_path):
     with pytest.raises(RummyError, match="no longer finite"):
-        train(TINY | {"learning_rate": 1e25}, out=tmp_path)
-    state = read_state(tmp_path)
-    assert all(np.isfinite(weight).all() for weight in state.section("weights").values())
+        train(TINY | {"learning_rate": 1e7, "minibatches": 1}, steps=1, out=tmp_path)
     assert rummy_agents.evaluate([tmp_path, "guide"], deals=1).bots[0].games == 2
+
+
+def test_a_second_ctrl_c_does_not_wait(tmp_path):
+    def press_twice():
+        signal.raise_signal(signal.SIGINT)
+        time.sleep(1.1)
+        signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt):
+        train(TINY, out=tmp_path, on_update=after(1, press_twice))
+    assert read_state(tmp_path).description["updates"] == 1
+
+
+@pytest.mark.parametrize("budget", [{"steps": 100}, {"minutes": 0.0001}])
+def test_a_budget_below_what_is_spent_is_refused(whole, budget):
+    before = contents(whole)
+    with pytest.raises(RummyError, match="the budget is the run's total"):
+        train(out=whole, resume=True, **budget)
+    assert contents(whole) == before
+
+
+@pytest.mark.parametrize("name", ["state.safetensors", "bot.safetensors"])
+def test_an_export_never_overwrites_a_run(whole, name):
+    with pytest.raises(RummyError, match="belongs to a training run"):
+        export("easy", whole / name)
+
+
+def test_a_clusters_own_variables_are_told_from_a_launchers(tmp_path, monkeypatch):
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    assert train(TINY, steps=1, out=tmp_path / "alone").progress == 1
+    monkeypatch.setenv("RANK", "0")
+    monkeypatch.delenv("MASTER_ADDR", raising=False)
+    with pytest.raises(RummyError, match="cannot join the other ranks"):
+        train(TINY, out=tmp_path / "lost")
 
 
 def test_a_finished_run_stays_finished_until_it_is_extended(tmp_path):
     first = train(TINY, out=tmp_path)
     assert train(out=tmp_path, resume=True).steps == first.steps
-    longer = train(out=tmp_path, resume=True, steps=3000)
+    longer = train(TINY | {"steps": 3000}, out=tmp_path, resume=True)
     assert longer.steps >= 3000
     assert (
         train(out=tmp_path, resume=True, minutes=(longer.seconds + 0.05) / 60).steps > longer.steps
@@ -173,6 +217,11 @@ def test_fine_tuning_starts_from_the_bots_own_play(whole, tmp_path):
     description = rummy_agents.read_bot_file(tmp_path).description()
     assert len(description["networks"][0]["runs"]) == 2
     assert str(whole.parent) not in json.dumps(description)
+
+
+def test_fine_tuning_keeps_a_bots_patience(tmp_path):
+    assert train(TINY, init="medium", steps=1, out=tmp_path).bot().file.patience == 0
+    assert train(TINY, init="medium", steps=500, out=tmp_path, resume=True).steps >= 500
 
 
 def test_a_frozen_opponent_is_part_of_the_run(whole, tmp_path):

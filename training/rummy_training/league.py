@@ -34,12 +34,6 @@ class League:
         self.recipe, self.frozen, self.snapshots = recipe, dict(frozen), snapshots
         self._seated: dict[tuple[str, int], SeatedBot] = {}
 
-    @classmethod
-    def gather(cls, recipe: Recipe) -> "League":
-        bots = {name: load(name, seed=0) for name in recipe.opponents if name != PAST}
-        frozen = {name: bot.file for name, bot in bots.items() if isinstance(bot, LearnedBot)}
-        return cls(recipe, frozen, [])
-
     @property
     def labels(self) -> list[str]:
         """A distinct short name for each opponent."""
@@ -79,6 +73,12 @@ class League:
         elif self._seated[name, table].is_batched:  # any other would lose its memory in mid-game
             self._seated[name, table].reseed(seed)
         return self._seated[name, table]
+
+
+def learned_opponents(recipe: Recipe) -> dict[str, BotFile]:
+    """Load every opponent, which checks them, and keep those that are weights."""
+    bots = {name: load(name, seed=0) for name in recipe.opponents if name != PAST}
+    return {name: bot.file for name, bot in bots.items() if isinstance(bot, LearnedBot)}
 
 
 def network_for(bot: BotFile, rules: Rules, num_players: int) -> Network:

@@ -8,17 +8,18 @@ import numpy as np
 import psutil
 
 from rummy_agents import BotFile, bot_label, read_bot_file
-from rummy_agents.bot_file import Network, goal_of
+from rummy_agents.bot_file import LARGEST_WEIGHT, Network, goal_of
 from rummy_agents.network import Shape
 from rummy_agents.rule_bot import RuleBot
 from rummy_env import RummyError
 from rummy_env.records import MAX_SEED
-from rummy_training.league import League, network_for
+from rummy_training.experience import Experience
+from rummy_training.league import League, learned_opponents, network_for
 from rummy_training.model import Model
 from rummy_training.ppo import improve, new_optimizers
 from rummy_training.ranks import Ranks
 from rummy_training.recipe import PAST, Recipe
-from rummy_training.rollout import Experience, Played, Table
+from rummy_training.rollout import Played, Sparring
 
 # Every random stream is made from the seed, one of these, and where the run has got to. So a
 # resumed run draws the same numbers as one that never stopped.
@@ -34,7 +35,7 @@ class Learner:
         self.optimizers = new_optimizers(self.model, recipe)
         deals = self._stream(_DEALS, ranks.rank)
         self.tables = [
-            Table(recipe, rules, players, int(deals.integers(MAX_SEED)))
+            Sparring(recipe, rules, players, int(deals.integers(MAX_SEED)))
             for rules, players in recipe.settings
         ]
         self.earlier_runs: tuple[dict[str, Any], ...] = ()
@@ -43,13 +44,15 @@ class Learner:
 
     @classmethod
     def start(cls, recipe: Recipe, ranks: Ranks) -> "Learner":
-        """A new run: from nothing, or from the weights and shape of the recipe's `init`."""
-        league = League(recipe, ranks.on_leader(lambda: League.gather(recipe).frozen), [])
+        """A new run: from nothing, or as the bot that is the recipe's `init`."""
+        frozen = ranks.on_leader(lambda: learned_opponents(recipe))
         if recipe.init is None:
-            return cls(recipe, league, ranks)
+            return cls(recipe, League(recipe, frozen, []), ranks)
         bot = ranks.on_leader(lambda: read_bot_file(recipe.init or ""))
         network = network_for(bot, *recipe.settings[0])
-        learner = cls(recipe.replace(**dataclasses.asdict(network.shape)), league, ranks)
+        patience = bot.patience if recipe.patience is None else recipe.patience
+        recipe = recipe.replace(**dataclasses.asdict(network.shape), patience=patience)
+        learner = cls(recipe, League(recipe, frozen, []), ranks)
         learner.model.adopt(network.weights, network.temperature)
         learner.earlier_runs = network.runs
         return learner
@@ -61,10 +64,21 @@ class Learner:
             return min(self.steps / self.recipe.steps, 1.0)
         return min(self.seconds / (60 * (self.recipe.minutes or 0)), 1.0)
 
+    def check_budget(self) -> None:
+        """A resumed run's new budget is a total, which is easily taken for an addition."""
+        unit, budget, spent = "minutes", self.recipe.minutes, self.seconds / 60
+        if self.recipe.steps:
+            unit, budget, spent = "steps", self.recipe.steps, self.steps
+        if spent > (budget or 0):
+            raise RummyError(
+                f"the budget is the run's total, and it has had {round(spent, 2):,} {unit}: "
+                f"give --{unit} more than that, or leave it out"
+            )
+
     def warm_up(self) -> None:
         """Compile every kernel on throwaway games, so that a budget in minutes is all training."""
         recipe = self.recipe.replace(games=len(self.tables), rollout=16, opponents={})
-        table, random = Table(recipe, *recipe.settings[0], seed=0), np.random.default_rng(0)
+        table, random = Sparring(recipe, *recipe.settings[0], seed=0), np.random.default_rng(0)
         table.play(self.model.weights(), [], random, Experience.empty(recipe.rollout))
         RuleBot("guide", 0, deterministic=False).act_batch(table.batch.observe())
 
@@ -101,6 +115,10 @@ class Learner:
             self.ranks,
             random,
         )
+
+        saved = self.model.bot_weights(recipe.temperature).values()
+        if not all(np.abs(weight).max() <= LARGEST_WEIGHT for weight in saved):
+            raise RummyError("the weights are no longer finite: try a lower learning_rate")
 
         everywhere = itertools.chain.from_iterable(self.ranks.gather(played))
         total = Played._make(sum(column) for column in zip(*everywhere, strict=True))

@@ -11,11 +11,11 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from rummy_agents.kernels.feature_layout import PRESENT
 from rummy_env import RummyError
 from rummy_env.engine.bits import Array
+from rummy_training.experience import Experience
 from rummy_training.model import Model, Weights
 from rummy_training.muon import Muon
 from rummy_training.ranks import Ranks
 from rummy_training.recipe import Recipe
-from rummy_training.rollout import Experience
 
 _MAX_GRADIENT_NORM = 1.0
 _NEVER_CHOSEN = -1e4  # a logit; minus infinity would make the entropy NaN

@@ -64,7 +64,8 @@ class Ranks:
 def joined(device_name: str) -> Iterator[Ranks]:
     """Join the other ranks, if `torchrun` started any: by NCCL on GPUs, and by gloo otherwise."""
     device = _checked_device(device_name)
-    if int(os.environ.get("WORLD_SIZE", "1")) == 1:
+    # Clusters often set WORLD_SIZE for other uses; a launcher also says which rank this is.
+    if "RANK" not in os.environ or os.environ.get("WORLD_SIZE", "1") == "1":
         yield Ranks(device)
         return
     if device.type == "cuda":
@@ -72,7 +73,10 @@ def joined(device_name: str) -> Iterator[Ranks]:
         torch.cuda.set_device(device)
     with contextlib.ExitStack() as stack:
         if not distributed.is_initialized():
-            distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+            try:
+                distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+            except (ValueError, RuntimeError) as error:
+                raise RummyError(f"cannot join the other ranks: {error}") from error
             stack.callback(distributed.destroy_process_group)
         yield Ranks(device, distributed.get_rank(), distributed.get_world_size())
 

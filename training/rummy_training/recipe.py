@@ -9,14 +9,16 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from rummy_agents import DIFFICULTIES, RULE_BOTS
+from rummy_agents.bot_file import TEMPERATURES
 from rummy_env import PRESETS, Rules, RummyError
-from rummy_env.errors import brief, one_of, unknown, whole_number
+from rummy_env.errors import brief, one_of, real_number, unknown, whole_number
 from rummy_env.files import looks_like_file, lower_keys, read_toml, shipped
 from rummy_env.records import MAX_SEED, checked_players
 
 RECIPE_FORMAT = 1
 PAST = "past"  # the opponent that is a snapshot of the learner
-OPTIMIZERS = ("muon", "adam")
+_OPTIMIZERS = ("muon", "adam")
+_FROM_INIT = ("width", "summary_width", "depth", "patience")  # what a bot given as `init` brings
 
 _Check: TypeAlias = Callable[[str, Any], Any]
 
@@ -33,14 +35,7 @@ def _whole(low: int, high: int) -> _Check:
 
 
 def _number(low: float, high: float) -> _Check:
-    def check(name: str, value: Any) -> float:
-        if isinstance(value, bool) or not isinstance(value, int | float):
-            raise RummyError(f"{name} must be a number, not {brief(value)}")
-        if not low <= value <= high:
-            raise RummyError(f"{name} must be from {low:g} to {high:g}, not {brief(value)}")
-        return float(value)
-
-    return check
+    return lambda name, value: real_number(name, value, low, high)
 
 
 def _flag(name: str, value: Any) -> bool:
@@ -72,7 +67,7 @@ def _shares(name: str, value: Any) -> dict[str, float]:
     for key, share in value.items():
         bot = _bot_name("an opponent", key)
         bot = bot.lower() if bot.lower() in (PAST, *RULE_BOTS, *DIFFICULTIES) else bot
-        shares[bot] = _number(0, 1)(f"the share of {bot}", share)
+        shares[bot] = real_number(f"the share of {bot}", share, 0, 1)
     if math.fsum(shares.values()) > 1 + 1e-9:
         raise RummyError(f"the shares of {name} add up to more than 1")
     return {bot: share for bot, share in shares.items() if share}
@@ -99,7 +94,7 @@ class Recipe:
     summary_width: int = _setting(64, _whole(1, 2048))
     depth: int = _setting(1, _whole(1, 16))
     patience: int | None = _setting(None, _whole(0, 10**9))
-    temperature: float = _setting(0.5, _number(0.01, 100))
+    temperature: float = _setting(0.5, _number(*TEMPERATURES))
 
     # Each update's experience.
     games: int = _setting(512, _whole(1, 10**9))
@@ -108,7 +103,7 @@ class Recipe:
     snapshot_every: int = _setting(20, _whole(1, 10**9))
 
     # Learning from it. Rates fall in a straight line over the budget.
-    optimizer: str = _setting("muon", lambda name, value: one_of(name, value, OPTIMIZERS))
+    optimizer: str = _setting("muon", lambda name, value: one_of(name, value, _OPTIMIZERS))
     learning_rate: float = _setting(6e-3, _number(0, 1e30))
     minibatches: int = _setting(16, _whole(1, 10**4))
     train_share: float = _setting(0.4, _number(0.01, 1))
@@ -171,13 +166,11 @@ class Recipe:
 RecipeLike: TypeAlias = Recipe | str | os.PathLike[str] | Mapping[str, Any]
 
 
-def continued(stored: Recipe, config: RecipeLike | None, /, **changes: Any) -> "Recipe":
-    """The recipe for a resumed run. Keys may be given again, but few may change."""
-    asked = stored if config is None else Recipe.load(config)
-    asked = asked.replace(**changes)
-    free = {key: changes.get(key) for key in ("minutes", "steps", "threads")}
-    # A bot given as `init` brought its own shape.
-    exempt = {*free, *(("width", "summary_width", "depth") if stored.init else ())}
+def continued(stored: Recipe, config: RecipeLike | None, /, **changes: Any) -> Recipe:
+    """The recipe for a resumed run. Keys may be given again, but only these few may change."""
+    asked = (stored if config is None else Recipe.load(config)).replace(**changes)
+    free = {"minutes": asked.minutes, "steps": asked.steps, "threads": asked.threads}
+    exempt = {*free, *(_FROM_INIT if stored.init else ())}
     for key, value in stored.to_dict().items():
         if key not in exempt and asked.to_dict()[key] != value:
             raise RummyError(

@@ -7,55 +7,19 @@ import numpy as np
 import torch
 
 from rummy_agents.features import features_of, sample_slots
-from rummy_agents.kernels.feature_layout import CONTEXT_SIZE, MAX_TOKENS, SLOTS, TOKEN_SIZE
 from rummy_agents.kernels.position import NO_MOVE
-from rummy_agents.kernels.standing import strength
 from rummy_env import BatchEnv, Observation, Rules
-from rummy_env.batch import Results
 from rummy_env.engine.bits import Array
 from rummy_env.engine.state import NOBODY
 from rummy_env.records import MAX_SEED
-from rummy_training.kernels.advantages import NO_SUCCESSOR, write_advantages
-from rummy_training.kernels.hidden import CARD_ANSWERS, SECRET_SIZE, write_hidden
+from rummy_training.experience import Chains, Experience, round_outcomes
+from rummy_training.kernels.hidden import write_hidden
 from rummy_training.league import Opponent
 from rummy_training.model import Weights
 from rummy_training.recipe import Recipe
 
 _LEARNER_SEAT = 0  # against an opponent; who moves first is random
 _SELF_PLAY = -1
-_STALL_COST = 0.25  # the share of its chances that each seat loses when nobody goes out in a match
-
-
-class Experience(NamedTuple):
-    """The learner's decisions, a row for each. Forced moves are none."""
-
-    tokens: Array
-    context: Array
-    offered: Array
-    """bool [decision, token, SLOTS]"""
-    secrets: Array
-    answers: Array
-    slots: Array
-    log_chances: Array
-    values: Array
-    """The critic's chance of winning."""
-    advantages: Array
-    """NaN where nothing has followed the decision yet."""
-
-    @classmethod
-    def empty(cls, size: int) -> "Experience":
-        return cls(
-            np.empty((size, MAX_TOKENS, TOKEN_SIZE), np.int8),
-            np.empty((size, CONTEXT_SIZE), np.float32),
-            np.empty((size, MAX_TOKENS, SLOTS), np.bool_),
-            np.empty((size, SECRET_SIZE), np.float32),
-            np.empty((size, MAX_TOKENS, CARD_ANSWERS), np.int8),
-            np.empty(size, np.int64),
-            *np.empty((3, size), np.float32),
-        )
-
-    def select(self, rows: Array | slice) -> "Experience":
-        return Experience(*(array[rows] for array in self))
 
 
 class Played(NamedTuple):
@@ -70,7 +34,7 @@ class Played(NamedTuple):
     games: Array
 
 
-class Table:
+class Sparring:
     """A batch of games at one setting. Each game keeps its opponent, or is self-play, for good."""
 
     def __init__(self, recipe: Recipe, rules: Rules, num_players: int, seed: int) -> None:
@@ -92,7 +56,7 @@ class Table:
     ) -> Played:
         """Make `rollout` moves in every game, recording decisions at the start of `experience`."""
         batch, games = self.batch, np.arange(self.batch.num_games)
-        threads = Threads(len(experience.slots), batch.num_games, batch.num_players)
+        chains = Chains(len(experience.slots), batch.num_games, batch.num_players)
         wins, finished = np.zeros((2, len(opponents)), np.int64)
         rounds = turns = stalemates = 0
         observations = batch.observe()
@@ -103,14 +67,14 @@ class Table:
                 rows = np.flatnonzero(movers == index)
                 actions[rows] = opponent.act(observations, games, rows)
             rows = np.flatnonzero(movers == _SELF_PLAY)
-            room = experience.select(slice(threads.count, None))
+            room = experience.select(slice(chains.count, None))
             actions[rows], deciding = self._decide(weights, observations, rows, random, room)
-            threads.extend(deciding, observations["player"][deciding])
+            chains.extend(deciding, observations["player"][deciding])
 
             observations, _, terminated, truncated = batch.step(actions)
             ended = np.flatnonzero(batch.round_ended)
             results, over = batch.results(ended), (terminated | truncated)[ended]
-            threads.close(ended, round_outcomes(results, over, batch.rules))
+            chains.close(ended, round_outcomes(results, over, batch.rules))
             rounds, turns = rounds + len(ended), turns + int(results.turns.sum())
             stalemates += int((results.went_out == NOBODY).sum())
             for index, opponent in enumerate(opponents):
@@ -119,8 +83,8 @@ class Table:
                 finished[index] += against.sum()
                 wins[index] += (results.winner[against] == _LEARNER_SEAT).sum()
 
-        threads.write_advantages(experience, self.recipe.gae_lambda)
-        return Played(threads.count, rounds, turns, stalemates, wins, finished)
+        chains.write_advantages(experience, self.recipe.gae_lambda)
+        return Played(chains.count, rounds, turns, stalemates, wins, finished)
 
     def _decide(
         self,
@@ -149,43 +113,3 @@ class Table:
         new.slots[:], actions[free], new.log_chances[:] = sample_slots(logits, options, seed)
         new.values[:] = judgement.critic_value.sigmoid().cpu().numpy()
         return actions, games[free]
-
-
-def round_outcomes(results: Results, over: Array, rules: Rules) -> Array:
-    """[round, seat]: each seat's chance of winning the game once these rounds have ended.
-
-    A game that nobody wins is a loss for all, so that stalling never pays.
-    """
-    num_players = results.scores.shape[1]
-    outcomes: Array = (results.winner[:, None] == np.arange(num_players)).astype(np.float32)
-    for row in np.flatnonzero(~over):
-        scores = results.scores[row].tolist()
-        strengths = np.array([strength(each, rules.target_score, num_players) for each in scores])
-        kept = 1 - _STALL_COST * (results.went_out[row] == NOBODY)
-        outcomes[row] = kept * strengths / strengths.sum()
-    return outcomes
-
-
-class Threads:
-    """Links each decision to the same seat's next one, or to how its round ended."""
-
-    def __init__(self, capacity: int, num_games: int, num_players: int) -> None:
-        self.count = 0
-        self._successors = np.full(capacity, NO_SUCCESSOR)
-        self._outcomes = np.full(capacity, np.nan, np.float32)
-        self._latest = np.full((num_games, num_players), NO_SUCCESSOR)
-
-    def extend(self, games: Array, seats: Array) -> None:
-        decisions, earlier = self.count + np.arange(len(games)), self._latest[games, seats]
-        self._successors[earlier[earlier >= 0]] = decisions[earlier >= 0]
-        self._latest[games, seats] = decisions
-        self.count += len(games)
-
-    def close(self, games: Array, outcomes: Array) -> None:
-        last = self._latest[games]
-        self._outcomes[last[last >= 0]] = outcomes[last >= 0]
-        self._latest[games] = NO_SUCCESSOR
-
-    def write_advantages(self, experience: Experience, gae_lambda: float) -> None:
-        values, advantages = experience.values[: self.count], experience.advantages[: self.count]
-        write_advantages(values, self._successors, self._outcomes, gae_lambda, advantages)

@@ -12,12 +12,11 @@ import filelock
 import safetensors
 import safetensors.numpy
 
-from rummy_agents.bot_file import RUN_BOT_NAME, check_versions
+from rummy_agents.bot_file import RUN_BOT_NAME, RUN_STATE_NAME, check_versions
 from rummy_agents.storage import write_atomically
 from rummy_env import RummyError
 from rummy_training.saved_state import RUN_FORMAT, SavedState
 
-STATE_NAME = "state.safetensors"
 LOG_NAME = "log.csv"
 CURVE_NAME = "curve.png"
 BOARD_NAME = "tensorboard"
@@ -34,8 +33,8 @@ def unused_folder(name: str) -> Path:
 @contextlib.contextmanager
 def claimed(folder: Path, *, resume: bool) -> Iterator[None]:
     """Hold the folder's lock. The system frees it however the process ends."""
-    if resume and not os.path.isfile(folder / STATE_NAME):  # noqa: PTH113 - never raises
-        raise RummyError(f"there is no run to resume in {folder}: it has no {STATE_NAME}")
+    if resume and not os.path.isfile(folder / RUN_STATE_NAME):  # noqa: PTH113 - never raises
+        raise RummyError(f"there is no run to resume in {folder}: it has no {RUN_STATE_NAME}")
     lock = filelock.FileLock(folder / ".lock", blocking=False)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -53,7 +52,7 @@ def claimed(folder: Path, *, resume: bool) -> Iterator[None]:
 
 
 def _refuse_if_used(folder: Path) -> None:
-    if (folder / STATE_NAME).exists():
+    if (folder / RUN_STATE_NAME).exists():
         raise RummyError(
             f"{folder} already holds a run: go on with --resume, or choose another --out"
         )
@@ -64,11 +63,11 @@ def _refuse_if_used(folder: Path) -> None:
 
 def write_state(folder: Path, state: SavedState) -> None:
     header = {_HEADER_KEY: json.dumps(state.description), _CHECKSUM_KEY: _checksum(state)}
-    write_atomically(folder / STATE_NAME, safetensors.numpy.save(state.arrays, header))
+    write_atomically(folder / RUN_STATE_NAME, safetensors.numpy.save(state.arrays, header))
 
 
 def read_state(folder: Path) -> SavedState:
-    path = folder / STATE_NAME
+    path = folder / RUN_STATE_NAME
     try:
         with safetensors.safe_open(path, "numpy") as file:
             header, names = file.metadata() or {}, file.keys()

@@ -1,6 +1,7 @@
 """`train`: a run from its start, or from where it stopped, to the end of its budget."""
 
 import contextlib
+import functools
 import os
 import signal
 import threading
@@ -90,6 +91,8 @@ def train(
             state = ranks.on_leader(lambda: run_folder.read_state(folder))
             recipe = ranks.on_leader(lambda: continued(state.recipe, config, **changes))
             learner, history = restore(state, recipe, ranks)
+            if (recipe.minutes, recipe.steps) != (state.recipe.minutes, state.recipe.steps):
+                learner.check_budget()
         else:
             # Bad input is refused before anything is written.
             recipe = Recipe.load(_DEFAULT_RECIPE if config is None else config).replace(**changes)
@@ -127,7 +130,7 @@ class _Run:
                     **measured,
                 }
             )
-            if unsaved + elapsed >= SAVE_SECONDS:
+            if unsaved >= SAVE_SECONDS:
                 self._save()
                 saved_at = now
             if logs:
@@ -177,11 +180,18 @@ def _torch_threads(count: int | None) -> Iterator[None]:
 
 @contextlib.contextmanager
 def _stop_requests() -> Iterator[threading.Event]:
-    """Turn Ctrl-C and SIGTERM into a request, so that a run stops between updates."""
-    stop = threading.Event()
+    """Turn Ctrl-C and SIGTERM into a stop between updates. A second Ctrl-C cannot wait."""
+    stop, first_asked = threading.Event(), functools.cache(time.monotonic)
+
+    def on_signal(number: int, frame: object) -> None:
+        # Launchers pass on a Ctrl-C that the terminal also sent, so only a later one is a second.
+        if time.monotonic() - first_asked() > 1 and number == signal.SIGINT:
+            raise KeyboardInterrupt
+        stop.set()
+
     with contextlib.ExitStack() as stack:
         if threading.current_thread() is threading.main_thread():
             for number in (signal.SIGINT, signal.SIGTERM):
-                before = signal.signal(number, lambda *_: stop.set())
+                before = signal.signal(number, on_signal)
                 stack.callback(signal.signal, number, before)
         yield stop

@@ -1,13 +1,13 @@
-"""`rummy bots` and `rummy combine`."""
+"""`rummy bots`."""
 
 import json
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rummy_app.commands.options import JsonOption
 
+_LIST_FORMAT = 1
 _ABOUT = {
     "expert": "learned; reads the other hands",
     "hard": "learned; holds melds back early",
@@ -36,7 +36,7 @@ def bots(
     scores = published_strength(rules, players)
     if as_json:
         listed = [dataclasses.asdict(scores[name]) | {"about": _ABOUT[name]} for name in _ABOUT]
-        print(json.dumps({"against": "guide", "bots": listed}, indent=2))
+        print(json.dumps({"format": _LIST_FORMAT, "against": "guide", "bots": listed}, indent=2))
         return
     title = f"Games won against copies of guide: {rules.strip().lower()}, {players} players"
     table = reports.new_table(title, "Bot", "Wins", "95% interval", "Games")
@@ -46,20 +46,3 @@ def bots(
         wins = f"{score.win_rate:.1%}"
         table.add_row(name, wins, reports.interval(score), f"{score.games:,}", about)
     Console().print(table)
-
-
-def combine(
-    bots: Annotated[
-        list[str], typer.Argument(metavar="BOT...", help="Difficulties, bot files or run folders.")
-    ],
-    out: Annotated[Path, typer.Option(metavar="FILE.safetensors", help="The bot file to write.")],
-) -> None:
-    """Put bots that were trained for different settings into one file."""
-    import rummy_agents
-    from rummy_env import RummyError
-
-    if out.suffix.lower() != ".safetensors":
-        raise RummyError(f"--out must end in .safetensors, and {out} does not")
-    combined = rummy_agents.BotFile.combine([rummy_agents.read_bot_file(bot) for bot in bots])
-    combined.save(out)
-    print(f"Wrote {out}: {len(combined.networks)} networks, {out.stat().st_size / 1e6:.2f} MB")

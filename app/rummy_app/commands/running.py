@@ -25,7 +25,7 @@ def guarded(command: Callable[P, None]) -> Callable[P, None]:
         from rummy_env.engine.jit import on_first_compile
 
         try:
-            with on_first_compile(_announce_compile), needs_extra("train"):
+            with on_first_compile(_announce_compile), _naming_missing_extras():
                 command(*args, **kwargs)
         except (RummyError, OSError) as error:
             typer.echo(f"error: {error}", err=True)
@@ -35,17 +35,16 @@ def guarded(command: Callable[P, None]) -> Callable[P, None]:
 
 
 @contextlib.contextmanager
-def needs_extra(extra: str) -> Iterator[None]:
-    """Name the line to install if an optional package is missing. `export` includes `train`."""
+def _naming_missing_extras() -> Iterator[None]:
+    """Name the line to install if an optional package is missing."""
     from rummy_env import RummyError
 
     try:
         yield
     except ModuleNotFoundError as error:
         missing = (error.name or "").partition(".")[0]
-        if missing in _EXTRA_MODULES["export"]:
-            extra = "export"
-        elif missing not in _EXTRA_MODULES["train"]:
+        extra = next((name for name, modules in _EXTRA_MODULES.items() if missing in modules), None)
+        if extra is None:
             raise
         raise RummyError(
             f"this needs {missing}, from the '{extra}' extra. Install it with: "

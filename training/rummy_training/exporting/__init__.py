@@ -9,6 +9,7 @@ import os
 from pathlib import Path
 
 from rummy_agents import BotLike, LearnedBot, bot_label, read_bot_file
+from rummy_agents.bot_file import RUN_BOT_NAME, RUN_STATE_NAME
 from rummy_agents.storage import write_atomically
 from rummy_env import RummyError
 
@@ -24,6 +25,8 @@ def export(bot: BotLike, out: str | os.PathLike[str]) -> tuple[Path, ...]:
         raise RummyError(f"cannot export to {path}: the name must end in .onnx or .safetensors")
     if path.is_dir():
         raise RummyError(f"cannot export to {path}: it is a folder")
+    if path.name in (RUN_BOT_NAME, RUN_STATE_NAME) and path.with_name(RUN_STATE_NAME).exists():
+        raise RummyError(f"cannot export to {path}: it belongs to a training run")
     file = read_bot_file(bot)
     if kind == ".safetensors":
         file.save(path)
