@@ -13,7 +13,14 @@ from rummy_agents.json_input import parse_json
 from rummy_agents.learned_bot import LearnedBot
 from rummy_agents.loading import BotLike, bot_label, load
 from rummy_agents.seating import SeatedBot
-from rummy_env import ACTION_NAMES, NUM_ACTIONS, RummyError, View, observation_from_view
+from rummy_env import (
+    ACTION_NAMES,
+    NUM_ACTIONS,
+    Observation,
+    RummyError,
+    View,
+    observation_from_view,
+)
 from rummy_env.engine.bits import Array
 from rummy_env.files import read_text
 
@@ -49,18 +56,37 @@ def advise(view: ViewLike, bot: BotLike = "expert") -> Advice:
 
     A bot that is not a learned one gives all the probability to the move that it plays.
     """
-    known = _movers_view(view)
-    batch = {key: row[None] for key, row in observation_from_view(known).items()}
-    player, value = load(bot, seed=0, deterministic=True), None
-    if isinstance(player, LearnedBot):
-        (probabilities,), values = player.predict(batch)
-        value = float(values[0])
-    else:
+    return Adviser(bot).advise(view)
+
+
+class Adviser:
+    """A bot loaded once for many positions. It remembers nothing from one to the next."""
+
+    def __init__(self, bot: BotLike) -> None:
+        self._name = bot_label(bot)
+        player = load(bot, seed=0, deterministic=True)
+        self._learned = player if isinstance(player, LearnedBot) else None
+        # An instance that may remember would be copied, which not all can be: use its factory.
+        self._seated = SeatedBot(player if hasattr(player, "act_batch") else bot, seed=0)
+
+    def advise(self, view: ViewLike) -> Advice:
+        known = _movers_view(view)
+        batch = {key: row[None] for key, row in observation_from_view(known).items()}
+        if self._learned is None:
+            probabilities, value = np.zeros(NUM_ACTIONS), None
+            probabilities[self._move(batch)] = 1
+        else:
+            (probabilities,), values = self._learned.predict(batch)
+            value = float(values[0])
+        moves = _ranked(probabilities, batch["action_mask"][0])
+        return Advice(self._name, moves, value, goal_of(known.rules))
+
+    def _move(self, batch: Observation) -> Array:
         only = np.zeros(1, np.int64)
-        probabilities = np.zeros(NUM_ACTIONS)
-        probabilities[SeatedBot(player, seed=0).act(batch | {"player": only}, only, only)] = 1
-    moves = _ranked(probabilities, batch["action_mask"][0])
-    return Advice(bot_label(bot), moves, value, goal_of(known.rules))
+        try:
+            return self._seated.act(batch | {"player": only}, only, only)
+        finally:
+            self._seated.finish(only)
 
 
 def _movers_view(given: Any) -> View:

@@ -1,19 +1,15 @@
 """Reading JSON that people wrote or other programs sent."""
 
-import codecs
 import json
 import re
-from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import Any
 
 from rummy_env import RummyError
 from rummy_env.errors import brief
-from rummy_env.files import MAX_TEXT_BYTES
 
 _MAX_DEPTH = 20  # a view needs four levels
 # Strings are matched so as to be skipped. One that never closes must not be tried again.
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]|\b(?:true|false|null)\b', re.IGNORECASE)
-_LITTLE_ENDIAN_STARTS = (codecs.BOM_UTF16_LE, b"{\0")
 
 
 def parse_json(text: str, source: str) -> Any:
@@ -57,19 +53,3 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise RummyError(f"{brief(key)} is given twice")
         values[key] = value
     return values
-
-
-def read_lines(stream: BinaryIO) -> Iterator[bytes]:
-    """Each line as soon as it arrives. One past the size limit is cut off there, and stays past."""
-    piece = stream.readline(MAX_TEXT_BYTES + 2)
-    # In little-endian UTF-16 a line's last byte comes after the one that means "new line".
-    trailing = int(piece.startswith(_LITTLE_ENDIAN_STARTS))
-    while piece:
-        if len(piece) > MAX_TEXT_BYTES:
-            yield piece
-            while piece and not piece.endswith(b"\n"):
-                piece = stream.readline(MAX_TEXT_BYTES)
-            stream.read(trailing)
-        else:
-            yield piece + stream.read(trailing)
-        piece = stream.readline(MAX_TEXT_BYTES + 2)

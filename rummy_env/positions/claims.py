@@ -14,7 +14,7 @@ from rummy_env.engine.state import MAX_HAND, MAX_PLAYERS
 from rummy_env.errors import RummyError, brief, one_of, whole_number
 from rummy_env.files import check_format, lower_keys
 from rummy_env.moves import ACTION_NAMES, MOVES, action_id
-from rummy_env.rules import MAX_LIMIT, Rules
+from rummy_env.rules import MAX_LIMIT, PRESETS, Rules
 from rummy_env.view import ENDINGS, PHASES, RESHUFFLE, VIEW_FORMAT, Cards, Event, RoundResult, View
 
 MAX_SCORE = 2**53  # what JSON numbers hold exactly, and far from overflowing the engine's
@@ -29,9 +29,7 @@ def read_claims(values: object) -> dict[str, Any]:
     """The fields of a `View` that `values` gives, as the view would hold them."""
     given = _fields("view", values, [*_names(View), "format"], _REQUIRED)
     check_format("the view", _whole(given.pop("format", VIEW_FORMAT)), VIEW_FORMAT)
-    if isinstance(given["rules"], Mapping):
-        given["rules"] = {name: _whole(value) for name, value in given["rules"].items()}
-    rules = Rules.load(given["rules"])
+    rules = _rules(given["rules"])
     with about("hand_sizes"):
         players = len(_items(given["hand_sizes"]))
         if not 2 <= players <= MAX_PLAYERS:
@@ -179,6 +177,18 @@ def _read_each(
         with about(name):
             clean[name] = readers[name](value)
     return clean
+
+
+def _rules(given: object) -> Rules:
+    """Never from a file: a view may come from anywhere, and must not choose what is opened."""
+    if isinstance(given, Rules):
+        return given
+    if isinstance(given, Mapping):
+        return Rules.from_dict({name: _whole(value) for name, value in given.items()})
+    try:
+        return PRESETS[one_of("rules", given, PRESETS)]
+    except RummyError as error:
+        raise RummyError(f"{error}, or give the rules' fields") from None
 
 
 def _items(values: object) -> Sequence[Any]:

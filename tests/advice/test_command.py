@@ -8,8 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from typer.testing import CliRunner
 
-from rummy_agents import advise
+from rummy_agents import BotFile, advise
 from rummy_app.cli import app
+from rummy_env import View
 
 
 @pytest.fixture
@@ -61,7 +62,7 @@ def test_a_stream_answers_every_line_and_outlives_bad_ones(rummy_advise, bot, po
         "x" * 2_500_000: "line 4 is larger than the limit",
         "[" * 9000: "nested too deeply",
         json.dumps(position | {"discard_pile": ["4H"]}): "4H is in two places",
-        json.dumps(position | {"rules": "no\0such.toml"}): "cannot read",
+        json.dumps(position | {"rules": "configs/rules/match.toml"}): "unknown rules",
     }
     good = json.dumps(position).replace("TD", "10♦")
     result = rummy_advise("--stream", input="\r\n".join([good, *bad, good]).encode(encoding))
@@ -70,6 +71,26 @@ def test_a_stream_answers_every_line_and_outlives_bad_ones(rummy_advise, bot, po
     for answer, cause in zip(errors, bad.values(), strict=True):
         assert cause in answer["error"]
     assert result.exit_code == 0
+
+
+@pytest.mark.parametrize("name", ["tests.advice.bots:Locked", "tests.advice.bots:Resettable"])
+def test_a_bot_that_cannot_be_copied_meets_each_position_afresh(rummy_advise, position, name):
+    line = json.dumps(position) + "\n"
+    answer = json.loads(rummy_advise("--bot", name, "--json", input=line).stdout)
+    assert answer["bot"] == name
+    assert answer["moves"][0] == {"move": View.from_dict(position).legal_moves[0], "probability": 1}
+    streamed = rummy_advise("--bot", name, "--stream", input=line * 3).stdout
+    assert list(map(json.loads, streamed.splitlines())) == [answer] * 3
+
+
+def test_a_stream_does_not_load_its_bot_for_each_line(rummy_advise, position, monkeypatch):
+    reads, read, line = [], BotFile.read, json.dumps(position) + "\n"
+    monkeypatch.setattr(BotFile, "read", lambda path: reads.append(path) or read(path))
+    assert rummy_advise("--stream", input=line * 3).stdout.count('"moves"') == 3
+    assert len(reads) == 1
+    own = ("--bot", "tests.advice.bots:Resettable", "--stream")
+    one, many = (rummy_advise(*own, input=line * n).stderr.count("loading") for n in (1, 5))
+    assert one == many > 0
 
 
 def test_a_stream_answers_before_the_next_line_is_sent(bot_path, bot, position):

@@ -7,7 +7,7 @@ import random
 
 import pytest
 
-from rummy_env import Game, RummyError, View, observation_from_view, split_observation
+from rummy_env import Game, Rules, RummyError, View, observation_from_view, split_observation
 from tests.env.playing import HOUSE, deal, finished, play, positions
 
 POSITION = {
@@ -108,6 +108,15 @@ def test_an_impossible_position_is_refused_with_the_cause(change, cause):
     for read in (View.from_dict, Game.from_view, observation_from_view):
         with pytest.raises(RummyError, match=cause):
             read(POSITION | change)
+
+
+def test_a_position_cannot_name_a_file(tmp_path):
+    path = tmp_path / "house.toml"
+    path.write_text("out_bonus = 10")
+    for rules in (path, str(path)):
+        with pytest.raises(RummyError, match="Choose from basic, match, or give the rules' fields"):
+            View.from_dict(POSITION | {"rules": rules})
+    assert View.from_dict(POSITION | {"rules": Rules.load(path)}).rules.out_bonus == 10
 
 
 def test_a_history_in_which_a_seat_moves_out_of_turn_is_refused():

@@ -1,8 +1,10 @@
 """`rummy advise`."""
 
+import codecs
 import contextlib
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
 
@@ -11,9 +13,11 @@ import typer
 from rummy_app.commands.options import BOT_FORMS, JsonOption
 
 if TYPE_CHECKING:
-    from rummy_agents import Advice, BotLike
+    from rummy_agents import Advice
+    from rummy_env import View
 
 _STANDARD_INPUT = "-"
+_LITTLE_ENDIAN_STARTS = (codecs.BOM_UTF16_LE, b"{\0")
 
 
 def advise(
@@ -27,6 +31,7 @@ def advise(
     ] = False,
 ) -> None:
     """Rank the legal moves of a position, as a bot sees them."""
+    import rummy_agents
     from rummy_env.files import MAX_TEXT_BYTES
 
     with _opened(file) as source:
@@ -34,7 +39,9 @@ def advise(
             _answer_lines(source, bot)
             return
         name = "standard input" if file == _STANDARD_INPUT else file
-        advice = _advice_for(source.read(MAX_TEXT_BYTES + 1), name, bot)
+        view = _view_in(source.read(MAX_TEXT_BYTES + 1), name)
+    with _prints_set_aside():
+        advice = rummy_agents.advise(view, bot)
     if as_json:
         print(json.dumps(advice.to_dict(), indent=2))
     else:
@@ -52,33 +59,51 @@ def _opened(file: str) -> contextlib.AbstractContextManager[BinaryIO]:
         raise RummyError(f"cannot read {file}: {error.strerror}") from error
 
 
-def _advice_for(data: bytes, source: str, bot: "BotLike") -> "Advice":
-    import rummy_agents
+def _view_in(data: bytes, source: str) -> "View":
     from rummy_agents.json_input import parse_json
     from rummy_env import View
     from rummy_env.files import decode_text
 
-    view = View.from_dict(parse_json(decode_text(data, source), source))
-    # What a user's own bot prints must not mix with the answer.
-    with contextlib.redirect_stdout(sys.stderr):
-        return rummy_agents.advise(view, bot)
+    return View.from_dict(parse_json(decode_text(data, source), source))
 
 
-def _answer_lines(source: BinaryIO, name: str) -> None:
-    import rummy_agents
-    from rummy_agents.advice import ADVICE_FORMAT
-    from rummy_agents.json_input import read_lines
+def _prints_set_aside() -> contextlib.AbstractContextManager[object]:
+    """What a user's own bot prints must not mix with the answer."""
+    return contextlib.redirect_stdout(sys.stderr)
+
+
+def _answer_lines(source: BinaryIO, bot: str) -> None:
+    from rummy_agents.advice import ADVICE_FORMAT, Adviser
     from rummy_env import RummyError
 
-    with contextlib.redirect_stdout(sys.stderr):
-        bot, label = rummy_agents.load(name, 0, deterministic=True), rummy_agents.bot_label(name)
-    for number, line in enumerate(read_lines(source), 1):
+    with _prints_set_aside():
+        adviser = Adviser(bot)
+    for number, line in enumerate(_read_lines(source), 1):
         answer: dict[str, Any]
         try:
-            answer = _advice_for(line, f"line {number}", bot).to_dict() | {"bot": label}
+            with _prints_set_aside():
+                answer = adviser.advise(_view_in(line, f"line {number}")).to_dict()
         except RummyError as error:
             answer = {"format": ADVICE_FORMAT, "error": str(error)}
         print(json.dumps(answer), flush=True)
+
+
+def _read_lines(stream: BinaryIO) -> Iterator[bytes]:
+    """Each line as soon as it arrives. One past the size limit is cut off there, and stays past."""
+    from rummy_env.files import MAX_TEXT_BYTES
+
+    piece = stream.readline(MAX_TEXT_BYTES + 2)
+    # In little-endian UTF-16 a line's last byte comes after the one that means "new line".
+    trailing = int(piece.startswith(_LITTLE_ENDIAN_STARTS))
+    while piece:
+        if len(piece) > MAX_TEXT_BYTES:
+            yield piece
+            while piece and not piece.endswith(b"\n"):
+                piece = stream.readline(MAX_TEXT_BYTES)
+            stream.read(trailing)
+        else:
+            yield piece + stream.read(trailing)
+        piece = stream.readline(MAX_TEXT_BYTES + 2)
 
 
 def _show(advice: "Advice") -> None:
