@@ -3,10 +3,16 @@
 from playwright.sync_api import expect
 
 from tests.table.browsing import PHONE
-from tests.table.client import cards_named
-from tests.table.deals import DEAD_HAND, two_turn_win
+from tests.table.client import Client, cards_named
+from tests.table.deals import DEAD_HAND, one_turn_win, two_turn_win
 
 MARKUP = "<img src=x><b>AS</b>"
+BREAKABLE_LINE = """WebSocket = class extends WebSocket {
+  constructor(url) {
+    super(window.cut ? `${url}/nowhere` : url);
+    window.line = this;
+  }
+}"""
 
 
 def test_two_browsers_in_one_room_are_sent_no_hidden_card(serve, visit):
@@ -50,6 +56,30 @@ def test_two_browsers_in_one_room_are_sent_no_hidden_card(serve, visit):
     in_the_open = {"7H", "2S", "KD", "AS"}  # the last is only in the friend's name
     assert cards_named(friend.messages) == {*DEAD_HAND.split(), *in_the_open}
     assert cards_named(host.messages) == {*two_turn_win().hands[0], "7S", *in_the_open}
+
+
+def test_a_friend_who_was_offline_for_a_whole_game_is_dealt_into_the_next(serve, visit):
+    server = serve(one_turn_win)
+    host = Client.host(server, "friend", countdown=600)
+    friend = visit(f"{server.url}?room={host.ticket['code']}", script=BREAKABLE_LINE)
+    friend.button("Join").click()
+    expect(friend.page.locator("#lobby")).to_be_visible()
+    host.do("deal")
+    friend.expect_hand_size(10)
+    friend.press("p")
+    expect(friend.dialog).to_be_visible()
+    friend.page.evaluate("window.cut = true; line.close()")
+    host.until(lambda: host.state["seats"][1]["away"])
+    host.do("deal")
+    host.play("draw discard")
+    host.do("auto_meld")
+
+    friend.page.evaluate("window.cut = false")
+    expect(friend.page.locator("#lobby")).to_be_visible()
+    expect(friend.dialog).to_be_hidden()
+    host.do("deal")
+    expect(friend.prompt).to_have_text("Waiting for Player 1")
+    assert friend.page.evaluate("localStorage['rummy.statistics']") is None
 
 
 def test_a_shared_device_hides_each_hand_between_turns(serve, visit):

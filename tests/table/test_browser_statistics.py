@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.table.client import Client
 from tests.table.deals import one_turn_win
 
 SAMPLE = Path(__file__).with_name("statistics_v1.json").read_text(encoding="utf-8")
@@ -58,6 +59,44 @@ def test_a_win_counts_once_and_giving_up_ends_the_streak(serve, visit):
     you.press("Enter")
     you.expect_hand_size(10)
     assert you.stored("statistics")["tables"]["basic/2"] == tally | {"played": 14, "streak": 0}
+
+
+def test_a_deal_that_is_refused_is_no_loss(serve, visit):
+    server = serve(one_turn_win)
+    you = visit(server.url)
+    you.deal()
+    you.expect_to_draw()
+    you.press("d")
+    you.expect_hand_size(11)
+    room = server.rooms[you.messages[-1]["code"]]
+    room.version += 1  # as if a move had crossed with the request
+    you.press("n", "Enter")
+    expect(you.toast).to_contain_text("The table has changed")
+    room.version -= 1
+    you.press("a")
+    expect(you.dialog).to_contain_text("You win!")
+    you.button("Play again").click()
+    you.expect_to_draw()
+    tally = you.stored("statistics")["tables"]["basic/2"]
+    assert (tally["played"], tally["won"]) == (1, 1)
+
+
+def test_a_game_that_the_host_gives_up_is_no_loss_for_a_friend(serve, visit):
+    server = serve(one_turn_win)
+    host = Client.host(server, "friend")
+    you = visit(f"{server.url}?room={host.ticket['code']}", script=holding(SAMPLE))
+    you.button("Join").click()
+    expect(you.page.locator("#lobby")).to_be_visible()
+    host.do("deal")
+    host.play("draw stock")
+    host.play(f"discard {host.view['hand'][0]}")
+    you.expect_to_draw()
+    you.press("Space")
+    you.expect_hand_size(11)
+    host.until(lambda: host.view["hand_sizes"][1] == 11)
+    host.do("deal")
+    you.expect_hand_size(10)
+    assert you.stored("statistics") == json.loads(SAMPLE)
 
 
 @pytest.mark.parametrize("text", ['{"format": 2, "tables": {}}', SAMPLE[:90]], ids=["later", "cut"])

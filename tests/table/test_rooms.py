@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from rummy_app.table.lineup import Lineup
-from rummy_app.table.web import thinking
+from rummy_app.table.web import setup, thinking
 from rummy_app.table.web.rooms import Rooms
 from rummy_app.table.web.server import TableServer
 from rummy_app.table.web.setup import Menu
@@ -20,6 +20,16 @@ def pair(server, *bots, **choices):
     host.do("deal")
     friend.until(lambda: friend.game)
     return host, friend
+
+
+def drop(friend, host, seat=1):
+    friend.close()
+    host.until(lambda: host.state["seats"][seat]["away"])
+
+
+def go_out(client):
+    client.play("draw discard")
+    client.do("auto_meld")
 
 
 def test_bots_fill_the_seats_that_no_friend_took(serve):
@@ -50,8 +60,7 @@ def test_only_the_mover_moves_and_only_the_host_rules(serve):
 def test_a_dropped_friend_returns_to_the_same_seat(serve):
     server = serve(two_turn_win)
     host, friend = pair(server)
-    friend.close()
-    host.until(lambda: host.state["seats"][1]["away"])
+    drop(friend, host)
     assert Client(server, friend.ticket).view == friend.view
 
 
@@ -59,8 +68,7 @@ def test_a_bot_plays_the_turn_only_of_a_friend_who_is_away(serve):
     host, friend = pair(serve(two_turn_win))
     host.play("draw stock", "discard 2S")
     assert "someone who is away" in host.refusal("stand_in")
-    friend.close()
-    host.until(lambda: host.state["seats"][1]["away"])
+    drop(friend, host)
     host.do("stand_in")
     host.until(lambda: host.game["can_move"])
     assert host.view["turn"] == 3
@@ -75,8 +83,7 @@ def test_when_the_host_leaves_a_bot_sits_down_and_the_friend_is_host(serve):
 
 def test_the_next_round_waits_for_everyone(serve):
     host, friend = pair(serve(one_turn_win), rules="match", countdown=0)
-    host.play("draw discard")
-    host.do("auto_meld")
+    go_out(host)
     host.send("ready")
     friend.until(lambda: friend.state["seats"][0]["ready"])
     assert (friend.view["round"], friend.game["sheet"]) == (1, [[58, 0]])
@@ -84,12 +91,101 @@ def test_the_next_round_waits_for_everyone(serve):
     assert (friend.view["round"], friend.view["last_round"]) == (2, None)
 
 
+def test_the_next_round_starts_when_the_last_unready_guest_leaves(serve):
+    host, friend = pair(serve(one_turn_win), rules="match", countdown=0)
+    go_out(host)
+    host.send("ready")
+    host.until(lambda: host.state["seats"][0]["ready"])
+    friend.send("leave")
+    host.until(lambda: host.state["devices"] == 1)
+    assert host.view["round"] == 2
+
+
+def test_leaving_does_not_hurry_those_who_are_still_looking(serve):
+    host, friend = pair(serve(one_turn_win), rules="match", countdown=0)
+    go_out(host)
+    friend.send("leave")
+    host.until(lambda: host.state["devices"] == 1)
+    assert (host.view["round"], host.view["phase"]) == (1, "over")
+
+
+def test_a_friend_who_lost_their_ticket_joins_again_between_games(serve):
+    server = serve(one_turn_win)
+    host, friend = pair(server)
+    drop(friend, host)
+    join = {"code": host.ticket["code"]}
+    assert "middle of a game" in call(server, "/api/join", join)[1]["reason"]
+    go_out(host)
+    again = Client.friend(server, host)
+    assert (again.state["seats"][1]["yours"], again.state["devices"], again.game) == (True, 2, None)
+    assert Client(server, friend.ticket).messages[0]["reason"] == "you have no seat at this table"
+    drop(host, again, seat=0)
+    assert "no free seat" in call(server, "/api/join", join)[1]["reason"]
+
+
+@pytest.mark.parametrize(("name", "seats"), [("Eve", [3, 2]), ("Bea", [3, 1])])
+def test_joining_takes_a_free_seat_then_ones_own_then_the_longest_left(serve, name, seats):
+    server = serve()
+    host = Client.host(server, "friend", "friend", "friend")
+    bea, cal = Client.friend(server, host, "Bea"), Client.friend(server, host, "Cal")
+    host.until(lambda: host.state["devices"] == 3 and not host.state["seats"][2]["away"])
+    drop(cal, host, seat=2)
+    drop(bea, host, seat=1)
+    newcomers = [Client.friend(server, host, each) for each in ("Dan", name)]
+    assert [[s["yours"] for s in new.state["seats"]].index(True) for new in newcomers] == seats
+
+
+def dealt_without_the_friend(server, **choices):
+    host, friend = pair(server, **choices)
+    drop(friend, host)
+    host.do("deal")
+    return host, friend
+
+
+def test_a_deal_does_not_wait_for_someone_who_is_away_until_they_return(serve):
+    server = serve(two_turn_win)
+    host, friend = dealt_without_the_friend(server)
+    host.play("draw stock", "discard 2S")
+    assert host.game["standing_in"]
+    host.until(lambda: host.game["can_move"])
+    back = Client(server, friend.ticket)
+    assert (back.view["seat"], back.view["turn"]) == (1, 3)
+    host.play("draw stock")
+    host.play(f"discard {host.view['hand'][0]}")
+    assert not host.game["standing_in"]
+    back.until(lambda: back.game["can_move"])
+
+
+def test_a_friend_who_reloads_during_the_deal_keeps_their_turn(serve, monkeypatch):
+    monkeypatch.setitem(setup.PACES, "slow", 3600.0)
+    server = serve(two_turn_win)
+    host, friend = dealt_without_the_friend(server, pace="slow", countdown=600)
+    host.play("draw stock", "discard 2S")
+    back = Client(server, friend.ticket)
+    assert (back.game["can_move"], back.game["countdown"]["running"]) == (True, True)
+    back.play("draw stock")
+
+
+def test_the_next_round_does_not_wait_for_someone_who_missed_the_deal(serve):
+    host, _ = dealt_without_the_friend(serve(one_turn_win), rules="match", countdown=0)
+    go_out(host)
+    host.send("ready")
+    assert host.next("state")["game"]["view"]["round"] == 2
+
+
+def test_a_game_that_a_friend_missed_altogether_is_not_theirs(serve):
+    server = serve(one_turn_win)
+    host, friend = dealt_without_the_friend(server)
+    go_out(host)
+    back = Client(server, friend.ticket)
+    assert (back.state["seats"][1]["yours"], back.game) == (True, None)
+
+
 def test_a_latecomer_waits_for_the_next_deal(serve):
     server = serve(one_turn_win)
     host = Client.host(server, "friend")
     host.do("deal")
-    host.play("draw discard")
-    host.do("auto_meld")
+    go_out(host)
     friend = Client.friend(server, host)
     assert friend.game is None
     host.do("deal")

@@ -164,6 +164,18 @@ def test_an_idle_room_expires(serve):
     busy.play("draw stock")
 
 
+def test_a_room_that_nobody_came_to_expires_after_a_minute(serve):
+    server = serve(seeded)
+    visited = Client.host(server, "guide")
+    visited.close()
+    old, new = (call(server, "/api/open", {"others": GUIDE})[1] for _ in range(2))
+    for ticket in (visited.ticket, old):
+        server.rooms[ticket["code"]].last_used -= 61
+    Client.host(server, "guide")
+    answers = [Client(server, ticket).messages[0]["type"] for ticket in (visited.ticket, old, new)]
+    assert answers == ["state", "closed", "state"]
+
+
 def test_idle_rooms_expire_with_no_visitor_to_prompt_it(serve):
     client = Client.host(serve(seeded, idle_seconds=0.5), "guide")
     client.until(lambda: client.messages[-1]["type"] == "closed")

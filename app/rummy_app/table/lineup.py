@@ -43,7 +43,7 @@ class Entry:
         return self.name if self.group == "own" else self.name.capitalize()
 
 
-class SeatedBot:
+class BotPlayer:
     """One bot in one seat of one game."""
 
     def __init__(self, entry: Entry) -> None:
@@ -75,8 +75,8 @@ class Lineup:
             **{name: Entry(name, name, "rule") for name in rummy_agents.RULE_BOTS},
         }
         self.chosen = [self._add(spec) for spec in chosen or [DEFAULT_BOT]]
-        self.adviser = SeatedBot(replace(self[hint_bot], deterministic=True))
-        self.stand_in = SeatedBot(self[STAND_IN])
+        self.adviser = BotPlayer(replace(self[hint_bot], deterministic=True))
+        self.stand_in = BotPlayer(self[STAND_IN])
 
     def __getitem__(self, name: object) -> Entry:
         if not isinstance(name, str) or name not in self.entries:
@@ -92,7 +92,7 @@ class Lineup:
         for entry in self.chosen:
             entry.factory(None)
         game = Game(Rules(target_score=1, max_turns=1), first_player=0)
-        sampling = SeatedBot(self[self.adviser.entry.name])  # which has a kernel of its own
+        sampling = BotPlayer(self[self.adviser.entry.name])  # which has a kernel of its own
         for bot in (self.adviser, sampling, self.stand_in):
             bot.choose(game.observe(0))
         game.step("draw stock")

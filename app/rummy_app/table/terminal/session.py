@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from rummy_app.table import rulebook
-from rummy_app.table.lineup import STAND_IN, BotError, Lineup, SeatedBot, told_apart
+from rummy_app.table.lineup import STAND_IN, BotError, BotPlayer, Lineup, told_apart
 from rummy_app.table.table import Table
 from rummy_app.table.terminal import display
 from rummy_env import Game, MalformedMoveError, RummyError, action_name, card_id
@@ -25,7 +25,7 @@ class Session:
         self._table = Table(game)
         self._lineup = lineup
         self._console = console
-        self._bots = {seat: SeatedBot(entry) for seat, entry in enumerate(opponents, SEAT + 1)}
+        self._bots = {seat: BotPlayer(entry) for seat, entry in enumerate(opponents, SEAT + 1)}
         self._names = told_apart(["You", *(entry.title for entry in opponents)])
         self._by_rank = False
         self._commands: dict[str, Callable[[], None]] = {

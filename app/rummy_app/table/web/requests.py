@@ -57,15 +57,11 @@ def _uncover(room: Room, guest: Guest, message: Message) -> None:
 
 
 def _ready(room: Room, guest: Guest, message: Message) -> None:
-    table = _between_rounds(room)
+    _between_rounds(room)
     if guest.ready:
         raise RummyError("you are ready already: the others are still looking")
     guest.ready = True
-    if all(other.ready for other in room.guests):
-        table.next_round()
-        room.advance()
-    else:
-        room.refresh()
+    room.go_on_if_ready()
 
 
 def _next_round(room: Room, guest: Guest, message: Message) -> None:

@@ -7,11 +7,11 @@ import time
 from collections.abc import Callable
 from typing import TypeAlias
 
-from rummy_app.table.lineup import STAND_IN, BotError, Lineup, SeatedBot, told_apart
+from rummy_app.table.lineup import STAND_IN, BotError, BotPlayer, Lineup, told_apart
 from rummy_app.table.table import Table
 from rummy_app.table.web.countdown import Countdown
 from rummy_app.table.web.messages import RefusedError
-from rummy_app.table.web.seats import Connection, Guest
+from rummy_app.table.web.seats import Connection, Guest, seat_to_join
 from rummy_app.table.web.setup import PACES, Settings, Setup
 from rummy_app.table.web.snapshot import snapshot
 from rummy_app.table.web.thinking import think
@@ -42,9 +42,11 @@ class Room:
         self.standing_in = False
         """Whether a bot is finishing a person's turn."""
         self.paused = False
+        self.visited = False
+        """Whether anyone has ever connected."""
         self._dealer = dealer
         self._turn: object = None
-        self._bots: dict[int, SeatedBot] = {}
+        self._bots: dict[int, BotPlayer] = {}
         self._bot_task: asyncio.Task[None] | None = None
         if not any(seat.is_open for seat in self.seats):
             self.deal()
@@ -90,11 +92,13 @@ class Room:
         raise RefusedError("you have no seat at this table", 403)
 
     def join(self, name: str) -> Guest:
-        seat = next((seat for seat in self.seats if seat.is_open), None)
+        seat = seat_to_join(self.seats, name)
         if seat is None:
             raise RefusedError("that table has no free seat", 409)
         if self.in_play:
             raise RefusedError("that table is in the middle of a game: join when it ends", 409)
+        if seat.guest:
+            self.guests.remove(seat.guest)
         seat.name, seat.guest = name, Guest()
         self.guests.append(seat.guest)
         self.refresh()
@@ -113,17 +117,23 @@ class Room:
             self.close("everyone left")
             return
         self.announce(f"{who} left the table.")
-        self.refresh()
+        self.go_on_if_ready()
 
     def connect(self, guest: Guest, connection: Connection) -> None:
         guest.connect(connection)
-        self.paused = False
+        self.paused, self.visited = False, True
         self.last_used = time.monotonic()
+        if self.in_play and not guest.dealt_in:
+            guest.dealt_in = True
+            if self.mover in self.seats_of(guest):
+                self._stop_bots()
+                self._begin_turn()
         self.refresh()
 
     def disconnect(self, guest: Guest, connection: Connection) -> None:
         if connection in guest.connections:
             guest.connections.remove(connection)
+            guest.away_since = time.monotonic()
             self.refresh()
 
     def close(self, reason: str) -> None:
@@ -138,8 +148,18 @@ class Room:
         self.game_id, self._dealt_at = secrets.token_hex(8), time.monotonic()
         self._bots = {}
         for guest in self.guests:
-            guest.dealt_in = True
+            # A table with no friends is dealt before its host has had time to connect.
+            guest.dealt_in = bool(guest.connections) or not self.visited
         self.advance()
+
+    def go_on_if_ready(self) -> None:
+        """Start a match's next round if nobody is still looking at the last one."""
+        ready = [guest.ready for guest in self.guests if guest.dealt_in]
+        if self.table and self.table.between_rounds and ready and all(ready):
+            self.table.next_round()
+            self.advance()
+        else:
+            self.refresh()
 
     def change_settings(self, settings: Settings) -> None:
         if settings.countdown != self.settings.countdown and self.moving_guest:
@@ -162,12 +182,8 @@ class Room:
         """Follow a change to the game."""
         self.version += 1
         self.game_seconds = time.monotonic() - self._dealt_at
-        turn = self.table, self.mover
-        if turn != self._turn:
-            self._turn, self.standing_in = turn, False
-            self.countdown.set(self.settings.countdown or None)
-            for guest in self.guests:
-                guest.showing, guest.ready = None, False
+        if (self.table, self.mover) != self._turn:
+            self._begin_turn()
         self.refresh()
 
     def refresh(self) -> None:
@@ -186,6 +202,14 @@ class Room:
             if guest.connections:
                 guest.send(snapshot(self, guest))
 
+    def _begin_turn(self) -> None:
+        self._turn = self.table, self.mover
+        mover = None if self.mover is None else self.seats[self.mover].guest
+        self.standing_in = mover is not None and not mover.dealt_in
+        self.countdown.set(self.settings.countdown or None)
+        for guest in self.guests:
+            guest.showing, guest.ready = None, False
+
     def _bot_is_due(self) -> bool:
         return self.mover is not None and self.moving_guest is None
 
@@ -199,7 +223,7 @@ class Room:
         seat = self.seats[number]
         if seat.guest or not seat.bot:
             return self.lineup.stand_in.choose(game.observe(number))
-        bot = self._bots.setdefault(number, SeatedBot(seat.bot))
+        bot = self._bots.setdefault(number, BotPlayer(seat.bot))
         try:
             return await think(bot, game.observe(number))
         except BotError as error:

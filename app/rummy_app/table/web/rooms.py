@@ -10,6 +10,7 @@ from rummy_env import Game
 
 MAX_ROOMS = 200
 IDLE_SECONDS = 2 * 3600.0
+UNVISITED_SECONDS = 60.0
 
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that reads as another
 _CODE_LENGTH = 6
@@ -46,9 +47,10 @@ class Rooms:
         return room
 
     def sweep(self) -> None:
-        """Drop the rooms that are empty or idle."""
+        """Drop the rooms that are empty or idle, and sooner those that nobody came to."""
         for code, room in list(self._rooms.items()):
-            if not room.guests or time.monotonic() - room.last_used > self.idle_seconds:
+            patience = self.idle_seconds if room.visited else UNVISITED_SECONDS
+            if not room.guests or time.monotonic() - room.last_used > patience:
                 room.close("the table closed because nobody was playing")
                 del self._rooms[code]
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import time
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -41,8 +42,10 @@ class Guest:
 
     token: str = field(default_factory=lambda: secrets.token_urlsafe(24), repr=False)
     connections: list[Connection] = field(default_factory=list)
+    away_since: float = field(default_factory=time.monotonic)
+    """When it joined or last lost a connection."""
     dealt_in: bool = False
-    """False until the first deal after it joined: an earlier game is not its to see."""
+    """Whether it has been here during this game. If not, it is neither shown it nor awaited."""
     ready: bool = False
     """Whether it has asked for the next round."""
     showing: int | None = None
@@ -74,3 +77,19 @@ class Seat:
     @property
     def is_open(self) -> bool:
         return self.for_friend and self.guest is None
+
+    @property
+    def is_away(self) -> bool:
+        return self.guest is not None and not self.guest.connections
+
+
+def seat_to_join(seats: list[Seat], name: str) -> Seat | None:
+    """An open seat, or else an absent friend's: one of that name, or the one left longest."""
+
+    def rank(seat: Seat) -> tuple[bool, bool, float]:
+        if seat.guest is None:
+            return False, False, 0
+        return True, seat.name != name, seat.guest.away_since
+
+    free = (seat for seat in seats if seat.is_open or (seat.for_friend and seat.is_away))
+    return min(free, key=rank, default=None)

@@ -30,7 +30,7 @@ def snapshot(room: "Room", guest: Guest) -> Message:
                 "bot": seat.guest is None,
                 "open": seat.is_open,
                 "yours": seat.guest is guest,
-                "away": seat.guest is not None and not seat.guest.connections,
+                "away": seat.is_away,
                 "ready": seat.guest is not None and seat.guest.ready,
             }
             for name, seat in zip(room.names, room.seats, strict=True)

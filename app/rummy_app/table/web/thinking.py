@@ -4,13 +4,13 @@ import asyncio
 import threading
 from concurrent.futures import Future
 
-from rummy_app.table.lineup import BotError, SeatedBot
+from rummy_app.table.lineup import BotError, BotPlayer
 from rummy_env import Observation
 
 MAX_THINKING_SECONDS = 60.0
 
 
-async def think(bot: SeatedBot, observation: Observation) -> int:
+async def think(bot: BotPlayer, observation: Observation) -> int:
     """The bot's move, or a `BotError`."""
     if bot.entry.group != "own":
         return bot.choose(observation)  # a shipped bot is quicker than a thread's start

@@ -15,6 +15,13 @@ let timer;
 
 on("closed", () => clearTimeout(timer));
 
+// Someone who was away for a whole game comes back to the lobby.
+on("state", (state, before) => {
+  if (state.game || !before?.game) return;
+  clearTimeout(timer);
+  closeDialog();
+});
+
 export function followEnding(state, before) {
   const showing = openDialogName() === "result";
   if (state.game.over) countGame(state);
