@@ -219,6 +219,12 @@ def test_fine_tuning_starts_from_the_bots_own_play(whole, tmp_path):
     assert str(whole.parent) not in json.dumps(description)
 
 
+def test_fine_tuning_for_a_new_goal_tries_every_move_again(whole, tmp_path):
+    tuned = train(TINY | {"learning_rate": 0}, rules="match", steps=1, init=whole, out=tmp_path)
+    chances = tuned.bot().predict(positions("match", 2))[0]
+    np.testing.assert_allclose(chances.max(axis=1), 1 / (chances > 0).sum(axis=1), atol=1e-6)
+
+
 def test_fine_tuning_keeps_a_bots_patience(tmp_path):
     assert train(TINY, init="medium", steps=1, out=tmp_path).bot().file.patience == 0
     assert train(TINY, init="medium", steps=500, out=tmp_path, resume=True).steps >= 500

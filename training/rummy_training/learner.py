@@ -54,6 +54,10 @@ class Learner:
         recipe = recipe.replace(**dataclasses.asdict(network.shape), patience=patience)
         learner = cls(recipe, League(recipe, frozen, []), ranks)
         learner.model.adopt(network.weights, network.temperature)
+        if {goal_of(rules) for rules in recipe.rules} - {goal for goal, _ in network.trained_for}:
+            # A bot that plays for the round never lays down early, so would never find out that
+            # a match rewards it. What it knows of the cards lies deeper, and is kept.
+            learner.model.forget_moves()
         learner.earlier_runs = network.runs
         return learner
 

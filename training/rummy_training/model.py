@@ -114,6 +114,12 @@ class Model(nn.Module):
             parameter.mul_(temperature if name.startswith("moves") else 1)
             parameter.mul_(self.token_scale if name == "card.weight" else 1)
 
+    @torch.no_grad()
+    def forget_moves(self) -> None:
+        """Make every option equally likely."""
+        for parameter in self.layers["moves"].parameters():
+            parameter.zero_()
+
 
 def _new_layer(size: tuple[int, int], is_output: bool, random: np.random.Generator) -> nn.Module:
     """Drawn from our own stream, so that training leaves torch's global one alone."""
