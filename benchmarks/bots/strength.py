@@ -50,7 +50,7 @@ def _play(pairing: tuple[str, str, str]) -> dict[tuple[str, str, str], dict[str,
     setting, bot, rival = pairing
     rules, players = SETTINGS[setting]
     if bot == "expert" and rival in RIVALS:
-        rounds = 60_000
+        rounds = 48_000
     else:
         rounds = 12_000 if (bot, rival) in LADDER or rival == "guide" else 3_000
     games = rounds // _ROUNDS_PER_MATCH if rules == "match" else rounds

@@ -42,8 +42,10 @@ def test_a_difficulty_plays_under_rules_that_it_never_met(name):
 
 
 def test_the_published_figures_are_of_the_bots_that_ship():
-    for result in (read(STRENGTH_FILE), read(habits.FILE), *read(challengers.FILE).values()):
+    for result in (read(STRENGTH_FILE), read(habits.FILE)):
         assert result["files"] == {name: fingerprint(name) for name in result["files"]}
+    for name, (target, _) in challengers.CHALLENGERS.items():
+        assert read(challengers.FILE)[name]["target"] == challengers.target_fingerprint(target)
     assert (Path(__file__).parents[2] / "docs" / "bots.md").read_text("utf-8") == page.text()
 
 

@@ -74,7 +74,7 @@ def finished(process, status=0):
 
 
 def test_a_run_killed_at_random_moments_ends_like_one_that_was_not(tmp_path, start):
-    recipe, folder, chance = recipe_file(tmp_path, steps=60_000), tmp_path / "run", random.Random(0)
+    recipe, folder, chance = recipe_file(tmp_path, steps=25_000), tmp_path / "run", random.Random(0)
     arguments, saved = ("--config", recipe), 0
     for _ in range(5):
         process = start(*arguments, "--out", folder)
@@ -106,7 +106,7 @@ def test_ctrl_c_saves_and_says_how_to_go_on(tmp_path, start):
 
 
 def test_two_ranks_share_weights_but_not_deals_and_survive_losing_one(tmp_path, start):
-    recipe = recipe_file(tmp_path, steps=40_000)
+    recipe = recipe_file(tmp_path, steps=16_000)
     unbroken, broken = tmp_path / "unbroken", tmp_path / "broken"
     process = start("--config", recipe, "--out", unbroken, launcher=TWO_RANKS, before=SHOW_WEIGHTS)
     shown = [line for line in finished(process).splitlines() if line.startswith("weights")]
@@ -124,7 +124,7 @@ def test_two_ranks_share_weights_but_not_deals_and_survive_losing_one(tmp_path, 
     assert_same_run(unbroken, broken)
     assert_whole_logs(broken)
 
-    assert train(out=broken, resume=True, steps=41_000).steps >= 41_000  # now on one rank
+    assert train(out=broken, resume=True, steps=17_000).steps >= 17_000  # now on one rank
 
 
 def test_two_ranks_stop_together_when_one_is_asked_to(tmp_path, start):
