@@ -102,6 +102,8 @@ def test_a_wheel_plays_without_torch_and_trains_with_the_extra_while_read_only(t
 
 def test_an_install_from_git_trains_and_plays(tmp_path):
     install = Install(tmp_path)
-    install.pip_install(f"rummy-env[train] @ git+{ROOT.as_uri()}")
+    # Older versions of pip take an address with no host for a path.
+    address = ROOT.as_uri().replace("file://", "file://localhost", 1)
+    install.pip_install(f"rummy-env[train] @ git+{address}")
     install.check_training()
     install.check_playing()
