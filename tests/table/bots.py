@@ -12,5 +12,8 @@ class Broken:
 
 
 class Stuck(Broken):
+    asked = threading.Semaphore(0)
+
     def act(self, observation):
+        self.asked.release()
         threading.Event().wait()

@@ -1,17 +1,21 @@
 """Friends, the countdown, and bots that fail."""
 
+import threading
 from urllib.parse import urlsplit
 
 import pytest
 
+from rummy_app.table import thinking
 from rummy_app.table.lineup import Lineup
-from rummy_app.table.web import setup, thinking
+from rummy_app.table.web import setup
 from rummy_app.table.web.rooms import Rooms
 from rummy_app.table.web.server import TableServer
 from rummy_app.table.web.setup import Menu
 from rummy_env import Rules
+from tests.table.bots import Stuck
 from tests.table.client import Client, call, cards_named
 from tests.table.deals import one_turn_win, two_turn_win
+from tests.table.serving import PATIENCE_SECONDS
 
 
 def pair(server, *bots, **choices):
@@ -224,6 +228,21 @@ def test_a_failing_bot_is_replaced_without_showing_its_words(serve, monkeypatch,
     notice = client.next("notice")
     assert ("failed" in notice["text"], cards_named(notice)) == (True, set())
     client.until(lambda: client.game["can_move"])
+
+
+def test_a_stuck_bot_holds_one_thread_however_often_it_is_dealt_in(serve, monkeypatch):
+    monkeypatch.setattr(thinking, "MAX_THINKING_SECONDS", 0.2)
+    monkeypatch.setattr(Stuck, "asked", threading.Semaphore(0))
+    bot = "tests.table.bots:Stuck"
+    client = Client.host(serve(two_turn_win, bots=[bot]), bot)
+    client.play("draw stock", "discard 2S")
+    assert Stuck.asked.acquire(timeout=PATIENCE_SECONDS)
+    for _ in range(3):
+        client.until(lambda: client.game["can_move"])
+        client.do("deal")
+        client.play("draw stock", "discard 2S")
+    client.until(lambda: client.game["can_move"])
+    assert not Stuck.asked.acquire(blocking=False)
 
 
 def test_friends_get_an_address_only_when_the_host_is_opened():

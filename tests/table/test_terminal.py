@@ -3,6 +3,7 @@ import io
 import pytest
 from rich.console import Console
 
+from rummy_app.table import thinking
 from rummy_app.table.terminal.session import Session
 from rummy_env import Game, Rules
 from tests.table.client import cards_named
@@ -85,7 +86,16 @@ def test_a_whole_match_by_following_the_hints(monkeypatch, players):
     assert "win" in farewell
 
 
-def test_a_failing_bot_is_replaced(typed):
-    screen = typed(two_turn_win(), "draw stock", "discard 2S", bots=["tests.table.bots:Broken"])
+def test_a_match_that_runs_out_of_rounds_says_so(typed):
+    game = one_turn_win(Rules.load("match").replace(max_rounds=1))
+    screen = typed(game, "help", "draw discard", "auto")
+    assert "nobody has won after round 1 ends with no winner" in screen
+    assert screen.endswith("Nobody wins: the match stops after round 1.\n")
+
+
+@pytest.mark.parametrize("bot", ["tests.table.bots:Broken", "tests.table.bots:Stuck"])
+def test_a_failing_bot_is_replaced(typed, monkeypatch, bot):
+    monkeypatch.setattr(thinking, "MAX_THINKING_SECONDS", 0.2)
+    screen = typed(two_turn_win(), "draw stock", "discard 2S", bots=[bot])
     assert "so the guide bot takes its seat" in " ".join(screen.split())
     assert "Turn 3" in screen

@@ -1,13 +1,16 @@
 """The bots that a table may seat."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Collection, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import rummy_agents
 from rummy_agents.loading import Factory, factory_of
-from rummy_env import Game, Observation, Rules, RummyError
+from rummy_app.table.thinking import BotError, Thinker, resolve
+from rummy_env import Game, Observation, Rules
 from rummy_env.errors import unknown
 from rummy_env.moves import action_number
 
@@ -18,10 +21,6 @@ STAND_IN = "guide"
 
 PERSON = "person"
 FRIEND = "friend"
-
-
-class BotError(RummyError):
-    """A bot that could not move. The message may name its cards, so it is not for players."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,10 @@ class Entry:
         """Read once, so a file that a training run is still writing cannot change a game."""
         return factory_of(self.spec, self.deterministic)
 
+    @cached_property
+    def thinker(self) -> Thinker:
+        return Thinker()
+
     @property
     def title(self) -> str:
         return self.name if self.group == "own" else self.name.capitalize()
@@ -49,6 +52,12 @@ class BotPlayer:
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
         self._bot: rummy_agents.Bot | None = None
+
+    def think(self, observation: Observation) -> Future[int]:
+        """As `choose`, but a user's bot runs on another thread, under a time limit."""
+        if self.entry.group == "own":
+            return self.entry.thinker.submit(partial(self.choose, observation))
+        return resolve(Future(), self.choose, observation)  # quicker than a thread's start
 
     def choose(self, observation: Observation) -> int:
         """A legal action. The bot is loaded on its first move, so that dealing never waits."""
@@ -111,9 +120,17 @@ class Lineup:
         return self.entries[name]
 
 
-def told_apart(names: Sequence[str]) -> list[str]:
-    """The names, with a number after any that is shared."""
-    return [
-        f"{name} {names[: seat + 1].count(name)}" if names.count(name) > 1 else name
-        for seat, name in enumerate(names)
-    ]
+def told_apart(names: Sequence[str], taken: Collection[str] = ()) -> list[str]:
+    """The names, with a number after any that is shared, so that none is another's or `taken`."""
+    used = {*names, *taken}
+
+    def numbered(name: str) -> str:
+        numbers = itertools.count(2 if name in taken else 1)
+        label = next(label for number in numbers if (label := f"{name} {number}") not in used)
+        used.add(label)
+        return label
+
+    def is_shared(name: str) -> bool:
+        return names.count(name) > 1 or name in taken or f"{name} 1" in taken
+
+    return [numbered(name) if is_shared(name) else name for name in names]

@@ -45,7 +45,11 @@ def _scoring(rules: Rules) -> list[str]:
     if rules.layoff_points:
         lines.append(f"Each card laid off scores {rules.layoff_points}.")
     if rules.target_score:
-        return [*lines, f"The highest total of {rules.target_score} or more wins the match."]
+        return [
+            *lines,
+            f"The highest total of {rules.target_score} or more wins the match.",
+            f"A match that nobody has won after round {rules.max_rounds:,} ends with no winner.",
+        ]
     return [*lines, "Whoever goes out wins, whatever the points."]
 
 

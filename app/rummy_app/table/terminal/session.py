@@ -7,9 +7,10 @@ from rich.console import Console
 from rich.text import Text
 
 from rummy_app.table import rulebook
-from rummy_app.table.lineup import STAND_IN, BotError, BotPlayer, Lineup, told_apart
+from rummy_app.table.lineup import STAND_IN, BotPlayer, Lineup, told_apart
 from rummy_app.table.table import Table
 from rummy_app.table.terminal import display
+from rummy_app.table.thinking import BotError
 from rummy_env import Game, MalformedMoveError, RummyError, action_name, card_id
 from rummy_env.cards import RANK_LETTERS
 from rummy_env.errors import brief
@@ -85,7 +86,7 @@ class Session:
 
     def _bot_moves(self, seat: int) -> None:
         try:
-            self._table.play(seat, self._bots[seat].choose(self._table.game.observe(seat)))
+            self._table.play(seat, self._bots[seat].think(self._table.game.observe(seat)).result())
         except BotError as error:
             name = self._names[seat]
             self._say(f"{name} failed ({error}), so the {STAND_IN} bot takes its seat.", "yellow")
@@ -117,6 +118,8 @@ class Session:
         game = self._table.game
         if not game.is_over:
             return "\nYou left the table."
+        if game.winner is None and game.rules.target_score:
+            return f"Nobody wins: the match stops after round {game.rules.max_rounds:,}."
         if game.winner is None:
             return "Nobody wins."
         return "You win!" if game.winner == SEAT else f"{self._names[game.winner]} wins."

@@ -7,14 +7,14 @@ import time
 from collections.abc import Callable
 from typing import TypeAlias
 
-from rummy_app.table.lineup import STAND_IN, BotError, BotPlayer, Lineup, told_apart
+from rummy_app.table.lineup import STAND_IN, BotPlayer, Lineup, told_apart
 from rummy_app.table.table import Table
+from rummy_app.table.thinking import BotError
 from rummy_app.table.web.countdown import Countdown
 from rummy_app.table.web.messages import RefusedError
 from rummy_app.table.web.seats import Connection, Guest, seat_to_join
 from rummy_app.table.web.setup import PACES, Settings, Setup
 from rummy_app.table.web.snapshot import snapshot
-from rummy_app.table.web.thinking import think
 from rummy_env import Game, Rules
 
 Dealer: TypeAlias = Callable[[Rules, int], Game]
@@ -225,7 +225,7 @@ class Room:
             return self.lineup.stand_in.choose(game.observe(number))
         bot = self._bots.setdefault(number, BotPlayer(seat.bot))
         try:
-            return await think(bot, game.observe(number))
+            return await asyncio.wrap_future(bot.think(game.observe(number)))
         except BotError as error:
             _log.warning("The bot %s failed: %s", bot.entry.spec, error)
             self.announce(f"{self.names[number]} failed, so the {STAND_IN} bot takes its seat.")
