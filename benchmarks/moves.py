@@ -17,8 +17,8 @@ from timing import Figure, machine, report
 
 import rummy_agents
 import rummy_training
+from rummy_agents.export.check import SETTINGS, real_positions
 from rummy_env import Observation, RummyError
-from rummy_training.exporting.check import SETTINGS, real_positions
 
 ROUNDS = 20_000
 

@@ -2,12 +2,14 @@
 
 import pettingzoo
 
+from rummy_env._support.moved import keep_old_paths
 from rummy_env.aec import ENV_ID, RummyEnv
 from rummy_env.batch import BatchEnv
 from rummy_env.cards import CARD_NAMES, card_id
 from rummy_env.engine.actions import NUM_ACTIONS
 from rummy_env.engine.layout import LAYOUT, OBSERVATION_SIZE
 from rummy_env.errors import IllegalMoveError, MalformedMoveError, RummyError
+from rummy_env.events import Event, RoundResult
 from rummy_env.game import Game
 from rummy_env.moves import ACTION_NAMES, MOVES, Move, action_id, action_name
 from rummy_env.observation import Observation, split_observation
@@ -15,11 +17,12 @@ from rummy_env.positions.rebuild import observation_from_view
 from rummy_env.rendering.picture import render_picture
 from rummy_env.rendering.text import render_text
 from rummy_env.rules import PRESETS, Rules, RulesLike
-from rummy_env.view import Event, RoundResult, View
+from rummy_env.view import View
 
 env = RummyEnv
 
 pettingzoo.register("aec", ENV_ID, RummyEnv)
+keep_old_paths(__name__)
 
 __all__ = [
     "ACTION_NAMES",

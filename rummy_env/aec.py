@@ -9,26 +9,18 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from rummy_env import observation as observations
+from rummy_env._support.arrays import Array
+from rummy_env._support.checks import MAX_SEED, brief, checked_seed, one_of, unknown, whole_number
 from rummy_env.engine.actions import LAYOFF_SET
-from rummy_env.engine.bits import Array
-from rummy_env.errors import (
-    IllegalMoveError,
-    MalformedMoveError,
-    RummyError,
-    brief,
-    one_of,
-    unknown,
-    whole_number,
-)
+from rummy_env.engine.rewards import ON_ILLEGAL, REWARDS, largest_loss
+from rummy_env.errors import IllegalMoveError, MalformedMoveError, RummyError
 from rummy_env.game import Game
 from rummy_env.moves import action_number
 from rummy_env.observation import Observation
-from rummy_env.records import MAX_SEED, checked_players, checked_seed
 from rummy_env.rendering.captions import agent_names
 from rummy_env.rendering.picture import render_picture
 from rummy_env.rendering.text import render_text
-from rummy_env.rewards import ON_ILLEGAL, REWARDS, largest_loss
-from rummy_env.rules import MAX_LIMIT, Rules, RulesLike
+from rummy_env.rules import MAX_LIMIT, Rules, RulesLike, checked_players
 from rummy_env.view import View
 
 ENV_ID = "rummy-v0"

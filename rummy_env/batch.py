@@ -9,20 +9,21 @@ import numpy as np
 import psutil
 from numpy.typing import ArrayLike
 
-from rummy_env import records
-from rummy_env.crew import Crew
+from rummy_env import states
+from rummy_env._support.arrays import Array
+from rummy_env._support.buffers import BufferPool
+from rummy_env._support.checks import MAX_SEED, checked_seed, one_of, whole_number
+from rummy_env._support.threads import WorkerThreads
 from rummy_env.engine import many
 from rummy_env.engine.actions import NUM_ACTIONS
-from rummy_env.engine.bits import Array
 from rummy_env.engine.layout import OBSERVATION_SIZE
 from rummy_env.engine.legal import MAX_MELDS
+from rummy_env.engine.rewards import ON_ILLEGAL, REWARDS, largest_loss
 from rummy_env.engine.state import NOBODY, STATE, WENT_OUT, State
-from rummy_env.errors import MalformedMoveError, RummyError, one_of, whole_number
+from rummy_env.errors import MalformedMoveError, RummyError
 from rummy_env.observation import Observation
-from rummy_env.recycler import Recycler
 from rummy_env.refusals import refusal
-from rummy_env.rewards import ON_ILLEGAL, REWARDS, largest_loss
-from rummy_env.rules import Rules, RulesLike
+from rummy_env.rules import Rules, RulesLike, checked_players
 
 T = TypeVar("T")
 
@@ -64,20 +65,20 @@ class BatchEnv:
     ) -> None:
         self.num_games = _checked_size(num_games)
         self.rules = Rules.load(rules)
-        self.num_players = records.checked_players(num_players)
+        self.num_players = checked_players(num_players)
         self.threads = whole_number("threads", threads, 1, MAX_THREADS)
         self.reward = one_of("reward", reward, REWARDS)
         self.on_illegal = one_of("on_illegal", on_illegal, ON_ILLEGAL)
         self.round_ended: Array = np.zeros(self.num_games, np.bool_)
         """For each row of the latest step, whether it ended a round."""
 
-        self._games = records.new_records(self.num_games, self.rules, self.num_players)
+        self._games = states.new_states(self.num_games, self.rules, self.num_players)
         self._finals = self._games.copy()
         self._all = np.arange(self.num_games, dtype=np.int64)
         self._random = np.random.default_rng()
-        self._crew: Crew | None = None
-        self._observations = Recycler(self.num_games, OBSERVATION_SIZE)
-        self._masks = Recycler(self.num_games, NUM_ACTIONS)
+        self._crew: WorkerThreads | None = None
+        self._observations = BufferPool(self.num_games, OBSERVATION_SIZE)
+        self._masks = BufferPool(self.num_games, NUM_ACTIONS)
         self._dealt = False
 
     def reset(
@@ -87,16 +88,16 @@ class BatchEnv:
         chosen = self._all if games is None else self._chosen(games)
         if seed is None or _as_array("seed", seed).ndim == 0:
             if seed is not None:
-                self._random = np.random.default_rng(records.checked_seed(seed))
-            seeds = self._random.integers(records.MAX_SEED, size=len(chosen))
+                self._random = np.random.default_rng(checked_seed(seed))
+            seeds = self._random.integers(MAX_SEED, size=len(chosen))
         else:
-            seeds = np.array([records.checked_seed(each) for each in seed], np.int64)  # type: ignore[union-attr]
+            seeds = np.array([checked_seed(each) for each in seed], np.int64)  # type: ignore[union-attr]
             if len(seeds) != len(chosen):
                 raise RummyError(f"expected one seed, or {len(chosen)}, but got {len(seeds)}")
             self._random = np.random.default_rng(seeds)
         many.begin(self._games, chosen, seeds)
         if games is None:
-            self._finals = records.new_records(self.num_games, self.rules, self.num_players)
+            self._finals = states.new_states(self.num_games, self.rules, self.num_players)
         self._dealt = True
         return self.observe(games=games)
 
@@ -134,7 +135,7 @@ class BatchEnv:
         """A legal move for each game, uniformly at random."""
         chosen = self._chosen(games)
         actions = np.empty(len(chosen), np.int64)
-        seed = self._random.bit_generator.random_raw() & records.MAX_SEED
+        seed = self._random.bit_generator.random_raw() & MAX_SEED
         self._run(many.random_actions, (self._games, seed), (chosen, actions))
         return actions
 
@@ -272,7 +273,7 @@ class BatchEnv:
         if shares == 1:
             return [work(0)]
         if self._crew is None or self._crew.process != os.getpid():  # a fork leaves threads behind
-            self._crew = Crew(shares)
+            self._crew = WorkerThreads(shares)
         return self._crew.run(work)
 
 

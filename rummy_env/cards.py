@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from rummy_env._support.checks import brief
 from rummy_env.engine.bits import CARDS, bit, card_points
-from rummy_env.errors import RummyError, brief
+from rummy_env.errors import RummyError
 
 RANK_LETTERS = "A23456789TJQK"
 SUIT_LETTERS = "CDHS"

@@ -4,11 +4,12 @@ import operator
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from rummy_env._support.checks import brief, one_of
 from rummy_env.cards import CARD_NAMES, card_id, words_in
 from rummy_env.engine import actions
 from rummy_env.engine.actions import NUM_ACTIONS
 from rummy_env.engine.bits import LANE, RANKS, SUITS
-from rummy_env.errors import MalformedMoveError, RummyError, brief, one_of
+from rummy_env.errors import MalformedMoveError, RummyError
 
 _LAYOFF_PLACES = ("set", "high", "low")
 

@@ -5,8 +5,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from gymnasium import spaces
 
+from rummy_env._support.arrays import Array
 from rummy_env.engine.actions import NUM_ACTIONS
-from rummy_env.engine.bits import CARDS, Array
+from rummy_env.engine.bits import CARDS
 from rummy_env.engine.layout import LAYOUT, OBSERVATION_SIZE
 from rummy_env.engine.state import MAX_PLAYERS
 

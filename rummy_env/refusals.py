@@ -3,7 +3,7 @@
 from rummy_env.engine.state import DRAW, OVER, State
 from rummy_env.errors import IllegalMoveError
 from rummy_env.moves import MOVES, Move, action_number
-from rummy_env.records import hands_of
+from rummy_env.states import hands_of
 
 
 def refusal(state: State, action: int) -> IllegalMoveError:

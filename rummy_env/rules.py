@@ -8,8 +8,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from rummy_env.errors import RummyError, brief, one_of, unknown, whole_number
-from rummy_env.files import looks_like_file, lower_keys, read_toml, shipped
+from rummy_env._support.checks import brief, one_of, unknown, whole_number
+from rummy_env._support.files import looks_like_file, lower_keys, read_toml, shipped
+from rummy_env.engine.state import MAX_PLAYERS
+from rummy_env.errors import RummyError
 
 RULES_FORMAT = 1
 MAX_POINTS = 10_000  # an observation holds numbers up to 12,799
@@ -89,6 +91,10 @@ class Rules:
     def name(self) -> str:
         """The preset that these rules equal, or `custom`."""
         return next((name for name, preset in PRESETS.items() if preset == self), "custom")
+
+
+def checked_players(num_players: object) -> int:
+    return whole_number("num_players", num_players, 2, MAX_PLAYERS)
 
 
 RulesLike: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any]

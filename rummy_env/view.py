@@ -3,51 +3,12 @@
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
+from rummy_env.events import Cards, Event, RoundResult
+from rummy_env.positions.claims import VIEW_FORMAT
+from rummy_env.positions.rebuild import rebuild
 from rummy_env.rules import Rules
-
-Cards: TypeAlias = tuple[str, ...]
-
-VIEW_FORMAT = 1
-PHASES = ("draw", "play", "over")
-ENDINGS = ("playing", "out", "stalemate", "turn_limit", "forfeit")
-RESHUFFLE = "reshuffle"
-
-
-@dataclass(frozen=True)
-class Event:
-    """Something that every seat saw."""
-
-    seat: int | None
-    """None for a reshuffle."""
-    move: str
-    """A move in notation, or `reshuffle`."""
-    cards: Cards = ()
-    """The cards that were played, taken from the pile or reshuffled."""
-    passed: str | None = None
-    """The top discard that a draw from the stock passed over."""
-
-
-@dataclass(frozen=True)
-class RoundResult:
-    """How a round ended, with every hand shown. Tuples are by seat number."""
-
-    round: int
-    ending: str
-    """`out`, `stalemate`, `turn_limit` or `forfeit`."""
-    went_out: int | None
-    hands: tuple[Cards, ...]
-    melds: tuple[Cards, ...]
-    hand_values: tuple[int, ...]
-    """What each hand counts for the seat that goes out."""
-    meld_points: tuple[int, ...]
-    layoff_points: tuple[int, ...]
-    out_bonus: int
-    points: tuple[int, ...]
-    """All that each seat scored in the round."""
-    scores: tuple[int, ...]
-    """The totals after it."""
 
 
 @dataclass(frozen=True)
@@ -83,9 +44,7 @@ class View:
         Only `rules`, `phase`, `hand`, `hand_sizes`, `melds` and `discard_pile` are needed.
         `history` may hold just the latest events.
         """
-        from rummy_env.positions.rebuild import rebuild  # which itself makes a View
-
-        return rebuild(values).view
+        return cls(**rebuild(values).view_fields)
 
     @property
     def num_players(self) -> int:

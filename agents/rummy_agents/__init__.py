@@ -2,15 +2,18 @@
 
 import gymnasium
 
-from rummy_agents.advice import Advice, advise
-from rummy_agents.bot import Bot
-from rummy_agents.bot_file import BotFile
-from rummy_agents.evaluation import Evaluation, Score, evaluate
-from rummy_agents.learned_bot import LearnedBot
-from rummy_agents.loading import DIFFICULTIES, BotLike, bot_label, load, read_bot_file
-from rummy_agents.rule_bot import RULE_BOTS
-from rummy_agents.solo import SoloEnv
-from rummy_agents.solo_vector import SoloVectorEnv
+from rummy_agents.arena.evaluation import Evaluation, Score, evaluate
+from rummy_agents.bots.bot_file import BotFile
+from rummy_agents.bots.learned_bot import LearnedBot
+from rummy_agents.bots.loading import DIFFICULTIES, BotLike, bot_label, load, read_bot_file
+from rummy_agents.bots.protocol import Bot
+from rummy_agents.bots.rule_bot import RULE_BOTS
+from rummy_agents.coach.advice import Advice, advise
+from rummy_agents.gym.solo import SoloEnv
+from rummy_agents.gym.solo_vector import SoloVectorEnv
+from rummy_env._support.moved import keep_old_paths
+
+keep_old_paths(__name__)
 
 # Gymnasium's default wrappers would hide action_masks(), and the environment does their checks.
 gymnasium.register(

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from rummy_agents import Evaluation
 from rummy_app.reports import setting_name, with_margin
 from rummy_env import RummyError
-from rummy_env.errors import one_of
+from rummy_env._support.checks import one_of
 
 _COLUMNS = 3
 

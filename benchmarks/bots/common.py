@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rummy_agents import Score
-from rummy_env.files import shipped
+from rummy_env._support.files import shipped
 
 SETTINGS = {
     f"{rules}, {players} players": (rules, players)

@@ -9,9 +9,9 @@ from typing import Any
 from benchmarks.bots import challengers, choices, habits, strength
 from benchmarks.bots.common import SEED, SETTINGS, read
 from rummy_agents import DIFFICULTIES, Score, read_bot_file
-from rummy_agents.published import STRENGTH_FILE
+from rummy_agents.arena.published import STRENGTH_FILE
 from rummy_app.reports import with_margin
-from rummy_env.files import shipped
+from rummy_env._support.files import shipped
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from benchmarks.bots.common import SEED, SETTINGS, fingerprint, plain, read, write
 from rummy_agents import DIFFICULTIES, evaluate
-from rummy_agents.published import STRENGTH_FILE
+from rummy_agents.arena.published import STRENGTH_FILE
 
 RIVALS = ("guide", "counter", "holder")
 BOTS = (*reversed(DIFFICULTIES), *reversed(RIVALS))

@@ -4,16 +4,9 @@ A card is `13 * suit + rank`. A bitboard gives each suit a lane of 16 bits: bits
 to king, and bit 13 is an ace played above the king. The spare bits keep shifts inside a suit.
 """
 
-from typing import Any, TypeAlias
-
-import numpy as np
-from numpy.typing import NDArray
-
+from rummy_env._support.arrays import Row
+from rummy_env.engine.instructions import load_flags, store_flags, trailing_zeros
 from rummy_env.engine.jit import inner
-from rummy_env.engine.machine import load_flags, store_flags, trailing_zeros
-
-Array: TypeAlias = NDArray[Any]
-Row: TypeAlias = NDArray[np.int8]
 
 RANKS = 13
 SUITS = 4

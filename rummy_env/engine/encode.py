@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from rummy_env._support.arrays import Row
 from rummy_env.engine import layout as at
-from rummy_env.engine.bits import CARDS, Row, fold_aces, write_plane
+from rummy_env.engine.bits import CARDS, fold_aces, write_plane
+from rummy_env.engine.instructions import copy_plane, popcount
 from rummy_env.engine.jit import inner
-from rummy_env.engine.machine import copy_plane, popcount
 from rummy_env.engine.state import OVER, State
 
 

@@ -2,15 +2,13 @@
 
 import contextlib
 import functools
-import hashlib
-import inspect
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.core.caching import FunctionCache
+
+from rummy_env.engine.backends.cache import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -28,28 +26,8 @@ def kernel(function: F) -> F:
     compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
     # With no writable folder anywhere, compiling in each process still works.
     with contextlib.suppress(RuntimeError):
-        compiled._cache = _FolderCache(function)
+        compiled._cache = KernelCache(function)
     return cast(F, compiled)
-
-
-class _FolderCache(FunctionCache):
-    """Numba watches only a kernel's own file; this watches the folders of all that it calls."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        called = [each for each in function.__globals__.values() if inspect.isfunction(each)]
-        files = [__file__, inspect.getfile(function), *map(inspect.getfile, called)]
-        folders = {Path(file).parent for file in files}
-        self._sources = tuple(sorted(_fingerprint(folder) for folder in folders))
-
-    def _index_key(self, sig: Any, codegen: Any) -> tuple[Any, ...]:
-        return (*super()._index_key(sig, codegen), self._sources)
-
-
-@functools.cache
-def _fingerprint(folder: Path) -> str:
-    sources = b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))
-    return hashlib.sha256(sources).hexdigest()
 
 
 @contextlib.contextmanager

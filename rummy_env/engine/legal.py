@@ -1,5 +1,6 @@
 """Which moves are legal: one at a time, all as a mask, or one at random."""
 
+from rummy_env._support.arrays import Array, Row
 from rummy_env.engine.actions import (
     DISCARD,
     DRAW_DISCARD,
@@ -18,8 +19,6 @@ from rummy_env.engine.actions import (
 from rummy_env.engine.bits import (
     CARDS,
     ONE_SUIT,
-    Array,
-    Row,
     fold_aces,
     nth_card,
     run_starts,
@@ -28,8 +27,8 @@ from rummy_env.engine.bits import (
     write_plane,
 )
 from rummy_env.engine.chance import below
+from rummy_env.engine.instructions import popcount, trailing_zeros
 from rummy_env.engine.jit import inner
-from rummy_env.engine.machine import popcount, trailing_zeros
 from rummy_env.engine.state import DRAW, OVER, PLAY, State
 from rummy_env.engine.table import fits_high, fits_low, fits_set, table_of
 

@@ -1,6 +1,6 @@
 """The kernels behind `BatchEnv`. Row `i` of each input and output is for `games[chosen[i]]`."""
 
-from rummy_env.engine.bits import Array
+from rummy_env._support.arrays import Array
 from rummy_env.engine.chance import scramble
 from rummy_env.engine.deal import start_game, start_round
 from rummy_env.engine.encode import write_observation

@@ -9,8 +9,8 @@ from rummy_env.engine.actions import (
 )
 from rummy_env.engine.bits import CARDS, bit, fold_aces, hand_points
 from rummy_env.engine.deal import pop_stock, reshuffle
+from rummy_env.engine.instructions import popcount
 from rummy_env.engine.jit import inner
-from rummy_env.engine.machine import popcount
 from rummy_env.engine.state import (
     DRAW,
     FORFEIT,

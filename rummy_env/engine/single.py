@@ -1,6 +1,7 @@
 """The kernels behind `Game`. Each takes an array of one record."""
 
-from rummy_env.engine.bits import CARDS, NO_CARD, Array, Row
+from rummy_env._support.arrays import Array, Row
+from rummy_env.engine.bits import CARDS, NO_CARD
 from rummy_env.engine.deal import deal_from_stock, start_game, start_round
 from rummy_env.engine.encode import write_observation
 from rummy_env.engine.jit import kernel

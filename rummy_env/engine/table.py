@@ -8,7 +8,7 @@ from rummy_env.engine.jit import inner
 from rummy_env.engine.state import State
 
 
-class Table(NamedTuple):
+class TableMelds(NamedTuple):
     """All that decides which cards can be laid down. Bitboards, with a high ace at bit 13."""
 
     sets: int
@@ -18,33 +18,33 @@ class Table(NamedTuple):
 
 
 @inner
-def table_of(game: State) -> Table:
-    return Table(game.sets, game.run_lows, game.run_highs, game.ace_high + 0)
+def table_of(game: State) -> TableMelds:
+    return TableMelds(game.sets, game.run_lows, game.run_highs, game.ace_high + 0)
 
 
 @inner
-def fits_set(table: Table) -> int:
+def fits_set(table: TableMelds) -> int:
     return same_ranks(table.sets) & ~table.sets
 
 
 @inner
-def fits_high(table: Table) -> int:
+def fits_high(table: TableMelds) -> int:
     """The places just above runs."""
     return table.run_highs << 1 & (DECK | ACES * table.ace_high << RANKS)
 
 
 @inner
-def fits_low(table: Table) -> int:
+def fits_low(table: TableMelds) -> int:
     return table.run_lows >> 1 & DECK
 
 
 @inner
-def fits_anywhere(table: Table) -> int:
+def fits_anywhere(table: TableMelds) -> int:
     return fits_set(table) | fold_aces(fits_high(table)) | fits_low(table)
 
 
 @inner
-def after_laying(table: Table, action: int) -> Table:
+def after_laying(table: TableMelds, action: int) -> TableMelds:
     """The table after a meld or lay-off."""
     sets, lows, highs, ace_high = table
     places = PLACES[action]
@@ -57,4 +57,4 @@ def after_laying(table: Table, action: int) -> Table:
         highs ^= places | places >> 1
     else:
         lows ^= places | places << 1
-    return Table(sets, lows, highs, ace_high)
+    return TableMelds(sets, lows, highs, ace_high)

@@ -4,30 +4,54 @@ import contextlib
 import dataclasses
 import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, ClassVar, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 
+from rummy_env._support.checks import brief, one_of, whole_number
+from rummy_env._support.files import check_format, lower_keys
 from rummy_env.cards import CARD_NAMES, card_id, words_in
 from rummy_env.engine.bits import CARDS, RANKS
 from rummy_env.engine.state import MAX_HAND, MAX_PLAYERS
-from rummy_env.errors import RummyError, brief, one_of, whole_number
-from rummy_env.files import check_format, lower_keys
+from rummy_env.errors import RummyError
+from rummy_env.events import ENDINGS, PHASES, RESHUFFLE, Cards, Event, RoundResult
 from rummy_env.moves import ACTION_NAMES, MOVES, action_id
 from rummy_env.rules import MAX_LIMIT, PRESETS, Rules
-from rummy_env.view import ENDINGS, PHASES, RESHUFFLE, VIEW_FORMAT, Cards, Event, RoundResult, View
 
+VIEW_FORMAT = 1
 MAX_SCORE = 2**53  # what JSON numbers hold exactly, and far from overflowing the engine's
 
 _REQUIRED = ("rules", "phase", "hand", "hand_sizes", "melds", "discard_pile")
+_OPTIONAL = (
+    "seat",
+    "to_move",
+    "round",
+    "turn",
+    "taken",
+    "legal_moves",
+    "scores",
+    "stock_size",
+    "history",
+    "winner",
+    "last_round",
+    "format",
+)
 _NULL_IS_A_CLAIM = ("to_move", "taken", "winner")
 
 T = TypeVar("T")
 
 
+class _Dataclass(Protocol):
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+
+ViewLike: TypeAlias = Mapping[str, Any] | _Dataclass
+"""A view's JSON values, or a `View`, which is defined on top of this package."""
+
+
 def read_claims(values: object) -> dict[str, Any]:
     """The fields of a `View` that `values` gives, as the view would hold them."""
-    given = _fields("view", values, [*_names(View), "format"], _REQUIRED)
+    given = _fields("view", values, [*_REQUIRED, *_OPTIONAL], _REQUIRED)
     check_format("the view", _whole(given.pop("format", VIEW_FORMAT)), VIEW_FORMAT)
     rules = _rules(given["rules"])
     with about("hand_sizes"):
@@ -159,7 +183,7 @@ def _names(record: Any) -> list[str]:
 
 
 def _fields(what: str, values: object, valid: list[str], needed: Sequence[str]) -> dict[str, Any]:
-    if isinstance(values, View | Event | RoundResult):
+    if dataclasses.is_dataclass(values):
         values = vars(values)
     if not isinstance(values, Mapping):
         raise RummyError(f"expected the {what}'s keys and their values, not {brief(values)}")

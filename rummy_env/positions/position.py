@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from rummy_env.cards import bitboard, card_id
 from rummy_env.engine.bits import CARDS, RANKS, bit
 from rummy_env.engine.deal import hand_size
-from rummy_env.engine.table import Table, fits_anywhere
+from rummy_env.engine.table import TableMelds, fits_anywhere
 from rummy_env.errors import RummyError
+from rummy_env.events import RESHUFFLE, Cards, Event
 from rummy_env.moves import MOVES, action_id
 from rummy_env.positions.claims import is_set
 from rummy_env.rules import Rules
-from rummy_env.view import RESHUFFLE, Cards, Event
 
 
 def check_no_card_twice(places: Iterable[tuple[str, Iterable[str]]]) -> None:
@@ -54,11 +54,11 @@ class Position:
         """Cards in hands and melds beyond those dealt: 1 between a draw and its discard, else 0."""
         return sum(self.hand_sizes) + len(self.melded) - self.dealt * len(self.hand_sizes)
 
-    def table(self) -> Table:
+    def table(self) -> TableMelds:
         sets = bitboard(card for meld in self.melds if is_set(meld) for card in meld)
         runs = [meld for meld in self.melds if not is_set(meld)]
         highs = sum(bit(card_id(run[-1])) << RANKS * run[-1].startswith("A") for run in runs)
-        return Table(sets, bitboard(run[0] for run in runs), highs, int(self.rules.ace_high))
+        return TableMelds(sets, bitboard(run[0] for run in runs), highs, int(self.rules.ace_high))
 
     def laid_down(self, seat: int, mover: int) -> int:
         """How many cards the seat has put on the table."""

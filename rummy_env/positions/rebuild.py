@@ -1,41 +1,42 @@
 """Replaying a view through the engine, and dealing the cards that its seat has not seen."""
 
 import contextlib
+import dataclasses
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
+from rummy_env._support.checks import MAX_SEED, brief, checked_seed
+from rummy_env.base_game import BaseGame
 from rummy_env.cards import CARD_NAMES, bitboard, card_id, cards_in
 from rummy_env.engine.bits import DECK, bit
 from rummy_env.engine.state import DRAW, PLAY
-from rummy_env.errors import RummyError, brief
-from rummy_env.game import Game
+from rummy_env.errors import RummyError
+from rummy_env.events import RESHUFFLE, Event
 from rummy_env.observation import Observation
-from rummy_env.positions.claims import about, read_claims
+from rummy_env.positions.claims import ViewLike, about, read_claims
 from rummy_env.positions.position import Position, check_no_card_twice
 from rummy_env.positions.scoring import check_earlier_round, opening_scores
-from rummy_env.records import MAX_SEED, checked_seed
-from rummy_env.view import RESHUFFLE, Event, View
 
 
-def observation_from_view(view: View | Mapping[str, Any]) -> Observation:
+def observation_from_view(view: ViewLike) -> Observation:
     """The observation and action mask that the environment gives the view's seat."""
     rebuilt = rebuild(view)
-    return rebuilt.game.observe(rebuilt.view.seat)
+    return rebuilt.game.observe(rebuilt.view_fields["seat"])
 
 
-def rebuild(view: View | Mapping[str, Any]) -> "Rebuilt":
+def rebuild(view: ViewLike) -> "Rebuilt":
     """Check a view. A search deals from one view many times, so recent ones are remembered."""
-    if isinstance(view, View):
+    if dataclasses.is_dataclass(view):
         with contextlib.suppress(TypeError):  # one put together from lists has no hash
             return _rebuild_remembered(view)
     return Rebuilt(view)
 
 
 @functools.lru_cache(maxsize=16)
-def _rebuild_remembered(view: View) -> "Rebuilt":
+def _rebuild_remembered(view: ViewLike) -> "Rebuilt":
     return Rebuilt(view)
 
 
@@ -48,16 +49,16 @@ class Rebuilt:
     group then gives every deal that the seat cannot rule out, all equally likely.
     """
 
-    def __init__(self, values: View | Mapping[str, Any]) -> None:
+    def __init__(self, values: ViewLike) -> None:
         claims = read_claims(values)
-        self.game = Game(claims["rules"], len(claims["hand_sizes"]), seed=0)
+        self.game = BaseGame(claims["rules"], len(claims["hand_sizes"]), seed=0)
         self._groups: list[int] = []
         self._set_up(claims, *_opening(claims))
         self._replay(claims)
-        self.view = self.game.view(claims["seat"])
-        _check_agreement(claims, self.view)
+        self.view_fields = self.game._view_fields(claims["seat"])
+        _check_agreement(claims, self.view_fields)
 
-    def deal(self, seed: int | None) -> Game:
+    def deal(self, seed: int | None) -> BaseGame:
         game = self.game.copy()
         game.seed, game.actions = checked_seed(seed), []
         state, random = game._state, np.random.default_rng(game.seed)
@@ -258,9 +259,9 @@ def _event_name(index: int, event: Event) -> str:
     return f"history: event {index + 1} ({event.move})"
 
 
-def _check_agreement(claims: dict[str, Any], view: View) -> None:
+def _check_agreement(claims: dict[str, Any], facts: dict[str, Any]) -> None:
     for name, claim in claims.items():
-        fact = getattr(view, name)
+        fact = facts[name]
         if name == "melds":
             claim, fact = sorted(claim), sorted(fact)
         if name == "last_round" and claim != fact:

@@ -4,10 +4,10 @@ from typing import Any
 
 from rummy_env.cards import hand_value
 from rummy_env.errors import RummyError
+from rummy_env.events import RoundResult
 from rummy_env.positions.position import Position, check_no_card_twice
-from rummy_env.records import points_earned
 from rummy_env.rules import Rules
-from rummy_env.view import RoundResult
+from rummy_env.states import points_earned
 
 
 def opening_scores(claims: dict[str, Any], start: Position, mover: int) -> list[int]:

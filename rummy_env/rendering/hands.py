@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from rummy_env.view import Cards, View
+from rummy_env.events import Cards
+from rummy_env.view import View
 
 
 def open_hands(view: View, hands: Sequence[Cards] | None) -> Sequence[Cards | None]:

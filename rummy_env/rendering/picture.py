@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
-from rummy_env.engine.bits import Array
+from rummy_env._support.arrays import Array
+from rummy_env.events import Cards
 from rummy_env.rendering import captions, sprites
 from rummy_env.rendering.hands import open_hands
-from rummy_env.view import Cards, View
+from rummy_env.view import View
 
 WIDTH, HEIGHT = 1120, 704  # video encoders want multiples of 16
 

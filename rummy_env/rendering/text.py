@@ -3,9 +3,10 @@
 import textwrap
 from collections.abc import Sequence
 
+from rummy_env.events import Cards
 from rummy_env.rendering import captions
 from rummy_env.rendering.hands import open_hands
-from rummy_env.view import Cards, View
+from rummy_env.view import View
 
 _WIDTH = 79
 _LABEL = 10

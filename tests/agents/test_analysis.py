@@ -5,10 +5,10 @@ import random
 import numba
 import pytest
 
-from rummy_agents.kernels import analysis
+from rummy_agents.analysis import hand as analysis
 from rummy_env.cards import bitboard, names_in
 from rummy_env.engine.bits import RANKS
-from rummy_env.engine.table import Table
+from rummy_env.engine.table import TableMelds
 from tests.agents import plain
 
 
@@ -21,7 +21,7 @@ def analyse(hand, table, candidates):
 def compiled(hand, melds, ace_high, candidates=()):
     sets = [meld for meld in melds if meld[0][0] == meld[1][0]]
     runs = [meld for meld in melds if meld not in sets]
-    table = Table(
+    table = TableMelds(
         sets=sum(map(bitboard, sets)),
         run_lows=bitboard(run[0] for run in runs),
         run_highs=sum(bitboard(run[-1:]) << RANKS * (run[-1][0] == "A") for run in runs),

@@ -6,8 +6,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from rummy_agents import arena, evaluate, load
-from rummy_agents.seating import SeatedBot
+from rummy_agents import evaluate, load
+from rummy_agents.arena import games as arena
+from rummy_agents.bots.seating import SeatedBot
 from rummy_env import Game, Rules, RummyError, action_id
 from tests.agents.helpers import (
     Diarist,

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from rummy_agents import DIFFICULTIES, RULE_BOTS, LearnedBot, bot_label, load, loading
-from rummy_agents.rule_bot import RuleBot
+from rummy_agents import DIFFICULTIES, RULE_BOTS, LearnedBot, bot_label, load
+from rummy_agents.bots import loading
+from rummy_agents.bots.rule_bot import RuleBot
 from rummy_env import BatchEnv, RummyError
 from tests.agents.helpers import Diarist, untrained_bot_file
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from rummy_agents.statistics import ratings, share_interval
+from rummy_agents.arena.statistics import ratings, share_interval
 
 
 def test_independent_games_get_wilsons_interval():

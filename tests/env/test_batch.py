@@ -22,8 +22,8 @@ from rummy_env import (
     action_id,
     split_observation,
 )
+from rummy_env._support.threads import WorkerThreads
 from rummy_env.batch import FEWEST_SHARED
-from rummy_env.crew import Crew
 from tests.env.playing import HOUSE, SETTINGS, eager_action, same_observation
 
 SHARED = FEWEST_SHARED + 5  # enough games for threads to be used, in unequal shares
@@ -322,7 +322,7 @@ def test_a_forked_child_starts_threads_of_its_own():
 
 
 def test_an_error_in_one_thread_reaches_the_caller_once_all_have_stopped():
-    crew, done = Crew(3), []
+    crew, done = WorkerThreads(3), []
 
     def work(share):
         time.sleep(0.02 * share)

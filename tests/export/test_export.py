@@ -12,9 +12,10 @@ from typer.testing import CliRunner
 
 import rummy_training
 from rummy_agents import DIFFICULTIES, BotFile
+from rummy_agents.export import check
+from rummy_agents.export import model as policy
 from rummy_app.cli import app
 from rummy_env import RummyError
-from rummy_training.exporting import check, policy
 
 
 @pytest.fixture

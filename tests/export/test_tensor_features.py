@@ -5,16 +5,16 @@ import pytest
 
 import rummy_agents
 from rummy_agents import LearnedBot
+from rummy_agents.analysis.info_state import NO_MOVE
+from rummy_agents.export.check import SETTINGS, real_positions, run_model
 from rummy_agents.features import features_of
-from rummy_agents.kernels import feature_layout as layout
-from rummy_agents.kernels.position import NO_MOVE
+from rummy_agents.features.v1 import layout as layout
+from rummy_agents.features.v1.onnx.context import context
+from rummy_agents.features.v1.onnx.options import options
+from rummy_agents.features.v1.onnx.tokens import tokens
+from rummy_agents.graph.info_state import TensorInfoState
+from rummy_agents.graph.tensor import Graph, where
 from rummy_env import CARD_NAMES, NUM_ACTIONS, OBSERVATION_SIZE, Game, Rules
-from rummy_training.exporting.check import SETTINGS, real_positions, run_model
-from rummy_training.exporting.context import context
-from rummy_training.exporting.options import options
-from rummy_training.exporting.position import Position
-from rummy_training.exporting.tensor import Graph, where
-from rummy_training.exporting.tokens import tokens
 from tests.export.bots import random_bot
 
 CUSTOM_SETTINGS = [
@@ -44,7 +44,7 @@ def crowded_positions(games):
 @pytest.fixture(scope="module")
 def features_model():
     graph = Graph()
-    position = Position(graph.input("observation", np.int8, OBSERVATION_SIZE))
+    position = TensorInfoState(graph.input("observation", np.int8, OBSERVATION_SIZE))
     mask = graph.input("action_mask", np.int8, NUM_ACTIONS)
     outputs = {
         "tokens": (tokens(position), (layout.MAX_TOKENS, layout.TOKEN_SIZE)),

@@ -10,10 +10,10 @@ import rummy_agents
 from benchmarks.bots import challengers, habits, page, strength
 from benchmarks.bots.common import SETTINGS, fingerprint, read
 from rummy_agents import DIFFICULTIES
-from rummy_agents.published import STRENGTH_FILE
+from rummy_agents.arena.published import STRENGTH_FILE
 from rummy_app.cli import app
 from rummy_env import Rules
-from rummy_env.files import shipped
+from rummy_env._support.files import shipped
 
 
 @pytest.mark.parametrize(("upper", "lower"), strength.LADDER)

@@ -10,7 +10,7 @@ import pytest
 import rummy_agents
 from rummy_env import Rules
 from rummy_training import Recipe, train
-from rummy_training.run_folder import read_state
+from rummy_training.runs.folder import read_state
 from tests.training.runs import assert_whole_logs, log_rows
 
 STORED = Path(__file__).parent / "stored"

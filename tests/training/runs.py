@@ -9,7 +9,7 @@ import time
 import numpy as np
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from rummy_training.run_folder import read_state
+from rummy_training.runs.folder import read_state
 
 TINY = {
     "width": 8,

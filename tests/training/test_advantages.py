@@ -3,8 +3,8 @@ import pytest
 
 from rummy_env import Rules
 from rummy_env.batch import Results
-from rummy_training.experience import Chains, Experience, round_outcomes
-from rummy_training.ppo import choose_decisions
+from rummy_training.ppo.experience import Chains, Experience, round_outcomes
+from rummy_training.ppo.update import choose_decisions
 
 NOBODY = -1
 

@@ -3,15 +3,15 @@ import pytest
 import torch
 
 import rummy_agents
-from rummy_agents.bot_file import BotFile, Network
+from rummy_agents.analysis.info_state import NO_MOVE
+from rummy_agents.bots.bot_file import BotFile, Network
+from rummy_agents.bots.network import Shape
 from rummy_agents.features import features_of
-from rummy_agents.kernels.position import NO_MOVE
-from rummy_agents.network import Shape
 from rummy_env import NUM_ACTIONS, BatchEnv, Game
 from rummy_training import train
-from rummy_training.kernels.hidden import CARD_ANSWERS, SECRET_SIZE, write_hidden
-from rummy_training.model import Model
-from rummy_training.muon import orthogonalised
+from rummy_training.ppo.hidden import CARD_ANSWERS, SECRET_SIZE, write_hidden
+from rummy_training.ppo.muon import orthogonalised
+from rummy_training.ppo.networks import Model
 from tests.learned.positions import deck_with, positions
 from tests.training.runs import TINY, log_rows
 

@@ -12,7 +12,7 @@ import pytest
 
 import rummy_agents
 from rummy_training import train
-from rummy_training.run_folder import read_state
+from rummy_training.runs.folder import read_state
 from tests.training.runs import (
     assert_same_run,
     assert_whole_logs,

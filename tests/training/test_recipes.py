@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from rummy_env import Rules, RummyError
-from rummy_env.files import shipped
+from rummy_env._support.files import shipped
 from rummy_training import Recipe
 
 SHIPPED = sorted(path.stem for path in (shipped("configs") / "recipes").glob("*.toml"))

@@ -14,8 +14,9 @@ from typer.testing import CliRunner
 import rummy_agents
 from rummy_app.cli import app
 from rummy_env import RummyError
-from rummy_training import export, ppo, train, trainer
-from rummy_training.run_folder import read_state, write_state
+from rummy_training import export, train, trainer
+from rummy_training.ppo import update as ppo
+from rummy_training.runs.folder import read_state, write_state
 from tests.learned.positions import positions
 from tests.training.runs import TINY, assert_same_run, assert_whole_logs, log_rows, recipe_file
 

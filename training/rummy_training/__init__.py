@@ -1,8 +1,9 @@
-"""How bots are made: self-play PPO, and export."""
+"""How bots are made: self-play PPO."""
 
 from typing import TYPE_CHECKING
 
-from rummy_training.exporting import export
+from rummy_agents.export import export
+from rummy_env._support.moved import keep_old_paths
 from rummy_training.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -17,5 +18,7 @@ else:
 
         return getattr(trainer, name)
 
+
+keep_old_paths(__name__)
 
 __all__ = ["Recipe", "Report", "export", "train"]

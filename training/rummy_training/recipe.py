@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from rummy_agents import DIFFICULTIES, RULE_BOTS
-from rummy_agents.bot_file import TEMPERATURES
+from rummy_agents.bots.bot_file import TEMPERATURES
 from rummy_env import PRESETS, Rules, RummyError
-from rummy_env.errors import brief, one_of, real_number, unknown, whole_number
-from rummy_env.files import looks_like_file, lower_keys, read_toml, shipped
-from rummy_env.records import MAX_SEED, checked_players
+from rummy_env._support.checks import MAX_SEED, brief, one_of, real_number, unknown, whole_number
+from rummy_env._support.files import looks_like_file, lower_keys, read_toml, shipped
+from rummy_env.rules import checked_players
 
 RECIPE_FORMAT = 1
 PAST = "past"  # the opponent that is a snapshot of the learner

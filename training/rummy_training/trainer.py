@@ -13,15 +13,15 @@ from pathlib import Path
 import torch
 
 from rummy_agents import BotFile, LearnedBot
-from rummy_agents.bot_file import RUN_BOT_NAME
+from rummy_agents.bots.bot_file import RUN_BOT_NAME
 from rummy_env import RulesLike, RummyError
-from rummy_training import run_folder
-from rummy_training.curve import draw_curve
-from rummy_training.learner import Learner
-from rummy_training.logs import Logs
+from rummy_training.ppo.learner import Learner
 from rummy_training.ranks import Ranks, joined
 from rummy_training.recipe import Recipe, RecipeLike, continued
-from rummy_training.saved_state import History, capture, restore
+from rummy_training.runs import folder as run_folder
+from rummy_training.runs.logs import Logs
+from rummy_training.runs.plots import draw_curve
+from rummy_training.runs.saved_state import History, capture, restore
 
 _DEFAULT_RECIPE = "default"
 SAVE_SECONDS = 15.0

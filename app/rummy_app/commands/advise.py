@@ -32,7 +32,7 @@ def advise(
 ) -> None:
     """Rank the legal moves of a position, as a bot sees them."""
     import rummy_agents
-    from rummy_env.files import MAX_TEXT_BYTES
+    from rummy_env._support.files import MAX_TEXT_BYTES
 
     with _opened(file) as source:
         if stream:
@@ -60,9 +60,9 @@ def _opened(file: str) -> contextlib.AbstractContextManager[BinaryIO]:
 
 
 def _view_in(data: bytes, source: str) -> "View":
-    from rummy_agents.json_input import parse_json
     from rummy_env import View
-    from rummy_env.files import decode_text
+    from rummy_env._support.files import decode_text
+    from rummy_env._support.json_input import parse_json
 
     return View.from_dict(parse_json(decode_text(data, source), source))
 
@@ -73,7 +73,7 @@ def _prints_set_aside() -> contextlib.AbstractContextManager[object]:
 
 
 def _answer_lines(source: BinaryIO, bot: str) -> None:
-    from rummy_agents.advice import ADVICE_FORMAT, Adviser
+    from rummy_agents.coach.advice import ADVICE_FORMAT, Adviser
     from rummy_env import RummyError
 
     with _prints_set_aside():
@@ -90,7 +90,7 @@ def _answer_lines(source: BinaryIO, bot: str) -> None:
 
 def _read_lines(stream: BinaryIO) -> Iterator[bytes]:
     """Each line as soon as it arrives. One past the size limit is cut off there, and stays past."""
-    from rummy_env.files import MAX_TEXT_BYTES
+    from rummy_env._support.files import MAX_TEXT_BYTES
 
     piece = stream.readline(MAX_TEXT_BYTES + 2)
     # In little-endian UTF-16 a line's last byte comes after the one that means "new line".

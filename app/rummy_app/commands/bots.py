@@ -30,7 +30,7 @@ def bots(
 
     from rich.console import Console
 
-    from rummy_agents.published import published_strength
+    from rummy_agents.arena.published import published_strength
     from rummy_app import reports
 
     scores = published_strength(rules, players)

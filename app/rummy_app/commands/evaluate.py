@@ -27,7 +27,7 @@ def evaluate(
     from rich.console import Console
 
     import rummy_agents
-    from rummy_agents.loading import factory_of
+    from rummy_agents.bots.loading import factory_of
     from rummy_app import reports
     from rummy_env import RummyError
 

@@ -8,10 +8,10 @@ from functools import cached_property, partial
 from typing import Literal
 
 import rummy_agents
-from rummy_agents.loading import Factory, factory_of
+from rummy_agents.bots.loading import Factory, factory_of
 from rummy_app.table.thinking import BotError, Thinker, resolve
 from rummy_env import Game, Observation, Rules
-from rummy_env.errors import unknown
+from rummy_env._support.checks import unknown
 from rummy_env.moves import action_number
 
 DEFAULT_BOT = "medium"

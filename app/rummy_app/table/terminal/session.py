@@ -12,8 +12,8 @@ from rummy_app.table.table import Table
 from rummy_app.table.terminal import display
 from rummy_app.table.thinking import BotError
 from rummy_env import Game, MalformedMoveError, RummyError, action_name, card_id
+from rummy_env._support.checks import brief
 from rummy_env.cards import RANK_LETTERS
-from rummy_env.errors import brief
 
 SEAT = 0
 

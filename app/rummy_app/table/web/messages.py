@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Any, TypeAlias, TypeVar
 
 from rummy_env import RummyError
-from rummy_env.errors import brief, unknown
+from rummy_env._support.checks import brief, unknown
 
 MAX_MESSAGE_BYTES = 2048
 MAX_NAME_LENGTH = 20

@@ -9,7 +9,7 @@ from rummy_app.table.web.messages import Message, allow_only, field
 from rummy_app.table.web.room import Room
 from rummy_app.table.web.seats import Guest
 from rummy_env import MOVES, RummyError
-from rummy_env.errors import one_of
+from rummy_env._support.checks import one_of
 
 
 def handle(room: Room, guest: Guest, message: Message) -> None:

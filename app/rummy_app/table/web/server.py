@@ -11,7 +11,7 @@ import uvicorn
 from rummy_app.table.web.app import create_app
 from rummy_app.table.web.rooms import Rooms
 from rummy_env import RummyError
-from rummy_env.errors import brief, whole_number
+from rummy_env._support.checks import brief, whole_number
 
 # Up to this size an oversized message gets its refusal; past it the socket is closed unread.
 _MAX_FRAME_BYTES = 1 << 20

@@ -13,8 +13,8 @@ from rummy_app.table.web.messages import (
 )
 from rummy_app.table.web.seats import Guest, Seat
 from rummy_env import PRESETS, Rules, RummyError
-from rummy_env.errors import brief, one_of, whole_number
-from rummy_env.records import checked_players
+from rummy_env._support.checks import brief, one_of, whole_number
+from rummy_env.rules import checked_players
 
 PACES = {"slow": 1.5, "normal": 0.9, "fast": 0.4, "instant": 0.0}
 """Seconds before each move of a bot."""

@@ -1,0 +1,61 @@
+"""An observation read back into bitboards."""
+
+from typing import NamedTuple
+
+from rummy_env._support.arrays import Row
+from rummy_env.engine import layout as at
+from rummy_env.engine.actions import NUM_ACTIONS
+from rummy_env.engine.bits import ACES, CARDS, DECK, RANKS, bit, read_plane
+from rummy_env.engine.instructions import popcount
+from rummy_env.engine.jit import inner
+from rummy_env.engine.state import MAX_HAND, MAX_PLAYERS
+from rummy_env.engine.table import TableMelds
+
+NO_MOVE = -1
+
+
+class InfoState(NamedTuple):
+    hand: int
+    table: TableMelds
+    melded: int  # every card on the table
+    top: int  # the top discard, if there is one
+    shown: int  # cards that others took from the pile and still hold
+    unseen: int  # cards whose place the seat has not seen
+    drawing: bool
+
+
+@inner
+def read_info_state(row: Row) -> InfoState:
+    highs = read_plane(row, at.RUN_HIGHS)
+    highs = highs & ~ACES | (highs & ACES) << RANKS
+    sets = read_plane(row, at.SETS)
+    table = TableMelds(sets, read_plane(row, at.RUN_LOWS), highs, (row[at.ACE_HIGH] != 0) + 0)
+    hand, melded = read_plane(row, at.HAND), sets | read_plane(row, at.RUNS)
+    shown = 0
+    for place in range(1, MAX_PLAYERS):
+        shown |= read_plane(row, at.SHOWN + CARDS * place)
+    unseen = DECK & ~(hand | melded | shown | read_plane(row, at.PILE))
+    return InfoState(
+        hand, table, melded, recent_cards(row, at.PILE, 1), shown, unseen, row[at.PHASE] != 0
+    )
+
+
+@inner
+def recent_cards(row: Row, offset: int, limit: int) -> int:
+    """The cards whose entry in a plane of ages or depths is from 1 to `limit`."""
+    cards = 0
+    for card in range(CARDS):
+        cards |= bit(card) * (0 < row[offset + card] <= limit)
+    return cards
+
+
+@inner
+def can_move(position: InfoState, mask: Row) -> bool:
+    """Whether there is a move to make, in a position that the kernels can safely analyse."""
+    cards = position.hand | position.top * position.drawing
+    if not position.hand or popcount(cards) > MAX_HAND or (position.drawing and not position.top):
+        return False
+    for action in range(NUM_ACTIONS):  # noqa: SIM110 - kernels have no generators
+        if mask[action]:
+            return True
+    return False

@@ -1,0 +1,129 @@
+"""How strong bots are against each other."""
+
+import dataclasses
+import itertools
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rummy_agents.arena.games import Tally, play_deals
+from rummy_agents.arena.statistics import ratings, share_interval
+from rummy_agents.bots.loading import BotLike
+from rummy_agents.bots.seating import SeatedBot
+from rummy_env import Rules, RulesLike, RummyError
+from rummy_env._support.checks import MAX_SEED, checked_seed, whole_number
+from rummy_env.rules import checked_players
+
+EVALUATION_FORMAT = 1
+MAX_DEALS = 10_000_000  # a pairing keeps 48 bytes for each deal
+_ARENA_STREAM = 0xA7E4A  # keeps these deals apart from those that the same seed trains on
+
+
+@dataclass(frozen=True)
+class Score:
+    """How one seat of a bot fared. Rates are over all games, stalemates included."""
+
+    name: str
+    win_rate: float
+    win_rate_ci: tuple[float, float]
+    """A 95% interval, computed over deals."""
+    points_per_round: float
+    stalemate_rate: float
+    """The share of rounds in which nobody went out."""
+    games: int
+    rating: float
+    """On the Elo scale, with the bots' mean at zero."""
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    rules: Rules
+    num_players: int
+    deals: int
+    seed: int
+    bots: tuple[Score, ...]
+    """In the order given. With more than two bots, each is over its row of the cross-table."""
+    cross_table: tuple[tuple[Score | None, ...], ...]
+    """`[a][b]` is one seat of bot a against copies of bot b; None where that was not played."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"format": EVALUATION_FORMAT} | dataclasses.asdict(self)
+
+
+def evaluate(
+    bots: Sequence[BotLike],
+    rules: RulesLike = "basic",
+    num_players: int = 2,
+    deals: int = 1000,
+    seed: int = 0,
+    *,
+    on_progress: Callable[[int, int], object] | None = None,
+) -> Evaluation:
+    """Seat the first of two bots against copies of the second, or play more in every pairing.
+
+    Each deal is played from every seat. `on_progress` gets the games played and their total.
+    """
+    if isinstance(bots, str | os.PathLike) or not isinstance(bots, Sequence) or len(bots) < 2:
+        raise RummyError("an evaluation needs a list of at least two bots")
+    rules, num_players = Rules.load(rules), checked_players(num_players)
+    deals, seed = whole_number("deals", deals, 1, MAX_DEALS), checked_seed(seed)
+    random = np.random.default_rng([_ARENA_STREAM, seed])
+    seated = [SeatedBot(bot, int(random.integers(MAX_SEED))) for bot in bots]
+    seeds = np.random.default_rng([_ARENA_STREAM, seed, 1]).integers(MAX_SEED, size=deals)
+
+    # With two seats, a against b is also b against a.
+    one_way = num_players == 2 or len(bots) == 2
+    pairs = list(
+        (itertools.combinations if one_way else itertools.permutations)(range(len(bots)), 2)
+    )
+    played = 0
+
+    def on_games(count: int) -> None:
+        nonlocal played
+        played += count
+        if on_progress:
+            on_progress(played, len(pairs) * deals * num_players)
+
+    tallies = {
+        (a, b): play_deals(seated[a], seated[b], rules, num_players, seeds, on_games)
+        for a, b in pairs
+    }
+    scores, table = _summarise([bot.name for bot in seated], tallies, num_players)
+    return Evaluation(rules, num_players, deals, seed, scores, table)
+
+
+def _summarise(
+    names: list[str], tallies: dict[tuple[int, int], Tally], num_players: int
+) -> tuple[tuple[Score, ...], tuple[tuple[Score | None, ...], ...]]:
+    bots = range(len(names))
+    wins = np.zeros((2, len(names), len(names)))
+    for (a, b), tally in tallies.items():
+        wins[:, a, b] = tally.wins.sum(axis=1)
+    elo = ratings(wins[0], wins[1], num_players)
+
+    def score(bot: int, played: list[Tally], seats: int = 1) -> Score:
+        games_per_deal = len(played) * num_players
+        per_deal = np.sum([tally.wins[0] for tally in played], axis=0) / (games_per_deal * seats)
+        rounds = sum(int(tally.rounds.sum()) for tally in played)
+        return Score(
+            name=names[bot],
+            win_rate=float(per_deal.mean()),
+            win_rate_ci=share_interval(per_deal),
+            points_per_round=sum(int(tally.points[0].sum()) for tally in played) / (rounds * seats),
+            stalemate_rate=sum(int(tally.stalemates.sum()) for tally in played) / rounds,
+            games=games_per_deal * len(per_deal),
+            rating=float(elo[bot]),
+        )
+
+    if num_players == 2:
+        tallies = tallies | {(b, a): tally.swapped() for (a, b), tally in tallies.items()}
+    table = tuple(
+        tuple(score(a, [tallies[a, b]]) if (a, b) in tallies else None for b in bots) for a in bots
+    )
+    if len(names) == 2:
+        only = tallies[0, 1]
+        return (score(0, [only]), score(1, [only.swapped()], num_players - 1)), table
+    return tuple(score(a, [tallies[a, b] for b in bots if b != a]) for a in bots), table

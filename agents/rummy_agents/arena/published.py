@@ -1,0 +1,21 @@
+"""The strength of the shipped bots, as measured for this release."""
+
+import json
+
+from rummy_agents.arena.evaluation import Score
+from rummy_env import PRESETS
+from rummy_env._support.checks import one_of
+from rummy_env._support.files import shipped
+from rummy_env.rules import checked_players
+
+STRENGTH_FILE = shipped("checkpoints") / "strength.json"
+
+
+def published_strength(preset: str = "basic", num_players: int = 2) -> dict[str, Score]:
+    """Each shipped bot's results against copies of `guide`."""
+    setting = f"{one_of('rules', preset, PRESETS)}, {checked_players(num_players)} players"
+    table = json.loads(STRENGTH_FILE.read_text(encoding="utf-8"))["settings"][setting]
+    return {
+        name: Score(**row["guide"] | {"win_rate_ci": tuple(row["guide"]["win_rate_ci"])})
+        for name, row in table.items()
+    }

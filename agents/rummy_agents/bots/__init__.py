@@ -1,0 +1,1 @@
+"""Who plays: the bot protocol, rule bots, learned bots and their files."""

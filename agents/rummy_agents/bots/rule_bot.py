@@ -1,0 +1,25 @@
+"""The bots that follow fixed rules."""
+
+import numpy as np
+
+from rummy_agents.bots import rule_play
+from rummy_agents.bots.protocol import BatchBot
+from rummy_env._support.arrays import Array
+
+_STYLES = {
+    "random": rule_play.RANDOM,
+    "guide": rule_play.GUIDE,
+    "counter": rule_play.COUNTER,
+    "holder": rule_play.HOLDER,
+}
+RULE_BOTS = tuple(_STYLES)
+
+
+class RuleBot(BatchBot):
+    """One of RULE_BOTS. A deterministic one always breaks a position's ties the same way."""
+
+    def _choose(self, observations: Array, masks: Array) -> Array:
+        actions = np.empty(len(observations), np.int64)
+        seed = rule_play.FROM_POSITION if self.deterministic else self._next_seed()
+        rule_play.choose(_STYLES[self.name], seed, observations, masks, actions)
+        return actions

@@ -1,0 +1,102 @@
+"""The rule bots. They are yardsticks: a change in how one plays needs a new name."""
+
+from rummy_agents.analysis.hand import completers, is_tidy, loose_cards, loose_count, outlook
+from rummy_agents.analysis.info_state import NO_MOVE, InfoState, can_move, read_info_state
+from rummy_env._support.arrays import Array, Row
+from rummy_env.engine.actions import DISCARD, DRAW_DISCARD, DRAW_STOCK, LAYOFF_SET, NUM_ACTIONS
+from rummy_env.engine.bits import (
+    bit,
+    card_points,
+    fold_aces,
+    lowest_card,
+    nth_card,
+    read_plane,
+    same_ranks,
+    with_high_aces,
+)
+from rummy_env.engine.chance import below, scramble
+from rummy_env.engine.instructions import popcount
+from rummy_env.engine.jit import inner, kernel
+from rummy_env.engine.table import fits_anywhere
+
+RANDOM, GUIDE, COUNTER, HOLDER = range(4)
+FROM_POSITION = -1  # in place of a seed: the same position always gets the same move
+
+
+@kernel
+def choose(style: int, seed: int, observations: Array, masks: Array, actions: Array) -> None:
+    for row in range(len(actions)):
+        position, mask = read_info_state(observations[row]), masks[row]
+        if seed == FROM_POSITION:
+            random = scramble(position.hand, position.unseen)
+        else:
+            random = scramble(seed, row)
+        if not can_move(position, mask):
+            actions[row] = NO_MOVE
+        elif style == RANDOM:
+            actions[row] = _any_legal(mask, random)
+        else:
+            actions[row] = _by_rule(style, position, mask, random)
+
+
+@inner
+def _any_legal(mask: Row, random: int) -> int:
+    count = 0
+    for action in range(NUM_ACTIONS):
+        count += mask[action] != 0
+    skip = below(random, count)
+    for action in range(NUM_ACTIONS):
+        skip -= mask[action] != 0
+        if skip < 0:
+            return action
+    return NO_MOVE
+
+
+@inner
+def _by_rule(style: int, position: InfoState, mask: Row, random: int) -> int:
+    hand, table = position.hand, position.table
+    loose = loose_count(hand, table)
+    if position.drawing:
+        after = loose_count(hand | position.top, table)
+        return DRAW_DISCARD if after <= loose else DRAW_STOCK
+
+    if style != HOLDER or loose <= 1:
+        for action in range(LAYOFF_SET, NUM_ACTIONS):
+            if mask[action] and is_tidy(hand, table, loose, action):
+                return action
+
+    legal = read_plane(mask, DISCARD)
+    remaining = legal & loose_cards(hand, table, loose)
+    best_cards, best_score = legal, -(1 << 30)
+    while remaining:
+        card = lowest_card(remaining)
+        remaining &= remaining - 1
+        score = _guide_score(position, card) if style == GUIDE else _counter_score(position, card)
+        if score > best_score:
+            best_cards, best_score = bit(card), score
+        elif score == best_score:
+            best_cards |= bit(card)
+    if not best_cards:
+        return NO_MOVE
+    return DISCARD + nth_card(best_cards, below(random, popcount(best_cards)))
+
+
+@inner
+def _guide_score(position: InfoState, card: int) -> int:
+    """In tenths, so that ties are exact."""
+    others, ace_high = position.hand ^ bit(card), position.table.ace_high
+    place, places = with_high_aces(bit(card), ace_high), with_high_aces(others, ace_high)
+    of_rank = popcount(others & same_ranks(bit(card)))
+    adjacent = popcount(fold_aces(places & (place << 1 | place >> 1)))
+    gapped = popcount(fold_aces(places & (place << 2 | place >> 2)))
+    return int(10 * card_points(card) - 60 * (of_rank + adjacent) - 36 * gapped)
+
+
+@inner
+def _counter_score(position: InfoState, card: int) -> int:
+    """In twentieths, so that ties are exact."""
+    table = position.table
+    after = outlook(position.hand ^ bit(card), table, position.unseen)
+    risky = bit(card) & (fits_anywhere(table) | completers(position.shown, table.ace_high)) != 0
+    score = after.total_gain + 3 * popcount(after.winning) - 20 * after.loose - 4 * risky
+    return int(20 * score + card_points(card))

@@ -1,0 +1,105 @@
+"""What a bot would play in a position that someone describes."""
+
+import dataclasses
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from rummy_agents.bots.bot_file import goal_of
+from rummy_agents.bots.learned_bot import LearnedBot
+from rummy_agents.bots.loading import BotLike, bot_label, load
+from rummy_agents.bots.seating import SeatedBot
+from rummy_env import (
+    ACTION_NAMES,
+    NUM_ACTIONS,
+    Observation,
+    RummyError,
+    View,
+    observation_from_view,
+)
+from rummy_env._support.arrays import Array
+from rummy_env._support.files import read_text
+from rummy_env._support.json_input import parse_json
+
+ADVICE_FORMAT = 1
+
+ViewLike: TypeAlias = View | Mapping[str, Any] | str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class RankedMove:
+    move: str
+    probability: float
+    """How often the bot plays it here."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    bot: str
+    moves: tuple[RankedMove, ...]
+    """Every legal move, best first."""
+    value: float | None
+    """The bot's estimate of the seat's chance of winning. Only a learned bot has one."""
+    goal: str
+    """What is to be won: the `round`, or the `match` where the rules set a target."""
+
+    def to_dict(self) -> dict[str, Any]:
+        moves = [dataclasses.asdict(move) for move in self.moves]
+        return {"format": ADVICE_FORMAT, **vars(self), "moves": moves}
+
+
+def advise(view: ViewLike, bot: BotLike = "expert") -> Advice:
+    """Rank the legal moves of a view, given as itself, as JSON values or as a JSON file.
+
+    A bot that is not a learned one gives all the probability to the move that it plays.
+    """
+    return Adviser(bot).advise(view)
+
+
+class Adviser:
+    """A bot loaded once for many positions. It remembers nothing from one to the next."""
+
+    def __init__(self, bot: BotLike) -> None:
+        self._name = bot_label(bot)
+        player = load(bot, seed=0, deterministic=True)
+        self._learned = player if isinstance(player, LearnedBot) else None
+        # An instance that may remember would be copied, which not all can be: use its factory.
+        self._seated = SeatedBot(player if hasattr(player, "act_batch") else bot, seed=0)
+
+    def advise(self, view: ViewLike) -> Advice:
+        known = _movers_view(view)
+        batch = {key: row[None] for key, row in observation_from_view(known).items()}
+        if self._learned is None:
+            probabilities, value = np.zeros(NUM_ACTIONS), None
+            probabilities[self._move(batch)] = 1
+        else:
+            (probabilities,), values = self._learned.predict(batch)
+            value = float(values[0])
+        moves = _ranked(probabilities, batch["action_mask"][0])
+        return Advice(self._name, moves, value, goal_of(known.rules))
+
+    def _move(self, batch: Observation) -> Array:
+        only = np.zeros(1, np.int64)
+        try:
+            return self._seated.act(batch | {"player": only}, only, only)
+        finally:
+            self._seated.finish(only)
+
+
+def _movers_view(given: Any) -> View:
+    if isinstance(given, str | os.PathLike):
+        given = parse_json(read_text(given), str(given))
+    view = View.from_dict(given)
+    if view.to_move is None:
+        raise RummyError("the game is over, so there is no move to advise")
+    if view.to_move != view.seat:
+        raise RummyError(f"seat {view.to_move} is to move, but this is seat {view.seat}'s view")
+    return view
+
+
+def _ranked(probabilities: Array, mask: Array) -> tuple[RankedMove, ...]:
+    moves = (RankedMove(ACTION_NAMES[a], float(probabilities[a])) for a in np.flatnonzero(mask))
+    return tuple(sorted(moves, key=lambda move: -move.probability))

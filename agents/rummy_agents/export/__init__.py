@@ -1,0 +1,52 @@
+"""A learned bot as a file for other programs.
+
+`model` joins the features' ONNX twin to the network, `check` holds the result against the bot, and
+`description` writes what a port needs.
+"""
+
+import os
+from pathlib import Path
+
+from rummy_agents import BotLike, LearnedBot, bot_label, read_bot_file
+from rummy_agents.bots.bot_file import RUN_BOT_NAME, RUN_STATE_NAME
+from rummy_env import RummyError
+from rummy_env._support.writing import write_atomically
+
+
+def export(bot: BotLike, out: str | os.PathLike[str]) -> tuple[Path, ...]:
+    """Write a learned bot to a `.safetensors` or `.onnx` file, and return the paths written.
+
+    An ONNX model is first checked against the bot, and gets a `.json` description beside it.
+    """
+    path = Path(out)
+    kind = path.suffix.lower()
+    if kind not in (".onnx", ".safetensors"):
+        raise RummyError(f"cannot export to {path}: the name must end in .onnx or .safetensors")
+    if path.is_dir():
+        raise RummyError(f"cannot export to {path}: it is a folder")
+    if path.name in (RUN_BOT_NAME, RUN_STATE_NAME) and path.with_name(RUN_STATE_NAME).exists():
+        raise RummyError(f"cannot export to {path}: it belongs to a training run")
+    file = read_bot_file(bot)
+    if kind == ".safetensors":
+        file.save(path)
+        return (path,)
+    return _export_onnx(LearnedBot(file, bot_label(bot), seed=0), path)
+
+
+def _export_onnx(bot: LearnedBot, path: Path) -> tuple[Path, Path]:
+    # Imported here, because only these need the `export` extra.
+    from rummy_agents.export.check import check_model
+    from rummy_agents.export.description import describe, is_description
+    from rummy_agents.export.model import build_model
+
+    beside = path.with_suffix(".json")
+    if beside.exists() and not is_description(beside):
+        raise RummyError(
+            f"the model's description would overwrite {beside}, which is something else: "
+            "move that, or export under another name"
+        )
+    model = build_model(bot.file).SerializeToString()
+    description = describe(bot, model, check_model(model, bot))
+    write_atomically(path, model)
+    write_atomically(beside, description)
+    return path, beside

@@ -1,0 +1,75 @@
+"""Comparing an exported model with the bot it was made from."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import onnxruntime
+
+from rummy_agents import LearnedBot
+from rummy_agents.bots.rule_bot import RuleBot
+from rummy_env import PRESETS, BatchEnv, Observation, Rules, RummyError
+from rummy_env._support.arrays import Array
+from rummy_env.engine.state import MAX_PLAYERS
+
+SETTINGS = [(rules, size) for rules in PRESETS.values() for size in range(2, MAX_PLAYERS + 1)]
+POSITIONS = 2000
+TOLERANCE = 1e-3  # room for sums in another order, magnified by a sharp policy
+
+_INPUTS = "observation", "action_mask"
+_CHUNK = 16  # positions in one run of the model: few enough to stay in the processor's cache
+_GAMES_EACH, _MOVES = 6, 400  # long enough for reshuffles, and for matches to be decided
+
+
+def real_positions(
+    bot: LearnedBot, settings: Sequence[tuple[Rules, int]], count: int, seed: int = 0
+) -> Observation:
+    """Positions from the bot's games and from rule bots', which reach some that it avoids."""
+    players = [bot, *(RuleBot(name, seed, False) for name in ("guide", "holder", "random"))]
+    games = np.arange(_GAMES_EACH * len(players)).reshape(len(players), _GAMES_EACH)
+    random, kept = np.random.default_rng(seed), []
+    shares = np.array_split(range(count), len(settings))
+    for (rules, size), share in zip(settings, shares, strict=True):
+        env = BatchEnv(games.size, rules, size)
+        seen = [env.reset(int(random.integers(2**31)))]
+        for _ in range(_MOVES):
+            turns = zip(players, games, strict=True)
+            actions = [player.act_batch(_rows(seen[-1], own)) for player, own in turns]
+            seen.append(env.step(np.concatenate(actions))[0])
+        chosen = random.choice(len(seen) * games.size, len(share), replace=False)
+        kept.append(_rows(_joined(seen), chosen))
+    return _joined(kept)
+
+
+def _rows(batch: Observation, rows: Array | slice) -> Observation:
+    return {key: batch[key][rows] for key in _INPUTS}
+
+
+def _joined(batches: Sequence[Observation]) -> Observation:
+    return {key: np.concatenate([batch[key] for batch in batches]) for key in _INPUTS}
+
+
+def run_model(model: bytes, positions: Observation) -> list[Array]:
+    """Each of the model's outputs, on one core."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    chunks = [
+        session.run(None, _rows(positions, slice(start, start + _CHUNK)))
+        for start in range(0, len(positions["observation"]), _CHUNK)
+    ]
+    return [np.concatenate(output) for output in zip(*chunks, strict=True)]
+
+
+def check_model(model: bytes, bot: LearnedBot) -> float:
+    """The largest difference from the bot. One above TOLERANCE is an error."""
+    positions = real_positions(bot, SETTINGS, POSITIONS)
+    outputs = run_model(model, positions)
+    gaps = np.abs(np.column_stack(outputs) - np.column_stack(bot.predict(positions))).max(axis=1)
+    illegal = (outputs[0] * (positions["action_mask"] == 0)).any(axis=1)
+    wrong = np.count_nonzero(illegal | ~(gaps <= TOLERANCE))  # a NaN is within no tolerance
+    if wrong:
+        raise RummyError(
+            f"the ONNX model differs from {bot.name} in {wrong:,} of {len(gaps):,} positions, by "
+            f"up to {gaps.max():.2g} in onnxruntime {onnxruntime.__version__}: nothing was written"
+        )
+    return float(gaps.max())

@@ -1,0 +1,122 @@
+"""What a port needs beside the model: the layout, the actions, and samples to test itself on."""
+
+import dataclasses
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import rummy_agents
+from rummy_agents import LearnedBot
+from rummy_agents.export.check import SETTINGS, TOLERANCE
+from rummy_env import ACTION_NAMES, CARD_NAMES, ENV_ID, LAYOUT, OBSERVATION_SIZE, Game, Rules, View
+from rummy_env.engine.layout import WIDE_BASE, WIDE_MAX
+from rummy_env.engine.state import MAX_AGE
+from rummy_env.events import RESHUFFLE
+
+DESCRIPTION_FORMAT = 1
+
+# Each is something that an encoder could get wrong.
+_Case = Callable[[View], bool]
+_USUAL_CASES: dict[str, _Case] = {
+    "a draw": lambda view: view.phase == "draw" and view.turn > 6 and view.seat > 0,
+    "a card taken from the pile": lambda view: view.taken is not None and view.turn > 4,
+    "a set to meld": lambda view: any(_is_set(move.split()[1:]) for move in view.legal_moves),
+    "a card to lay off": lambda view: any(move.startswith("layoff") for move in view.legal_moves),
+}
+_MATCH_CASES: dict[str, _Case] = {
+    "a later round": lambda view: view.round > 2,
+    "a run with a high ace": lambda view: any(m[-2][0] + m[-1][0] == "KA" for m in view.melds),
+}
+_LONG_CASES: dict[str, _Case] = {
+    "a reshuffle": lambda view: [event.move for event in view.history].count(RESHUFFLE) == 1,
+    "a second reshuffle": lambda view: [e.move for e in view.history].count(RESHUFFLE) == 2,
+    "ages at their limit": lambda view: view.turn > MAX_AGE + 10,
+}
+
+
+def describe(bot: LearnedBot, model: bytes, largest_difference: float) -> bytes:
+    """JSON with one line for each key, and for each entry of a list of records."""
+    actions = len(ACTION_NAMES)
+    description = {
+        "format": DESCRIPTION_FORMAT,
+        "environment": ENV_ID,
+        "bot": bot.name,
+        "model_sha256": hashlib.sha256(model).hexdigest(),
+        "inputs": {
+            "observation": {"type": "int8", "shape": ["batch", OBSERVATION_SIZE]},
+            "action_mask": {"type": "int8", "shape": ["batch", actions]},
+        },
+        "outputs": {
+            "probabilities": {"type": "float32", "shape": ["batch", actions]},
+            "value": {"type": "float32", "shape": ["batch"]},
+        },
+        "value_meaning": "the seat's chance of winning: the match if the rules set a target "
+        "score, and otherwise the round",
+        "tolerance": TOLERANCE,
+        "largest_difference": largest_difference,
+        "observation_size": OBSERVATION_SIZE,
+        "wide": {"base": WIDE_BASE, "max": WIDE_MAX},
+        "layout": [dataclasses.asdict(part) for part in LAYOUT.values()],
+        "cards": CARD_NAMES,
+        "actions": ACTION_NAMES,
+        "samples": list(_samples(bot)),
+    }
+
+    def written(value: Any) -> str:
+        if isinstance(value, list):
+            return "[\n    " + ",\n    ".join(map(written, value)) + "\n  ]"
+        return json.dumps(value, separators=(",", ":"))
+
+    lines = (f'  "{key}": {written(value)}' for key, value in description.items())
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def is_description(path: Path) -> bool:
+    """Whether an earlier export wrote this file."""
+    try:
+        return "model_sha256" in json.loads(path.read_bytes())
+    except (OSError, ValueError, TypeError, RecursionError):
+        return False
+
+
+def _samples(bot: LearnedBot) -> Iterator[dict[str, Any]]:
+    searches = [
+        (rules, size, "guide", _USUAL_CASES | (_MATCH_CASES if rules.target_score else {}))
+        for rules, size in SETTINGS
+    ]
+    # Random players make long rounds.
+    searches.append((Rules(target_score=250, out_bonus=150), 3, "random", _LONG_CASES))
+    for rules, size, player, cases in searches:
+        for about, game, view in _first_of_each(cases, rules, size, player):
+            seen = game.observe(view.seat)
+            (probabilities,), (value,) = bot.predict({key: row[None] for key, row in seen.items()})
+            yield {
+                "about": f"{rules.name}, {size} players: {about}",
+                "view": view.to_dict(),
+                **{key: row.tolist() for key, row in seen.items()},
+                "probabilities": [round(p, 7) or 0 for p in probabilities.tolist()],
+                "value": round(float(value), 7),
+            }
+
+
+def _first_of_each(
+    cases: dict[str, _Case], rules: Rules, size: int, name: str
+) -> Iterator[tuple[str, Game, View]]:
+    """Play on until each case has come up, and yield the game as it stands then."""
+    player, seeds, wanted = rummy_agents.load(name, seed=0), np.random.default_rng(size), {**cases}
+    while wanted:
+        game = Game(rules, size, int(seeds.integers(2**31)))
+        while wanted and game.to_move is not None:
+            view = game.view(game.to_move)
+            if about := next((about for about, holds in wanted.items() if holds(view)), None):
+                del wanted[about]
+                yield about, game, view
+            game.step(player.act(game.observe(view.seat)))
+
+
+def _is_set(cards: list[str]) -> bool:
+    return len(cards) >= 3 and cards[0][0] == cards[1][0]

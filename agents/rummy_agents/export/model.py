@@ -1,0 +1,64 @@
+"""The whole of `LearnedBot.predict` as one ONNX model."""
+
+import numpy as np
+import onnx
+
+from rummy_agents.bots.bot_file import GOALS, BotFile, Network
+from rummy_agents.bots.network import Output, forward
+from rummy_agents.features.v1.layout import PRIOR
+from rummy_agents.features.v1.onnx.context import context
+from rummy_agents.features.v1.onnx.options import in_a_row, options
+from rummy_agents.features.v1.onnx.tokens import tokens
+from rummy_agents.graph.info_state import TensorInfoState
+from rummy_agents.graph.tensor import FLOAT, Graph, Tensor, apply, lookup, maximum, minimum, where
+from rummy_env import NUM_ACTIONS, OBSERVATION_SIZE
+from rummy_env._support.arrays import Array
+from rummy_env.engine import layout as at
+from rummy_env.engine.state import MAX_PLAYERS
+
+_NOT_AN_OPTION = -1e30  # finite, so that a row with no option gives no NaN
+
+
+def build_model(bot: BotFile) -> onnx.ModelProto:
+    graph = Graph()
+    position = TensorInfoState(graph.input("observation", np.int8, OBSERVATION_SIZE))
+    mask = graph.input("action_mask", np.int8, NUM_ACTIONS)
+    actions, allowed = map(in_a_row, options(position, mask, bot.patience))
+    logits, log_odds = _scores(bot, position)
+
+    chances = apply("Softmax", where(allowed, in_a_row(logits), _NOT_AN_OPTION)) * allowed
+    # A game's own mask may rule out all that the bot would play: then any legal move will do.
+    legal = mask != 0
+    otherwise = (legal & ~allowed.any(1, keepdims=True)) / maximum(legal.sum(1, keepdims=True), 1)
+    probabilities = apply("ScatterElements", otherwise, actions, chances, axis=1, reduction="add")
+    value = where(legal.any(1), apply("Sigmoid", log_odds), 0)
+    return graph.model({"probabilities": (probabilities, (NUM_ACTIONS,)), "value": (value, ())})
+
+
+def _scores(bot: BotFile, position: TensorInfoState) -> tuple[Tensor, Tensor]:
+    """Logits and the log-odds of winning. Every network runs, and each row keeps its own one's."""
+    routes = [bot.network_index(goal, size) for goal in GOALS for size in range(MAX_PLAYERS + 1)]
+    size = minimum(maximum(position.num_players, 0), MAX_PLAYERS)
+    route = lookup(routes, (position.wide(at.TARGET_SCORE) > 0) * (MAX_PLAYERS + 1) + size)
+    cards, whole = tokens(position), context(position)
+    first, *others = sorted(set(routes))
+    logits, value, *_ = _forward(bot.networks[first], cards, whole)
+    for index in others:
+        output, plays = _forward(bot.networks[index], cards, whole), route == index
+        logits = where(plays[..., None], output.logits, logits)
+        value = where(plays[:, 0], output.value, value)
+    return logits, whole[:, PRIOR] + value
+
+
+def _forward(network: Network, cards: Tensor, whole: Tensor) -> Output:
+    def stored(weights: Array) -> Tensor:
+        # Weights from a bot file lose nothing at half precision, which halves the model.
+        half = weights.astype(np.float16)
+        kept = half if np.array_equal(half, weights) else weights
+        return cards.graph.constant(kept, kept.dtype).astype(FLOAT)
+
+    def linear(name: str, inputs: Tensor) -> Tensor:
+        weight, bias = network.weights[f"{name}.weight"], network.weights[f"{name}.bias"]
+        return inputs @ stored(weight.T) + stored(bias)
+
+    return forward(linear, lambda inputs: apply("Relu", inputs), network.shape.depth, cards, whole)

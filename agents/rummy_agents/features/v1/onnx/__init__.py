@@ -1,0 +1,1 @@
+"""The same features as ONNX operations. Tests hold them equal to the kernels'."""

@@ -1,0 +1,120 @@
+"""The moves that a learned bot chooses among, and choosing one.
+
+They are the legal moves, less lay-downs that spoil the hand's best arrangement. Going out is not
+learned: when it is possible, the first step towards it is the only option.
+"""
+
+import math
+
+from rummy_agents.analysis.hand import is_tidy
+from rummy_agents.analysis.info_state import NO_MOVE, InfoState
+from rummy_agents.features.v1.layout import (
+    DISCARD_SLOT,
+    NEVER,
+    RUN_SLOT,
+    SET_SLOT,
+    STOCK_SLOT,
+    TAKE_SLOT,
+    TRIO_SLOT,
+)
+from rummy_env._support.arrays import Array, Row
+from rummy_env.engine.actions import (
+    DISCARD,
+    DRAW_DISCARD,
+    DRAW_STOCK,
+    LAYOFF_SET,
+    MELD_RUN,
+    MELD_SET,
+    NUM_ACTIONS,
+    PLACES,
+    SHORTEST_RUN,
+)
+from rummy_env.engine.bits import CARDS, lowest_card, read_plane, same_ranks
+from rummy_env.engine.chance import scramble
+from rummy_env.engine.instructions import popcount
+from rummy_env.engine.jit import inner, kernel
+
+_END_OF_SHORT_RUNS = max(a for a in range(NUM_ACTIONS) if int(PLACES[a]).bit_count() == 3) + 1
+
+
+@inner
+def write_options(
+    position: InfoState,
+    mask: Row,
+    loose_count: int,
+    loose: int,
+    own_turns: int,
+    patience: int,
+    options: Array,
+) -> int:
+    """Put each option's action in its token's slot, and count them.
+
+    A bot with finite `patience` plays like a person: it discards only loose cards, and once it
+    has had that many turns it lays down all that it can.
+    """
+    hand, going_out = position.hand, loose_count <= 1
+    if position.drawing:
+        token = popcount(hand & position.top - 1)
+        options[token, TAKE_SLOT] = DRAW_DISCARD
+        if going_out:
+            return 1
+        options[token, STOCK_SLOT] = DRAW_STOCK
+        return 2
+
+    count = 0
+    for action in range(LAYOFF_SET, _END_OF_SHORT_RUNS):
+        if not mask[action] or popcount(PLACES[action]) > SHORTEST_RUN:
+            continue
+        card, slot = _stand_in(hand, action)
+        if card & hand and is_tidy(hand, position.table, loose_count, action):
+            options[popcount(hand & card - 1), slot] = action
+            count += 1
+            if going_out:
+                return count
+    if count and own_turns >= patience:
+        return count
+
+    discards = hand & read_plane(mask, DISCARD)
+    if patience != NEVER and discards & loose:
+        discards &= loose
+    while discards:
+        card = discards & -discards
+        options[popcount(hand & card - 1), DISCARD_SLOT] = DISCARD + lowest_card(card)
+        discards ^= card
+        count += 1
+    return count
+
+
+@inner
+def _stand_in(hand: int, action: int) -> tuple[int, int]:
+    """The card (as a bitboard) and slot that stand for a lay-off or a three-card meld."""
+    if action < MELD_SET:
+        block, card = divmod(action - LAYOFF_SET, CARDS)
+        return PLACES[DISCARD + card], SET_SLOT + block
+    cards = PLACES[action]
+    if action >= MELD_RUN:
+        return cards & -cards, RUN_SLOT
+    # Three from four of a kind can be chosen four ways, so the card kept back stands for each.
+    return hand & same_ranks(cards) & ~cards or cards & -cards, TRIO_SLOT
+
+
+@kernel
+def sample(logits: Array, options: Array, seed: int, picks: Array, log_chances: Array) -> None:
+    """Pick a slot in each row of [position, token * slot], by the softmax over its options."""
+    for row in range(len(picks)):
+        highest, total = -math.inf, 0.0
+        for slot in range(logits.shape[1]):
+            if options[row, slot] != NO_MOVE:
+                highest = max(highest, logits[row, slot])
+        for slot in range(logits.shape[1]):
+            if options[row, slot] != NO_MOVE:
+                total += math.exp(logits[row, slot] - highest)
+        remaining = total * scramble(seed, row) / 2.0**63
+        picks[row] = 0
+        for slot in range(logits.shape[1]):
+            if options[row, slot] != NO_MOVE:
+                picks[row] = slot
+                remaining -= math.exp(logits[row, slot] - highest)
+                if remaining < 0:
+                    break
+        log_chances[row] = logits[row, picks[row]] - highest - math.log(total)

@@ -1,0 +1,1 @@
+"""Writing ONNX graphs, and `rummy_agents.analysis` restated as one. Needs the export extra."""

@@ -1,0 +1,1 @@
+"""The Gymnasium environments, in which bots fill the other seats."""

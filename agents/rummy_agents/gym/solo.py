@@ -1,0 +1,96 @@
+"""The Gymnasium environment: one seat, against bots."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from rummy_agents.gym.opponents import LEARNER, Opponents, OpponentsLike
+from rummy_env import Observation, RulesLike, RummyEnv, View
+from rummy_env._support.arrays import Array
+from rummy_env._support.checks import checked_seed
+
+_ONLY_GAME = np.zeros(1, np.int64)
+
+
+class SoloEnv(gymnasium.Env[Observation, int]):
+    """`player_0` of the AEC environment. A step is its move and the bots' moves that follow.
+
+    An illegal move forfeits by default, since many tools sample actions without the mask.
+    """
+
+    # A copy, because Gymnasium's vector environments write into it.
+    metadata = {key: RummyEnv.metadata[key] for key in ("render_modes", "render_fps")}  # noqa: RUF012
+
+    def __init__(
+        self,
+        opponents: OpponentsLike = "guide",
+        rules: RulesLike = "basic",
+        num_players: int | None = None,
+        reward: str = "win",
+        render_mode: str | None = None,
+        *,
+        on_illegal: str = "forfeit",
+    ) -> None:
+        self._opponents = Opponents(opponents, num_players)
+        self.num_players = self._opponents.num_players
+        self._table = RummyEnv(rules, self.num_players, reward, render_mode, on_illegal=on_illegal)
+        self._agent = self._table.possible_agents[LEARNER]
+        self._unpaid = 0.0
+        self.rules = self._table.rules
+        self.render_mode = self._table.render_mode
+        self.observation_space = self._table.observation_space(self._agent)
+        self.action_space = self._table.action_space(self._agent)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Play up to the learner's first move. A game that ends before then is dealt afresh."""
+        self._table.reset(seed, options)
+        if seed is not None:
+            super().reset(seed=checked_seed(seed))
+            self._opponents.reseed(self.np_random)
+        while True:
+            self._opponents.finish(_ONLY_GAME)
+            # Reset returns no reward, so what these moves earn is paid with the first step.
+            self._unpaid = self._play_opponents()
+            if not self._table.game.is_over:
+                return self._table.observe(self._agent), self._info()
+            self._table.reset()
+
+    def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        table, agent = self._table, self._agent
+        if table.game.to_move != LEARNER:
+            raise gymnasium.error.ResetNeeded("the game is over: call reset()")
+        table.step(action)
+        reward = self._unpaid + table.rewards[agent] + self._play_opponents()
+        self._unpaid = 0.0
+        terminated, truncated = table.terminations[agent], table.truncations[agent]
+        return table.observe(agent), reward, terminated, truncated, self._info()
+
+    def action_masks(self) -> Array:
+        """Which actions are legal, as booleans. sb3-contrib calls this."""
+        return self._table.observe(self._agent)["action_mask"].astype(np.bool_)
+
+    def view(self) -> View:
+        """All that the learner knows, in card notation."""
+        return self._table.view(self._agent)
+
+    def render(self) -> Any:
+        return self._table.render()
+
+    def close(self) -> None:
+        self._table.close()
+
+    def _info(self) -> dict[str, Any]:
+        return dict(self._table.infos[self._agent])
+
+    def _play_opponents(self) -> float:
+        """Play until the learner is to move or the game ends, and return its reward for that."""
+        table, reward = self._table, 0.0
+        while (seat := table.game.to_move) is not None and seat != LEARNER:
+            batch = {key: row[None] for key, row in table.game.observe(seat).items()}
+            batch["player"] = np.array([seat])
+            table.step(self._opponents.act(batch, _ONLY_GAME, _ONLY_GAME)[0])
+            reward += table.rewards[self._agent]
+        return reward

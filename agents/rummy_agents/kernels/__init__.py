@@ -1,1 +1,0 @@
-"""Compiled hand analysis, rule bots and features. All of it works from observations alone."""

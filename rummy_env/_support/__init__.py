@@ -1,0 +1,1 @@
+"""Plumbing that the four packages share. Nothing here knows Rummy, and none of it is public."""

@@ -1,0 +1,197 @@
+"""One game, with checked moves. `positions` replays views on it, and `Game` adds those views."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+
+from rummy_env import states
+from rummy_env._support.arrays import Array
+from rummy_env._support.checks import checked_seed, whole_number
+from rummy_env.cards import CARD_NAMES, names_in, parse_deck
+from rummy_env.engine import single
+from rummy_env.engine.actions import DISCARD, DRAW_STOCK, NUM_ACTIONS
+from rummy_env.engine.bits import CARDS, bit
+from rummy_env.engine.layout import OBSERVATION_SIZE
+from rummy_env.engine.legal import MAX_MELDS
+from rummy_env.engine.state import NOBODY, OVER, State
+from rummy_env.errors import IllegalMoveError
+from rummy_env.events import PHASES, RESHUFFLE, Event, RoundResult
+from rummy_env.moves import ACTION_NAMES, MOVES, action_id, action_number
+from rummy_env.observation import Observation
+from rummy_env.refusals import refusal
+from rummy_env.rules import Rules, RulesLike, checked_players
+
+_DECK_BITS = np.array([bit(card) for card in range(CARDS)])
+
+
+class BaseGame:
+    def __init__(
+        self,
+        rules: RulesLike = "basic",
+        num_players: int = 2,
+        seed: int | None = None,
+        *,
+        deck: Iterable[str] | None = None,
+        first_player: int | None = None,
+    ) -> None:
+        self.rules = Rules.load(rules)
+        self.num_players = checked_players(num_players)
+        self.seed = checked_seed(seed)
+        cards = np.array([] if deck is None else parse_deck(deck), np.int8)
+        starter = NOBODY if first_player is None else self._seat(first_player, "first_player")
+
+        self.actions: list[int] = []
+        """Every move so far. With the arguments above they replay the game exactly."""
+        self.rounds: list[RoundResult] = []
+        """The result of each finished round."""
+        self._records = states.new_states(1, self.rules, self.num_players)
+        self._melds = np.empty(MAX_MELDS, np.int16)
+        # Moves wait as (seat, action, top discard) and become events only if someone looks.
+        self._unread: list[tuple[int, int, int]] = []
+        self._history: list[Event] = []
+        single.begin(self._records, self.seed, cards, starter)
+        self.to_move: int | None = int(self._state["to_move"])
+        """The seat to move, or None once the game is over."""
+
+    def step(self, move: int | str) -> None:
+        """Play a move, by number or in notation. One that is refused changes nothing."""
+        action = action_id(move) if isinstance(move, str) else action_number(move)
+        outcome, top, to_move = single.step(self._records, action)
+        if outcome == single.REFUSED or self.to_move is None:
+            raise refusal(self._state, action)
+        self.actions.append(action)
+        self._unread.append((self.to_move, action, top))
+        self.to_move = to_move
+        if outcome == single.RESHUFFLED:
+            self._events().append(Event(None, RESHUFFLE, names_in(int(self._state["reshuffled"]))))
+        elif outcome == single.ROUND_ENDED:
+            self._close_round()
+
+    def forfeit(self) -> None:
+        """End the game, with no winner, because the mover gives up."""
+        if self.is_over:
+            raise IllegalMoveError("cannot forfeit: the game is over")
+        single.give_up(self._records)
+        self._close_round()
+
+    def observe(self, seat: int) -> Observation:
+        """The seat's observation and action mask, as new arrays."""
+        if type(seat) is not int or not 0 <= seat < self.num_players:
+            seat = self._seat(seat)
+        observation, mask = np.empty(OBSERVATION_SIZE, np.int8), np.empty(NUM_ACTIONS, np.int8)
+        single.observe(self._records, seat, observation, mask, self._melds)
+        return {"observation": observation, "action_mask": mask}
+
+    def legal_actions(self) -> list[int]:
+        if self.to_move is None:
+            return []
+        actions: list[int] = np.flatnonzero(self.observe(self.to_move)["action_mask"]).tolist()
+        return actions
+
+    def legal_moves(self) -> list[str]:
+        return [ACTION_NAMES[action] for action in self.legal_actions()]
+
+    def state(self) -> Array:
+        """Everything, for central critics: seat 0's observation, all hands, depths in the stock."""
+        state = self._state
+        hands = (state["hands"][:, None] & _DECK_BITS != 0).astype(np.int8)
+        depths = np.zeros(CARDS, np.int8)
+        depths[state["stock"][: state["stock_size"]]] = np.arange(state["stock_size"], 0, -1)
+        return np.concatenate([self.observe(0)["observation"], hands.ravel(), depths])
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        for name, value in vars(self).items():
+            setattr(twin, name, value.copy() if isinstance(value, list | np.ndarray) else value)
+        return twin
+
+    __copy__ = copy
+
+    @property
+    def is_over(self) -> bool:
+        return self.to_move is None
+
+    @property
+    def phase(self) -> str:
+        """`draw`, `play` or `over`."""
+        return PHASES[int(self._state["phase"])]
+
+    @property
+    def truncated(self) -> bool:
+        """Whether `max_turns` or `max_rounds` cut the game short."""
+        return bool(self._state["truncated"])
+
+    @property
+    def winner(self) -> int | None:
+        winner = int(self._state["winner"])
+        return None if winner == NOBODY else winner
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return states.scores_of(self._state)
+
+    @property
+    def hands(self) -> tuple[tuple[str, ...], ...]:
+        """Every seat's cards, hidden ones too."""
+        return states.hands_of(self._state)
+
+    @property
+    def history(self) -> tuple[Event, ...]:
+        """This round's public events."""
+        return tuple(self._events())
+
+    def __repr__(self) -> str:
+        status = "over" if self.is_over else f"seat {self.to_move} to {self.phase}"
+        return f"<Game {self.rules.name}, round {self._state['round']}, {status}, {self.scores}>"
+
+    @property
+    def _state(self) -> State:
+        return self._records[0]
+
+    def _seat(self, seat: object, name: str = "seat") -> int:
+        return whole_number(name, seat, 0, self.num_players - 1)
+
+    def _view_fields(self, seat: int) -> dict[str, Any]:
+        seat, state, history = self._seat(seat), self._state, self.history
+        hands = states.hands_of(state)
+        return {
+            "rules": self.rules,
+            "seat": seat,
+            "to_move": self.to_move,
+            "phase": self.phase,
+            "round": int(state["round"]),
+            "turn": int(state["turn"]),
+            "hand": hands[seat],
+            "taken": next(iter(names_in(int(state["taken"]))), None),
+            "legal_moves": tuple(self.legal_moves()) if seat == self.to_move else (),
+            "hand_sizes": tuple(len(hand) for hand in hands),
+            "scores": self.scores,
+            "melds": states.melds_of(state, history),
+            "discard_pile": states.pile_of(state),
+            "stock_size": int(state["stock_size"]),
+            "history": history,
+            "winner": self.winner,
+            "last_round": self.rounds[-1] if self.rounds else None,
+        }
+
+    def _events(self) -> list[Event]:
+        self._history += [_event(*move) for move in self._unread]
+        self._unread.clear()
+        return self._history
+
+    def _close_round(self) -> None:
+        self.rounds.append(states.round_result(self._state, self.rules, self._events()))
+        if self._state["phase"] == OVER:
+            self.to_move = None
+        else:
+            single.next_round(self._records)
+            self._history = []
+            self.to_move = int(self._state["to_move"])
+
+
+def _event(seat: int, action: int, top: int) -> Event:
+    if action == DRAW_STOCK:
+        return Event(seat, ACTION_NAMES[action], passed=CARD_NAMES[top])
+    cards = (CARD_NAMES[top],) if action < DISCARD else MOVES[action].cards
+    return Event(seat, ACTION_NAMES[action], cards)

@@ -1,0 +1,1 @@
+"""How the engine's functions become machine code, and how one runs over many games."""

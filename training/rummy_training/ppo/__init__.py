@@ -1,0 +1,1 @@
+"""Playing games and learning from them."""

@@ -1,0 +1,88 @@
+"""The learner's decisions, and what each turned out to be worth."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rummy_agents.analysis.standing import strength
+from rummy_agents.features.v1.layout import CONTEXT_SIZE, MAX_TOKENS, SLOTS, TOKEN_SIZE
+from rummy_env import Rules
+from rummy_env._support.arrays import Array
+from rummy_env.batch import Results
+from rummy_env.engine.state import NOBODY
+from rummy_training.ppo.advantages import NO_SUCCESSOR, write_advantages
+from rummy_training.ppo.hidden import CARD_ANSWERS, SECRET_SIZE
+
+_STALL_COST = 0.25  # the share of its chances that each seat loses when nobody goes out in a match
+
+
+class Experience(NamedTuple):
+    """The learner's decisions, a row for each. Forced moves are none."""
+
+    tokens: Array
+    context: Array
+    offered: Array
+    """bool [decision, token, SLOTS]"""
+    secrets: Array
+    answers: Array
+    slots: Array
+    log_chances: Array
+    values: Array
+    """The critic's chance of winning."""
+    advantages: Array
+    """NaN where nothing has followed the decision yet."""
+
+    @classmethod
+    def empty(cls, size: int) -> "Experience":
+        return cls(
+            np.empty((size, MAX_TOKENS, TOKEN_SIZE), np.int8),
+            np.empty((size, CONTEXT_SIZE), np.float32),
+            np.empty((size, MAX_TOKENS, SLOTS), np.bool_),
+            np.empty((size, SECRET_SIZE), np.float32),
+            np.empty((size, MAX_TOKENS, CARD_ANSWERS), np.int8),
+            np.empty(size, np.int64),
+            *np.empty((3, size), np.float32),
+        )
+
+    def select(self, rows: Array | slice) -> "Experience":
+        return Experience(*(array[rows] for array in self))
+
+
+def round_outcomes(results: Results, over: Array, rules: Rules) -> Array:
+    """[round, seat]: each seat's chance of winning the game once these rounds have ended.
+
+    A game that nobody wins is a loss for all, so that stalling never pays.
+    """
+    num_players = results.scores.shape[1]
+    outcomes: Array = (results.winner[:, None] == np.arange(num_players)).astype(np.float32)
+    for row in np.flatnonzero(~over):
+        scores = results.scores[row].tolist()
+        strengths = np.array([strength(each, rules.target_score, num_players) for each in scores])
+        kept = 1 - _STALL_COST * (results.went_out[row] == NOBODY)
+        outcomes[row] = kept * strengths / strengths.sum()
+    return outcomes
+
+
+class Chains:
+    """Links each decision to the same seat's next one, or to how its round ended."""
+
+    def __init__(self, capacity: int, num_games: int, num_players: int) -> None:
+        self.count = 0
+        self._successors = np.full(capacity, NO_SUCCESSOR)
+        self._outcomes = np.full(capacity, np.nan, np.float32)
+        self._latest = np.full((num_games, num_players), NO_SUCCESSOR)
+
+    def extend(self, games: Array, seats: Array) -> None:
+        decisions, earlier = self.count + np.arange(len(games)), self._latest[games, seats]
+        self._successors[earlier[earlier >= 0]] = decisions[earlier >= 0]
+        self._latest[games, seats] = decisions
+        self.count += len(games)
+
+    def close(self, games: Array, outcomes: Array) -> None:
+        last = self._latest[games]
+        self._outcomes[last[last >= 0]] = outcomes[last >= 0]
+        self._latest[games] = NO_SUCCESSOR
+
+    def write_advantages(self, experience: Experience, gae_lambda: float) -> None:
+        values, advantages = experience.values[: self.count], experience.advantages[: self.count]
+        write_advantages(values, self._successors, self._outcomes, gae_lambda, advantages)

@@ -1,0 +1,100 @@
+"""What training may know and a bot may not: for the critic, and as answers to learn to guess."""
+
+from rummy_agents.analysis.hand import Outlook, completers, loose_cards, loose_count, outlook
+from rummy_env._support.arrays import Array
+from rummy_env.engine.bits import bit, hand_points
+from rummy_env.engine.instructions import popcount
+from rummy_env.engine.jit import inner, kernel
+from rummy_env.engine.state import DRAW, MAX_PLAYERS, State
+from rummy_env.engine.table import TableMelds, table_of
+
+_PER_SEAT = 11
+SECRET_SIZE = _PER_SEAT * MAX_PLAYERS + 4
+
+# For each token, whether the card would help the next seat, complete a meld for it, or put it out;
+# and whether another hand holds a card that this one is waiting for.
+CARD_ANSWERS = 4
+
+
+@kernel
+def write_hidden(games: Array, chosen: Array, secrets: Array, answers: Array) -> None:
+    """Fill zeroed `secrets[row, SECRET_SIZE]` and `answers[row, token, CARD_ANSWERS]`."""
+    for row in range(len(chosen)):
+        game = games[chosen[row]]
+        table, mover = table_of(game), game.to_move
+        stock = others = 0
+        for index in range(game.stock_size):
+            stock |= bit(game.stock[index])
+        for seat in range(game.num_players):
+            others |= game.hands[seat] * (seat != mover)
+        top = bit(game.pile[game.pile_size - 1]) if game.phase == DRAW else 0
+        cards = game.hands[mover] | top
+
+        spare = loose_cards(cards, table, loose_count(cards, table))
+        own = _best_outlook(cards, spare, table, stock)
+        _write_seat(secrets[row], 0, game, game.hands[mover], own, stock)
+        for place in range(1, game.num_players):
+            hand = game.hands[(mover + place) % game.num_players]
+            theirs = outlook(hand, table, stock | cards)
+            _write_seat(secrets[row], _PER_SEAT * place, game, hand, theirs, stock)
+            if place == 1:
+                _write_answers(answers[row], cards, theirs, table, others)
+                for column, wanted in enumerate(
+                    (theirs.helpful, theirs.melding, theirs.nearing, theirs.winning)
+                ):
+                    secrets[row, SECRET_SIZE - 4 + column] = (
+                        3 * popcount(spare & wanted) / max(popcount(spare), 1)
+                    )
+
+
+@inner
+def _best_outlook(cards: int, spare: int, table: TableMelds, stock: int) -> Outlook:
+    """The outlook after the discard that the real stock favours."""
+    best = Outlook(0, -1, 0, 0, 0, 0)
+    while spare:
+        after = outlook(cards ^ spare & -spare, table, stock)
+        spare &= spare - 1
+        if _promise(after) > _promise(best):
+            best = after
+    return best
+
+
+@inner
+def _promise(hand: Outlook) -> int:
+    return int(hand.total_gain + 3 * popcount(hand.winning))
+
+
+@inner
+def _write_seat(
+    secrets: Array, column: int, game: State, hand: int, ahead: Outlook, stock: int
+) -> None:
+    share = 8 / max(game.stock_size, 8)
+    for value in (
+        ahead.loose / 4,
+        1.0 * (ahead.loose <= 1),
+        1.0 * (ahead.loose <= 2),
+        1.0 * (ahead.loose <= 3),
+        1.0 * (ahead.loose <= 5),
+        share * popcount(ahead.helpful & stock),
+        share * popcount(ahead.melding & stock),
+        share * popcount(ahead.nearing & stock) / 2,
+        min(2 * share * popcount(ahead.winning & stock), 4.0),
+        1.0 * (ahead.winning & stock != 0),
+        hand_points(hand) / 40,
+    ):
+        secrets[column] = value
+        column += 1
+
+
+@inner
+def _write_answers(
+    answers: Array, cards: int, following: Outlook, table: TableMelds, others: int
+) -> None:
+    remaining, wanted = cards, completers(cards, table.ace_high)
+    for token in range(popcount(cards)):
+        card = remaining & -remaining
+        remaining ^= card
+        answers[token, 0] = following.helpful & card != 0
+        answers[token, 1] = following.melding & card != 0
+        answers[token, 2] = following.winning & card != 0
+        answers[token, 3] = wanted & ~completers(cards ^ card, table.ace_high) & others != 0

@@ -1,0 +1,130 @@
+"""The card-token network in torch, with the heads that only training needs."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from rummy_agents.bots.network import Output, Shape, forward
+from rummy_agents.features.v1.layout import PRESENT, PRIOR, SET_SLOT, TOKEN_SCALE, TRIO_SLOT
+from rummy_env._support.arrays import Array
+from rummy_training.ppo.hidden import CARD_ANSWERS, SECRET_SIZE
+
+_CRITIC_WIDTH = 64
+_FIRST_LAY_DOWN_LOGIT = -4.0
+_OUTPUT_LAYERS = ("moves", "value", "reading", "verdict")
+
+
+class Judgement(NamedTuple):
+    logits: Tensor
+    """[position, token, SLOTS]"""
+    own_value: Tensor
+    """[position]: the log-odds of winning, from what the seat knows."""
+    critic_value: Tensor
+    """[position]: the same, knowing every hand."""
+    cards: Tensor
+
+
+class Weights:
+    """Named weights as a bot file holds them, ready to be run."""
+
+    def __init__(self, tensors: Mapping[str, Tensor], depth: int) -> None:
+        self._tensors, self._depth = tensors, depth
+        self.device = tensors["card.weight"].device
+
+    def linear(self, layer: str, inputs: Tensor) -> Tensor:
+        weight, bias = self._tensors[f"{layer}.weight"], self._tensors[f"{layer}.bias"]
+        return functional.linear(inputs, weight, bias)
+
+    def run(self, tokens: Array, context: Array) -> Output:
+        """The bot's own pass, over as many tokens as the largest hand has."""
+        used = int(tokens[:, :, PRESENT].any(axis=0).sum())
+        inputs = self.tensor(tokens[:, :used]).float()
+        relu = torch.relu if torch.is_grad_enabled() else torch.relu_
+        return forward(self.linear, relu, self._depth, inputs, self.tensor(context))
+
+    def judge(self, tokens: Array, context: Array, secrets: Array) -> Judgement:
+        output = self.run(tokens, context)
+        own_value = self.tensor(context[:, PRIOR]) + output.value
+        hidden = self.linear("seen", output.summary) + self.linear("secret", self.tensor(secrets))
+        hidden = torch.relu(self.linear("critic", torch.relu(hidden)))
+        critic_value = own_value + self.linear("verdict", hidden)[:, 0]
+        return Judgement(output.logits, own_value, critic_value, output.cards)
+
+    def tensor(self, array: Array) -> Tensor:
+        return torch.from_numpy(array).to(self.device)
+
+
+class Model(nn.Module):
+    """The parameters being learned."""
+
+    token_scale: Tensor
+
+    def __init__(self, shape: Shape, random: np.random.Generator) -> None:
+        super().__init__()
+        self.shape = shape
+        sizes = shape.layers() | {
+            "reading": (CARD_ANSWERS, shape.width),
+            "seen": (_CRITIC_WIDTH, shape.summary_width),
+            "secret": (_CRITIC_WIDTH, SECRET_SIZE),
+            "critic": (_CRITIC_WIDTH, _CRITIC_WIDTH),
+            "verdict": (1, _CRITIC_WIDTH),
+        }
+        self.layers = nn.ModuleDict(
+            {name: _new_layer(size, name in _OUTPUT_LAYERS, random) for name, size in sizes.items()}
+        )
+        # Laying down at once helps a beginner, and is a habit that takes long to lose again.
+        self.layers.get_parameter("moves.bias").data[SET_SLOT : TRIO_SLOT + 1] = (
+            _FIRST_LAY_DOWN_LOGIT
+        )
+        self.register_buffer("token_scale", torch.tensor(TOKEN_SCALE).float(), persistent=False)
+
+    def hidden_matrices(self) -> list[nn.Parameter]:
+        return [
+            parameter
+            for name, parameter in self.layers.named_parameters()
+            if parameter.ndim == 2 and not name.startswith(_OUTPUT_LAYERS)
+        ]
+
+    def tensors(self) -> dict[str, Tensor]:
+        """Every weight, with the tokens' scaling folded into the first layer."""
+        tensors: dict[str, Tensor] = dict(self.layers.named_parameters())
+        return tensors | {"card.weight": tensors["card.weight"] / self.token_scale}
+
+    def weights(self) -> Weights:
+        return Weights(self.tensors(), self.shape.depth)
+
+    def bot_weights(self, temperature: float = 1.0) -> dict[str, Array]:
+        """A copy of what a bot needs, with a temperature folded into its last layer."""
+        return {
+            name: tensor.detach().cpu().numpy() / (temperature if name.startswith("moves") else 1)
+            for name, tensor in self.tensors().items()
+            if name.partition(".")[0] in self.shape.layers()
+        }
+
+    @torch.no_grad()
+    def adopt(self, weights: Mapping[str, Array], temperature: float) -> None:
+        """Undo `bot_weights`."""
+        for name, array in weights.items():
+            parameter = self.layers.get_parameter(name)
+            parameter.copy_(torch.from_numpy(array))
+            parameter.mul_(temperature if name.startswith("moves") else 1)
+            parameter.mul_(self.token_scale if name == "card.weight" else 1)
+
+    @torch.no_grad()
+    def forget_moves(self) -> None:
+        """Make every option equally likely."""
+        for parameter in self.layers["moves"].parameters():
+            parameter.zero_()
+
+
+def _new_layer(size: tuple[int, int], is_output: bool, random: np.random.Generator) -> nn.Module:
+    """Drawn from our own stream, so that training leaves torch's global one alone."""
+    layer = nn.Module()
+    spread = (0.01 if is_output else 1.0) / np.sqrt(size[1])
+    layer.weight = nn.Parameter(torch.from_numpy(random.normal(0, spread, size)).float())
+    layer.bias = nn.Parameter(torch.zeros(size[0]))
+    return layer

@@ -1,0 +1,91 @@
+"""The folder that holds a run, owned by one trainer at a time."""
+
+import contextlib
+import hashlib
+import itertools
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import filelock
+import safetensors
+import safetensors.numpy
+
+from rummy_agents.bots.bot_file import RUN_BOT_NAME, RUN_STATE_NAME, check_versions
+from rummy_env import RummyError
+from rummy_env._support.writing import write_atomically
+from rummy_training.runs.saved_state import RUN_FORMAT, SavedState
+
+LOG_NAME = "log.csv"
+CURVE_NAME = "curve.png"
+BOARD_NAME = "tensorboard"
+_HEADER_KEY = "rummy_run"
+_CHECKSUM_KEY = "sha256"
+
+
+def unused_folder(name: str) -> Path:
+    """`runs/NAME`, or `runs/NAME-2` and so on if that is taken."""
+    names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
+    return next(path for each in names if not (path := Path("runs") / each).exists())
+
+
+@contextlib.contextmanager
+def claimed(folder: Path, *, resume: bool) -> Iterator[None]:
+    """Hold the folder's lock. The system frees it however the process ends."""
+    if resume and not os.path.isfile(folder / RUN_STATE_NAME):  # noqa: PTH113 - never raises
+        raise RummyError(f"there is no run to resume in {folder}: it has no {RUN_STATE_NAME}")
+    lock = filelock.FileLock(folder / ".lock", blocking=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except filelock.Timeout:
+        raise RummyError(f"another trainer is using {folder}") from None
+    except OSError as error:
+        raise RummyError(f"cannot train in {folder}: {error.strerror or error}") from error
+    try:
+        if not resume:
+            _refuse_if_used(folder)
+        yield
+    finally:
+        lock.release()
+
+
+def _refuse_if_used(folder: Path) -> None:
+    if (folder / RUN_STATE_NAME).exists():
+        raise RummyError(
+            f"{folder} already holds a run: go on with --resume, or choose another --out"
+        )
+    for name in (RUN_BOT_NAME, LOG_NAME, CURVE_NAME, BOARD_NAME):
+        if (folder / name).exists():
+            raise RummyError(f"{folder} already holds {name}: choose another --out")
+
+
+def write_state(folder: Path, state: SavedState) -> None:
+    header = {_HEADER_KEY: json.dumps(state.description), _CHECKSUM_KEY: _checksum(state)}
+    write_atomically(folder / RUN_STATE_NAME, safetensors.numpy.save(state.arrays, header))
+
+
+def read_state(folder: Path) -> SavedState:
+    path = folder / RUN_STATE_NAME
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            header, names = file.metadata() or {}, file.keys()
+            description = json.loads(header[_HEADER_KEY])
+            check_versions(str(path), description, RUN_FORMAT)
+            state = SavedState(description, {name: file.get_tensor(name) for name in names})
+    except RummyError:
+        raise
+    except (safetensors.SafetensorError, OSError, LookupError, TypeError, ValueError) as error:
+        raise RummyError(f"{path} is cut short, or is not a saved run: {error}") from None
+    # The engine trusts the games that it is given, so damage must not get that far.
+    if header.get(_CHECKSUM_KEY) != _checksum(state):
+        raise RummyError(f"{path} is damaged: its checksum does not match")
+    return state
+
+
+def _checksum(state: SavedState) -> str:
+    digest = hashlib.sha256(json.dumps(state.description).encode())
+    for name in sorted(state.arrays):
+        digest.update(name.encode() + state.arrays[name].tobytes())
+    return digest.hexdigest()

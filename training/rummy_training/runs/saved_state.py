@@ -1,0 +1,121 @@
+"""A whole run as named arrays and JSON, so that saving it needs no pickle."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import torch
+
+from rummy_agents import BotFile
+from rummy_agents.bots.bot_file import Network
+from rummy_agents.features.v1.layout import FEATURE_VERSION
+from rummy_env import ENV_ID
+from rummy_env._support.arrays import Array
+from rummy_env.engine.state import STATE
+from rummy_training.ppo.league import League
+from rummy_training.ppo.learner import Learner
+from rummy_training.ranks import Ranks
+from rummy_training.recipe import Recipe
+
+RUN_FORMAT = 1
+
+History: TypeAlias = list[dict[str, float]]
+"""The measurements of each update so far."""
+
+
+class SavedState(NamedTuple):
+    description: dict[str, Any]
+    arrays: dict[str, Array]
+
+    def section(self, prefix: str) -> dict[str, Array]:
+        """The arrays whose names start so, by the rest of their names."""
+        return {
+            name.removeprefix(f"{prefix}/"): array
+            for name, array in self.arrays.items()
+            if name.startswith(f"{prefix}/")
+        }
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe.load(self.description["recipe"])
+
+
+def capture(learner: Learner, history: History) -> SavedState:
+    """The state of a run. Every rank must call this, since each has its own games."""
+    columns = list(history[0]) if history else []
+    arrays = {"history": np.array([list(row.values()) for row in history], np.float64)}
+
+    def add(prefix: str, section: Mapping[str, Any]) -> None:
+        for name, value in section.items():
+            array = value.detach().cpu().numpy() if isinstance(value, torch.Tensor) else value
+            arrays[f"{prefix}/{name}"] = np.array(array, order="C")
+
+    for name, parameter in learner.model.layers.named_parameters():
+        add("weights", {name: parameter})
+        for optimizer in learner.optimizers:
+            add(f"optimizer/{name}", optimizer.state.get(parameter, {}))
+    for index, snapshot in enumerate(learner.league.snapshots):
+        add(f"snapshots/{index}", snapshot.weights)
+    for index, bot in enumerate(learner.league.frozen.values()):
+        add(f"frozen/{index}", bot.tensors())
+    for rank, tables in enumerate(learner.ranks.gather([t.batch.records for t in learner.tables])):
+        for index, records in enumerate(tables):
+            # By field, so that the engine's record can change without stranding saved games.
+            add(f"games/{rank}/{index}", {name: records[name] for name in STATE.names or ()})
+
+    description = {
+        "format": RUN_FORMAT,
+        "environment": ENV_ID,
+        "features": FEATURE_VERSION,
+        "recipe": learner.recipe.to_dict(),
+        "updates": learner.updates,
+        "steps": learner.steps,
+        "seconds": learner.seconds,
+        "earlier_runs": learner.earlier_runs,
+        "snapshots": len(learner.league.snapshots),
+        "frozen": {name: bot.description() for name, bot in learner.league.frozen.items()},
+        "history": columns,
+    }
+    return SavedState(json.loads(json.dumps(description)), arrays)
+
+
+def restore(state: SavedState, recipe: Recipe, ranks: Ranks) -> tuple[Learner, History]:
+    """The run that was captured. A rank that the run did not have before gets new games."""
+    description = state.description
+    frozen = {
+        name: BotFile.assemble(bot, state.section(f"frozen/{index}"))
+        for index, (name, bot) in enumerate(description["frozen"].items())
+    }
+    learner = Learner(recipe, League(recipe, frozen, []), ranks)
+    learner.updates, learner.steps = description["updates"], description["steps"]
+    learner.seconds, learner.earlier_runs = description["seconds"], (*description["earlier_runs"],)
+    learner.model.layers.load_state_dict(_tensors(state.section("weights")))
+    for optimizer in learner.optimizers:
+        _restore_optimizer(optimizer, list(learner.model.layers.named_parameters()), state)
+    for index in range(description["snapshots"]):
+        weights = state.section(f"snapshots/{index}")
+        learner.league.snapshots.append(Network(learner.model.shape, weights, (), ()))
+    for index, table in enumerate(learner.tables):
+        if fields := state.section(f"games/{ranks.rank}/{index}"):
+            table.batch.restore(fields)
+    rows = state.arrays["history"].tolist()
+    return learner, [dict(zip(description["history"], row, strict=True)) for row in rows]
+
+
+def _restore_optimizer(
+    optimizer: torch.optim.Optimizer,
+    parameters: Sequence[tuple[str, torch.Tensor]],
+    state: SavedState,
+) -> None:
+    names = {id(parameter): name for name, parameter in parameters}
+    saved = {
+        index: _tensors(section)
+        for index, parameter in enumerate(optimizer.param_groups[0]["params"])
+        if (section := state.section(f"optimizer/{names[id(parameter)]}"))
+    }
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": saved})
+
+
+def _tensors(arrays: Mapping[str, Array]) -> dict[str, torch.Tensor]:
+    return {name: torch.tensor(array) for name, array in arrays.items()}
