@@ -1,13 +1,14 @@
 """The options that the environments share: what is rewarded, and what an illegal move costs."""
 
+from typing import Any
+
 from rummy_env.engine.deal import hand_size
-from rummy_env.rules import Rules
 
 REWARDS = ("win", "points")
 ON_ILLEGAL = ("raise", "forfeit")
 
 
-def largest_loss(reward: str, rules: Rules, num_players: int) -> float:
+def largest_loss(reward: str, rules: Any, num_players: int) -> float:
     """What a forfeit costs: enough that playing on is never worse."""
     if reward == "win":
         return 1.0

@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 import functools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Protocol, TypeAlias, TypeVar
 
 import numpy as np
@@ -41,7 +41,7 @@ _NULL_IS_A_CLAIM = ("to_move", "taken", "winner")
 T = TypeVar("T")
 
 
-class _Dataclass(Protocol):
+class _Dataclass(Hashable, Protocol):
     __dataclass_fields__: ClassVar[dict[str, Any]]
 
 

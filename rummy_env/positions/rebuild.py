@@ -1,9 +1,8 @@
 """Replaying a view through the engine, and dealing the cards that its seat has not seen."""
 
 import contextlib
-import dataclasses
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -29,7 +28,7 @@ def observation_from_view(view: ViewLike) -> Observation:
 
 def rebuild(view: ViewLike) -> "Rebuilt":
     """Check a view. A search deals from one view many times, so recent ones are remembered."""
-    if dataclasses.is_dataclass(view):
+    if not isinstance(view, Mapping):
         with contextlib.suppress(TypeError):  # one put together from lists has no hash
             return _rebuild_remembered(view)
     return Rebuilt(view)

@@ -25,20 +25,31 @@ def test_the_recorded_games_on_a_processor_without_avx(tmp_path):
     run(["-m", "pytest", "-q", promises], NUMBA_CACHE_DIR=str(tmp_path), **plainest)
 
 
-def test_the_cache_notices_a_change_in_another_folder(tmp_path):
+@pytest.mark.parametrize(
+    ("changed", "old", "new"),
+    [("far/helper.py", "+ 1", "+ 2"), ("farther/constants.py", "[10]", "[11]")],
+    ids=["a function", "a constant"],
+)
+def test_the_cache_notices_a_change_however_far_away(tmp_path, changed, old, new):
     def answer():
-        return run(["-B", "-c", "import outer; outer.main()"], PYTHONPATH=str(tmp_path)).split()
+        return run(["-B", "-c", "import outer; outer.main()"], PYTHONPATH=path).split()
 
-    helper = "from rummy_env.engine.jit import inner\n@inner\ndef number():\n    return {}\n"
-    (tmp_path / "outer.py").write_text(
-        "from rummy_env.engine.jit import kernel, on_first_compile\n"
-        "from helpers.helper import number\n"
-        "@kernel\ndef answer():\n    return number()\n"
+    path = os.pathsep.join([str(tmp_path), *sys.path])
+    sources = {
+        "outer.py": "from rummy_env.engine.jit import kernel, on_first_compile\n"
+        "from near.middle import passed_on\n"
+        "@kernel\ndef answer():\n    return passed_on()\n"
         "def main():\n    with on_first_compile(lambda: print('compiling')):\n"
-        "        print(answer())\n"
-    )
-    (tmp_path / "helpers").mkdir()
-    (tmp_path / "helpers" / "helper.py").write_text(helper.format(1))
-    assert (answer(), answer()) == (["compiling", "1"], ["1"])
-    (tmp_path / "helpers" / "helper.py").write_text(helper.format(2))
-    assert answer() == ["compiling", "2"]
+        "        print(answer())\n",
+        "near/middle.py": "from rummy_env.engine.jit import inner\nfrom far import helper\n"
+        "@inner\ndef passed_on():\n    return helper.number()\n",
+        "far/helper.py": "from rummy_env.engine.jit import inner\n"
+        "from farther.constants import TABLE\n@inner\ndef number():\n    return TABLE[0] + 1\n",
+        "farther/constants.py": "import numpy\nTABLE = numpy.array([10])\n",
+    }
+    for name, source in sources.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(source)
+    assert (answer(), answer()) == (["compiling", "11"], ["11"])
+    (tmp_path / changed).write_text(sources[changed].replace(old, new))
+    assert answer() == ["compiling", "12"]

@@ -11,7 +11,7 @@ import pytest
 
 import rummy_env
 from rummy_env import ACTION_NAMES, CARD_NAMES, LAYOUT, BatchEnv, Game, split_observation
-from tests.public_names import public_names
+from tests.public_names import broken, unpinned
 
 
 def promised(name):
@@ -70,7 +70,8 @@ def test_the_docs_give_the_layout():
 
 
 def test_the_public_names_and_their_arguments():
-    assert sorted(public_names(rummy_env)) == promised("names.txt")
+    assert broken(rummy_env, promised("names.txt")) == {}
+    assert unpinned(rummy_env, promised("names.txt")) == []
     assert rummy_env.env is rummy_env.RummyEnv
 
 

@@ -7,8 +7,9 @@
 import os
 from pathlib import Path
 
-from rummy_agents import BotLike, LearnedBot, bot_label, read_bot_file
 from rummy_agents.bots.bot_file import RUN_BOT_NAME, RUN_STATE_NAME
+from rummy_agents.bots.learned_bot import LearnedBot
+from rummy_agents.bots.loading import BotLike, bot_label, read_bot_file
 from rummy_env import RummyError
 from rummy_env._support.writing import write_atomically
 

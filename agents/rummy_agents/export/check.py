@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import onnxruntime
 
-from rummy_agents import LearnedBot
+from rummy_agents.bots.learned_bot import LearnedBot
 from rummy_agents.bots.rule_bot import RuleBot
 from rummy_env import PRESETS, BatchEnv, Observation, Rules, RummyError
 from rummy_env._support.arrays import Array

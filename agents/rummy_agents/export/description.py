@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-import rummy_agents
-from rummy_agents import LearnedBot
+from rummy_agents.bots.learned_bot import LearnedBot
+from rummy_agents.bots.loading import load
 from rummy_agents.export.check import SETTINGS, TOLERANCE
 from rummy_env import ACTION_NAMES, CARD_NAMES, ENV_ID, LAYOUT, OBSERVATION_SIZE, Game, Rules, View
 from rummy_env.engine.layout import WIDE_BASE, WIDE_MAX
@@ -107,7 +107,7 @@ def _first_of_each(
     cases: dict[str, _Case], rules: Rules, size: int, name: str
 ) -> Iterator[tuple[str, Game, View]]:
     """Play on until each case has come up, and yield the game as it stands then."""
-    player, seeds, wanted = rummy_agents.load(name, seed=0), np.random.default_rng(size), {**cases}
+    player, seeds, wanted = load(name, seed=0), np.random.default_rng(size), {**cases}
     while wanted:
         game = Game(rules, size, int(seeds.integers(2**31)))
         while wanted and game.to_move is not None:
