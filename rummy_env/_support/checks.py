@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from rummy_env.errors import RummyError
 
 MAX_SEED = 2**63 - 1
+_LEAST_LIKENESS = 0.75  # what a name of four letters keeps when two of them change places
 
 
 def brief(value: object) -> str:
@@ -20,11 +21,20 @@ def brief(value: object) -> str:
 
 
 def unknown(what: str, given: object, valid: Iterable[str]) -> RummyError:
-    """The error for a name that is not among the valid ones, with the nearest."""
-    names, spelt = list(valid), given if isinstance(given, str) else brief(given)
-    nearest = difflib.get_close_matches(spelt.lower()[:100], names, n=1, cutoff=0)
-    advice = f"did you mean {nearest[0]!r}? " if nearest else ""
+    """The error for a name that is not among the valid ones, with the one that it resembles."""
+    names = list(valid)
+    meant = _resembled(given.strip().lower()[:100], names) if isinstance(given, str) else None
+    advice = f"did you mean {meant!r}? " if meant else ""
     return RummyError(f"unknown {what} {brief(given)}: {advice}Choose from {', '.join(names)}")
+
+
+def _resembled(spelt: str, names: list[str]) -> str | None:
+    """The name that `spelt` is a slip of, or else one with such a word in it."""
+    meanings = {word: name for name in reversed(names) for word in name.split("_")}
+    for spellings in ({name: name for name in names}, meanings):
+        if close := difflib.get_close_matches(spelt, spellings, n=1, cutoff=_LEAST_LIKENESS):
+            return spellings[close[0]]
+    return None
 
 
 def one_of(what: str, given: object, valid: Iterable[str]) -> str:
