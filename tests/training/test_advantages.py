@@ -3,8 +3,8 @@ import pytest
 
 from rummy_env import Rules
 from rummy_env.batch import Results
-from rummy_training.ppo.experience import Chains, Experience, round_outcomes
-from rummy_training.ppo.update import choose_decisions
+from rummy_training.ppo.experience import Experience, Trajectories, round_outcomes
+from rummy_training.ppo.update import sample_decisions
 
 NOBODY = -1
 
@@ -16,19 +16,21 @@ def results(scores, winners, went_out=None):
 
 
 def test_hand_worked_win_loss_and_truncation():
-    chains, experience = Chains(8, num_games=2, num_players=2), Experience.empty(8)
+    trajectories, experience = Trajectories(8, num_games=2, num_players=2), Experience.empty(8)
     both, basic = np.array([0, 1]), Rules()
-    chains.extend(both, np.array([0, 0]))  # decisions 0 and 1
-    chains.extend(both, np.array([1, 1]))  # 2 and 3
-    chains.extend(both[:1], np.array([0]))  # 4
+    trajectories.extend(both, np.array([0, 0]))  # decisions 0 and 1
+    trajectories.extend(both, np.array([1, 1]))  # 2 and 3
+    trajectories.extend(both[:1], np.array([0]))  # 4
     # Seat 0 wins game 0, and game 1 reaches the turn limit.
     ended = results([[40, 0], [0, 0]], [0, NOBODY])
-    chains.close(both, round_outcomes(ended, np.array([True, True]), basic))
-    chains.extend(both[:1], np.array([1]))  # 5 and 6, in the next game, which is left unfinished
-    chains.extend(both[:1], np.array([1]))
+    trajectories.close(both, round_outcomes(ended, np.array([True, True]), basic))
+    trajectories.extend(
+        both[:1], np.array([1])
+    )  # 5 and 6, in the next game, which is left unfinished
+    trajectories.extend(both[:1], np.array([1]))
     experience.values[:7] = 0.5, 0.3, 0.4, 0.6, 0.8, 0.5, 0.7
 
-    chains.write_advantages(experience, gae_lambda=0.5)
+    trajectories.write_advantages(experience, gae_lambda=0.5)
 
     assert experience.advantages[:7] == pytest.approx(
         [
@@ -63,13 +65,13 @@ def test_a_round_of_a_match_is_worth_the_chance_of_winning_the_match():
 def test_training_on_a_share_of_decisions_is_unbiased():
     random, count = np.random.default_rng(0), 200_000
     experience = Experience.empty(1)._replace(
-        advantages=random.normal(0.3, 1, count), log_chances=np.log(random.random(count))
+        advantages=random.normal(0.3, 1, count), log_probs=np.log(random.random(count))
     )
     experience.advantages[:100] = np.nan
-    rows, emphasis = choose_decisions(experience, np.ones(count), 0.3, random)
+    rows, importance = sample_decisions(experience, np.ones(count), 0.3, random)
 
     taken = experience.advantages[rows]
     assert rows.min() >= 100
     assert len(rows) / count == pytest.approx(0.3, abs=0.01)
     assert np.abs(taken).mean() > 1.2 * np.nanmean(np.abs(experience.advantages))
-    assert np.mean(taken * emphasis) == pytest.approx(0.3, abs=0.02)
+    assert np.mean(taken * importance) == pytest.approx(0.3, abs=0.02)

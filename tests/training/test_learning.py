@@ -9,9 +9,9 @@ from rummy_agents.bots.network import Shape
 from rummy_agents.features import features_of
 from rummy_env import NUM_ACTIONS, BatchEnv, Game
 from rummy_training import train
-from rummy_training.ppo.hidden import CARD_ANSWERS, SECRET_SIZE, write_hidden
+from rummy_training.ppo.hidden import PRIVILEGED_SIZE, READING_TARGETS, write_hidden
 from rummy_training.ppo.muon import orthogonalised
-from rummy_training.ppo.networks import Model
+from rummy_training.ppo.networks import ActorCritic
 from tests.learned.positions import deck_with, positions
 from tests.training.runs import TINY, log_rows
 
@@ -30,7 +30,7 @@ def test_a_short_seeded_run_really_learns(tmp_path):
 
 @pytest.mark.parametrize(("rules", "players"), [("basic", 2), ("match", 4)])
 def test_torch_and_torch_free_play_agree(rules, players):
-    model = Model(Shape(16, 24, 2), np.random.default_rng(0))
+    model = ActorCritic(Shape(16, 24, 2), np.random.default_rng(0))
     model.layers["moves"].weight.data *= 100
     model.layers["value"].weight.data *= 30
     network = Network(model.shape, model.bot_weights(), (("round", 2),), ())
@@ -41,29 +41,34 @@ def test_torch_and_torch_free_play_agree(rules, players):
         seen["observation"], seen["action_mask"], None, even_if_forced=True
     )
     with torch.no_grad():
-        judged = model.weights().judge(tokens, context, np.zeros((len(tokens), SECRET_SIZE), "f"))
-    options = options[:, : judged.logits.shape[1]].reshape(len(tokens), -1)
-    logits = judged.logits.flatten(1).masked_fill(torch.tensor(options == NO_MOVE), -torch.inf)
+        output = model.weights().evaluate(
+            tokens, context, np.zeros((len(tokens), PRIVILEGED_SIZE), "f")
+        )
+    options = options[:, : output.logits.shape[1]].reshape(len(tokens), -1)
+    logits = output.logits.flatten(1).masked_fill(torch.tensor(options == NO_MOVE), -torch.inf)
     expected = np.zeros((len(tokens), NUM_ACTIONS + 1))
     np.put_along_axis(expected, options, logits.softmax(1).numpy(), axis=1)
     np.testing.assert_allclose(probabilities, expected[:, :-1], atol=1e-4)
-    np.testing.assert_allclose(values, judged.own_value.sigmoid(), atol=1e-4)
+    np.testing.assert_allclose(values, output.own_value.sigmoid(), atol=1e-4)
     assert values.std() > 0.01
 
 
-def test_the_critics_secrets_never_reach_the_policy():
-    weights, seen = Model(Shape(8, 8, 1), np.random.default_rng(0)).weights(), positions("basic", 2)
+def test_the_critics_privileged_inputs_never_reach_the_policy():
+    weights, seen = (
+        ActorCritic(Shape(8, 8, 1), np.random.default_rng(0)).weights(),
+        positions("basic", 2),
+    )
     tokens, context, *_ = features_of(seen["observation"], seen["action_mask"], None)
     blind, told = (
-        weights.judge(tokens, context, np.full((len(tokens), SECRET_SIZE), secret, np.float32))
-        for secret in (0, 1)
+        weights.evaluate(tokens, context, np.full((len(tokens), PRIVILEGED_SIZE), fill, np.float32))
+        for fill in (0, 1)
     )
     assert torch.equal(blind.logits, told.logits)
     assert torch.equal(blind.own_value, told.own_value)
     assert not torch.equal(blind.critic_value, told.critic_value)
 
 
-def test_the_answers_to_guess_are_about_the_next_hand():
+def test_the_reading_targets_are_about_the_next_hand():
     game = Game(
         deck=deck_with(
             "AC 3C 5C 7C 9C JC KC 2D 6H 9H", "2S 3S 4S 8S 8D 8H QS QD 4H 5H", "KD", "QH"
@@ -73,14 +78,14 @@ def test_the_answers_to_guess_are_about_the_next_hand():
     game.step("draw stock")
     batch = BatchEnv(1)
     batch.restore({name: game._records[name] for name in batch.records.dtype.names})
-    answers = np.zeros((1, 11, CARD_ANSWERS), np.int8)
-    write_hidden(batch.records, np.array([0]), np.zeros((1, SECRET_SIZE), np.float32), answers)
+    targets = np.zeros((1, 11, READING_TARGETS), np.int8)
+    write_hidden(batch.records, np.array([0]), np.zeros((1, PRIVILEGED_SIZE), np.float32), targets)
     hand = game.view(0).to_dict()["hand"]
-    assert [card for card, melds in zip(hand, answers[0, :, 1], strict=True) if melds] == [
+    assert [card for card, melds in zip(hand, targets[0, :, 1], strict=True) if melds] == [
         "6H",
         "QH",
     ]
-    assert not answers[0, :, 2].any()  # either still leaves two cards loose
+    assert not targets[0, :, 2].any()  # either still leaves two cards loose
 
 
 def test_muon_evens_out_singular_values():

@@ -38,7 +38,7 @@ os.fsync = die
 """
 
 SHOW_WEIGHTS = """
-import hashlib, os, rummy_training.learner as learner
+import hashlib, os, rummy_training.ppo.learner as learner
 update = learner.Learner.update
 def shown(self):
     measured = update(self)

@@ -11,24 +11,27 @@ from rummy_env._support.arrays import Array
 from rummy_env.batch import Results
 from rummy_env.engine.state import NOBODY
 from rummy_training.ppo.advantages import NO_SUCCESSOR, write_advantages
-from rummy_training.ppo.hidden import CARD_ANSWERS, SECRET_SIZE
+from rummy_training.ppo.hidden import PRIVILEGED_SIZE, READING_TARGETS
 
-_STALL_COST = 0.25  # the share of its chances that each seat loses when nobody goes out in a match
+_STALL_COST = 0.25  # the share of its win probability that a seat loses in a match's stalemate
 
 
 class Experience(NamedTuple):
-    """The learner's decisions, a row for each. Forced moves are none."""
+    """The learner's decisions, a row for each. A forced move is not a decision."""
 
     tokens: Array
     context: Array
-    offered: Array
-    """bool [decision, token, SLOTS]"""
-    secrets: Array
-    answers: Array
+    slot_mask: Array
+    """bool [decision, token, SLOTS]: the slots that hold a move."""
+    privileged: Array
+    """The critic's extra inputs, which describe hidden cards."""
+    reading_targets: Array
+    """What the hand-reading head should predict for each token."""
     slots: Array
-    log_chances: Array
+    """The slot that was sampled, as an index into the flattened mask."""
+    log_probs: Array
     values: Array
-    """The critic's chance of winning."""
+    """The critic's estimate of the probability of winning."""
     advantages: Array
     """NaN where nothing has followed the decision yet."""
 
@@ -38,8 +41,8 @@ class Experience(NamedTuple):
             np.empty((size, MAX_TOKENS, TOKEN_SIZE), np.int8),
             np.empty((size, CONTEXT_SIZE), np.float32),
             np.empty((size, MAX_TOKENS, SLOTS), np.bool_),
-            np.empty((size, SECRET_SIZE), np.float32),
-            np.empty((size, MAX_TOKENS, CARD_ANSWERS), np.int8),
+            np.empty((size, PRIVILEGED_SIZE), np.float32),
+            np.empty((size, MAX_TOKENS, READING_TARGETS), np.int8),
             np.empty(size, np.int64),
             *np.empty((3, size), np.float32),
         )
@@ -63,7 +66,7 @@ def round_outcomes(results: Results, over: Array, rules: Rules) -> Array:
     return outcomes
 
 
-class Chains:
+class Trajectories:
     """Links each decision to the same seat's next one, or to how its round ended."""
 
     def __init__(self, capacity: int, num_games: int, num_players: int) -> None:

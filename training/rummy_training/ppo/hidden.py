@@ -1,4 +1,4 @@
-"""What training may know and a bot may not: for the critic, and as answers to learn to guess."""
+"""Hidden information, which only training sees: the critic's inputs, and hand-reading targets."""
 
 from rummy_agents.analysis.hand import Outlook, completers, loose_cards, loose_count, outlook
 from rummy_env._support.arrays import Array
@@ -9,16 +9,16 @@ from rummy_env.engine.state import DRAW, MAX_PLAYERS, State
 from rummy_env.engine.table import TableMelds, table_of
 
 _PER_SEAT = 11
-SECRET_SIZE = _PER_SEAT * MAX_PLAYERS + 4
+PRIVILEGED_SIZE = _PER_SEAT * MAX_PLAYERS + 4
 
 # For each token, whether the card would help the next seat, complete a meld for it, or put it out;
 # and whether another hand holds a card that this one is waiting for.
-CARD_ANSWERS = 4
+READING_TARGETS = 4
 
 
 @kernel
-def write_hidden(games: Array, chosen: Array, secrets: Array, answers: Array) -> None:
-    """Fill zeroed `secrets[row, SECRET_SIZE]` and `answers[row, token, CARD_ANSWERS]`."""
+def write_hidden(games: Array, chosen: Array, privileged: Array, targets: Array) -> None:
+    """Fill zeroed `privileged[row, PRIVILEGED_SIZE]`, `targets[row, token, READING_TARGETS]`."""
     for row in range(len(chosen)):
         game = games[chosen[row]]
         table, mover = table_of(game), game.to_move
@@ -32,17 +32,17 @@ def write_hidden(games: Array, chosen: Array, secrets: Array, answers: Array) ->
 
         spare = loose_cards(cards, table, loose_count(cards, table))
         own = _best_outlook(cards, spare, table, stock)
-        _write_seat(secrets[row], 0, game, game.hands[mover], own, stock)
+        _write_seat(privileged[row], 0, game, game.hands[mover], own, stock)
         for place in range(1, game.num_players):
             hand = game.hands[(mover + place) % game.num_players]
             theirs = outlook(hand, table, stock | cards)
-            _write_seat(secrets[row], _PER_SEAT * place, game, hand, theirs, stock)
+            _write_seat(privileged[row], _PER_SEAT * place, game, hand, theirs, stock)
             if place == 1:
-                _write_answers(answers[row], cards, theirs, table, others)
+                _write_targets(targets[row], cards, theirs, table, others)
                 for column, wanted in enumerate(
                     (theirs.helpful, theirs.melding, theirs.nearing, theirs.winning)
                 ):
-                    secrets[row, SECRET_SIZE - 4 + column] = (
+                    privileged[row, PRIVILEGED_SIZE - 4 + column] = (
                         3 * popcount(spare & wanted) / max(popcount(spare), 1)
                     )
 
@@ -54,19 +54,19 @@ def _best_outlook(cards: int, spare: int, table: TableMelds, stock: int) -> Outl
     while spare:
         after = outlook(cards ^ spare & -spare, table, stock)
         spare &= spare - 1
-        if _promise(after) > _promise(best):
+        if _outlook_score(after) > _outlook_score(best):
             best = after
     return best
 
 
 @inner
-def _promise(hand: Outlook) -> int:
+def _outlook_score(hand: Outlook) -> int:
     return int(hand.total_gain + 3 * popcount(hand.winning))
 
 
 @inner
 def _write_seat(
-    secrets: Array, column: int, game: State, hand: int, ahead: Outlook, stock: int
+    privileged: Array, column: int, game: State, hand: int, ahead: Outlook, stock: int
 ) -> None:
     share = 8 / max(game.stock_size, 8)
     for value in (
@@ -82,19 +82,19 @@ def _write_seat(
         1.0 * (ahead.winning & stock != 0),
         hand_points(hand) / 40,
     ):
-        secrets[column] = value
+        privileged[column] = value
         column += 1
 
 
 @inner
-def _write_answers(
-    answers: Array, cards: int, following: Outlook, table: TableMelds, others: int
+def _write_targets(
+    targets: Array, cards: int, following: Outlook, table: TableMelds, others: int
 ) -> None:
     remaining, wanted = cards, completers(cards, table.ace_high)
     for token in range(popcount(cards)):
         card = remaining & -remaining
         remaining ^= card
-        answers[token, 0] = following.helpful & card != 0
-        answers[token, 1] = following.melding & card != 0
-        answers[token, 2] = following.winning & card != 0
-        answers[token, 3] = wanted & ~completers(cards ^ card, table.ace_high) & others != 0
+        targets[token, 0] = following.helpful & card != 0
+        targets[token, 1] = following.melding & card != 0
+        targets[token, 2] = following.winning & card != 0
+        targets[token, 3] = wanted & ~completers(cards ^ card, table.ace_high) & others != 0

@@ -43,17 +43,17 @@ class League:
             for index, label in enumerate(labels)
         ]
 
-    def remember(self, network: Network, random: np.random.Generator) -> None:
-        """Add a snapshot. A random one makes room, so that a few old ones live on."""
+    def add_snapshot(self, network: Network, random: np.random.Generator) -> None:
+        """Add a snapshot. A full pool drops one at random, so that a few old ones stay."""
         if len(self.snapshots) == _SNAPSHOTS:
             del self.snapshots[random.integers(_SNAPSHOTS)]
         self.snapshots.append(network)
 
     def lineup(
-        self, table: int, device: torch.device, random: np.random.Generator
+        self, setting: int, device: torch.device, random: np.random.Generator
     ) -> list[Opponent]:
         """The opponents at one of the recipe's settings, for one update."""
-        rules, num_players = self.recipe.settings[table]
+        rules, num_players = self.recipe.settings[setting]
         opponents: list[Opponent] = []
         for name in self.recipe.opponents:
             if name == PAST:
@@ -64,15 +64,15 @@ class League:
                 patience = self.frozen[name].patience
                 opponents.append(_NetworkOpponent(network, patience, device, random))
             else:
-                opponents.append(self._seated_bot(name, table, int(random.integers(MAX_SEED))))
+                opponents.append(self._seated_bot(name, setting, int(random.integers(MAX_SEED))))
         return opponents
 
-    def _seated_bot(self, name: str, table: int, seed: int) -> SeatedBot:
-        if (name, table) not in self._seated:
-            self._seated[name, table] = SeatedBot(name, seed)
-        elif self._seated[name, table].is_batched:  # any other would lose its memory in mid-game
-            self._seated[name, table].reseed(seed)
-        return self._seated[name, table]
+    def _seated_bot(self, name: str, setting: int, seed: int) -> SeatedBot:
+        if (name, setting) not in self._seated:
+            self._seated[name, setting] = SeatedBot(name, seed)
+        elif self._seated[name, setting].is_batched:  # any other would lose its memory in mid-game
+            self._seated[name, setting].reseed(seed)
+        return self._seated[name, setting]
 
 
 def learned_opponents(recipe: Recipe) -> dict[str, BotFile]:

@@ -15,9 +15,9 @@ from rummy_env import RummyError
 from rummy_env._support.checks import MAX_SEED
 from rummy_training.ppo.experience import Experience
 from rummy_training.ppo.league import League, learned_opponents, network_for
-from rummy_training.ppo.networks import Model
-from rummy_training.ppo.rollout import Played, Sparring
-from rummy_training.ppo.update import improve, new_optimizers
+from rummy_training.ppo.networks import ActorCritic
+from rummy_training.ppo.rollout import RolloutCollector, RolloutStats
+from rummy_training.ppo.update import new_optimizers, ppo_update
 from rummy_training.ranks import Ranks
 from rummy_training.recipe import PAST, Recipe
 
@@ -31,11 +31,11 @@ class Learner:
         _check_memory(recipe)
         self.recipe, self.league, self.ranks = recipe, league, ranks
         shape = Shape(recipe.width, recipe.summary_width, recipe.depth)
-        self.model = Model(shape, self._stream(_WEIGHTS)).to(ranks.device)
+        self.model = ActorCritic(shape, self._stream(_WEIGHTS)).to(ranks.device)
         self.optimizers = new_optimizers(self.model, recipe)
         deals = self._stream(_DEALS, ranks.rank)
-        self.tables = [
-            Sparring(recipe, rules, players, int(deals.integers(MAX_SEED)))
+        self.collectors = [
+            RolloutCollector(recipe, rules, players, int(deals.integers(MAX_SEED)))
             for rules, players in recipe.settings
         ]
         self.earlier_runs: tuple[dict[str, Any], ...] = ()
@@ -57,7 +57,7 @@ class Learner:
         if {goal_of(rules) for rules in recipe.rules} - {goal for goal, _ in network.trained_for}:
             # A bot that plays for the round never lays down early, so would never find out that
             # a match rewards it. What it knows of the cards lies deeper, and is kept.
-            learner.model.forget_moves()
+            learner.model.reset_policy_head()
         learner.earlier_runs = network.runs
         return learner
 
@@ -81,26 +81,31 @@ class Learner:
 
     def warm_up(self) -> None:
         """Compile every kernel on throwaway games, so that a budget in minutes is all training."""
-        recipe = self.recipe.replace(games=len(self.tables), rollout=16, opponents={})
-        table, random = Sparring(recipe, *recipe.settings[0], seed=0), np.random.default_rng(0)
-        table.play(self.model.weights(), [], random, Experience.empty(recipe.rollout))
-        RuleBot("guide", 0, deterministic=False).act_batch(table.batch.observe())
+        recipe = self.recipe.replace(games=len(self.collectors), rollout=16, opponents={})
+        collector, random = (
+            RolloutCollector(recipe, *recipe.settings[0], seed=0),
+            np.random.default_rng(0),
+        )
+        collector.collect(self.model.weights(), [], random, Experience.empty(recipe.rollout))
+        RuleBot("guide", 0, deterministic=False).act_batch(collector.batch.observe())
 
     def update(self) -> dict[str, float]:
         """Play, learn from it, and return the measurements."""
         recipe, device = self.recipe, self.ranks.device
         if PAST in recipe.opponents and self.updates % recipe.snapshot_every == 0:
             snapshot = Network(self.model.shape, self.model.bot_weights(), (), ())
-            self.league.remember(snapshot, self._stream(_SNAPSHOT, self.updates))
+            self.league.add_snapshot(snapshot, self._stream(_SNAPSHOT, self.updates))
 
         random = self._stream(_UPDATE, self.ranks.rank, self.updates)
-        weights, played, bounds = self.model.weights(), [], [0]
-        for index, table in enumerate(self.tables):
-            room = self._experience.select(slice(bounds[-1], None))
-            played.append(
-                table.play(weights, self.league.lineup(index, device, random), random, room)
+        weights, stats, bounds = self.model.weights(), [], [0]
+        for index, collector in enumerate(self.collectors):
+            buffer = self._experience.select(slice(bounds[-1], None))
+            stats.append(
+                collector.collect(
+                    weights, self.league.lineup(index, device, random), random, buffer
+                )
             )
-            bounds.append(bounds[-1] + played[-1].decisions)
+            bounds.append(bounds[-1] + stats[-1].decisions)
         experience = self._experience.select(slice(bounds[-1]))
 
         # Each setting's advantages are scaled alone: one round decides less of a match.
@@ -109,7 +114,7 @@ class Learner:
             advantages = experience.advantages[start:end]
             if (known := advantages[~np.isnan(advantages)]).size:
                 scales[start:end] = np.sqrt(np.mean(known**2)) + 1e-4
-        measured = improve(
+        measured = ppo_update(
             self.model,
             self.optimizers,
             experience,
@@ -124,8 +129,8 @@ class Learner:
         if not all(np.abs(weight).max() <= LARGEST_WEIGHT for weight in saved):
             raise RummyError("the weights are no longer finite: try a lower learning_rate")
 
-        everywhere = itertools.chain.from_iterable(self.ranks.gather(played))
-        total = Played._make(sum(column) for column in zip(*everywhere, strict=True))
+        everywhere = itertools.chain.from_iterable(self.ranks.gather(stats))
+        total = RolloutStats._make(sum(column) for column in zip(*everywhere, strict=True))
         self.updates += 1
         self.steps += max(total.decisions, 1)
         return measured | _explained_variance(experience) | self._game_measures(total)
@@ -134,12 +139,12 @@ class Learner:
         """The bot as it stands, with where it came from."""
         recipe = self.recipe
         # A bot gets passed around, so it names no folder of this machine.
-        told = recipe.to_dict() | {
+        public_recipe = recipe.to_dict() | {
             "init": recipe.init and bot_label(recipe.init),
             "opponents": dict(zip(self.league.labels, recipe.opponents.values(), strict=True)),
         }
         run = {
-            "recipe": told,
+            "recipe": public_recipe,
             "seed": recipe.seed,
             "steps": self.steps,
             "seconds": round(self.seconds, 1),
@@ -155,7 +160,7 @@ class Learner:
         )
         return BotFile((network,), recipe.patience)
 
-    def _game_measures(self, total: Played) -> dict[str, float]:
+    def _game_measures(self, total: RolloutStats) -> dict[str, float]:
         measures = {
             "turns_per_round": total.turns / total.rounds if total.rounds else np.nan,
             "stalemate_rate": total.stalemates / total.rounds if total.rounds else np.nan,

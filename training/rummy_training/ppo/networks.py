@@ -11,14 +11,14 @@ from torch.nn import functional
 from rummy_agents.bots.network import Output, Shape, forward
 from rummy_agents.features.v1.layout import PRESENT, PRIOR, SET_SLOT, TOKEN_SCALE, TRIO_SLOT
 from rummy_env._support.arrays import Array
-from rummy_training.ppo.hidden import CARD_ANSWERS, SECRET_SIZE
+from rummy_training.ppo.hidden import PRIVILEGED_SIZE, READING_TARGETS
 
 _CRITIC_WIDTH = 64
 _FIRST_LAY_DOWN_LOGIT = -4.0
-_OUTPUT_LAYERS = ("moves", "value", "reading", "verdict")
+_OUTPUT_LAYERS = ("moves", "value", "reading", "critic_value")
 
 
-class Judgement(NamedTuple):
+class ActorCriticOutput(NamedTuple):
     logits: Tensor
     """[position, token, SLOTS]"""
     own_value: Tensor
@@ -26,6 +26,7 @@ class Judgement(NamedTuple):
     critic_value: Tensor
     """[position]: the same, knowing every hand."""
     cards: Tensor
+    """[position, token, width]: each card's embedding, for the hand-reading head."""
 
 
 class Weights:
@@ -46,20 +47,22 @@ class Weights:
         relu = torch.relu if torch.is_grad_enabled() else torch.relu_
         return forward(self.linear, relu, self._depth, inputs, self.tensor(context))
 
-    def judge(self, tokens: Array, context: Array, secrets: Array) -> Judgement:
+    def evaluate(self, tokens: Array, context: Array, privileged: Array) -> ActorCriticOutput:
         output = self.run(tokens, context)
         own_value = self.tensor(context[:, PRIOR]) + output.value
-        hidden = self.linear("seen", output.summary) + self.linear("secret", self.tensor(secrets))
-        hidden = torch.relu(self.linear("critic", torch.relu(hidden)))
-        critic_value = own_value + self.linear("verdict", hidden)[:, 0]
-        return Judgement(output.logits, own_value, critic_value, output.cards)
+        hidden = self.linear("critic_summary", output.summary) + self.linear(
+            "critic_privileged", self.tensor(privileged)
+        )
+        hidden = torch.relu(self.linear("critic_hidden", torch.relu(hidden)))
+        critic_value = own_value + self.linear("critic_value", hidden)[:, 0]
+        return ActorCriticOutput(output.logits, own_value, critic_value, output.cards)
 
     def tensor(self, array: Array) -> Tensor:
         return torch.from_numpy(array).to(self.device)
 
 
-class Model(nn.Module):
-    """The parameters being learned."""
+class ActorCritic(nn.Module):
+    """The parameters being learned: the bot's, the critic's and the hand-reading head's."""
 
     token_scale: Tensor
 
@@ -67,11 +70,11 @@ class Model(nn.Module):
         super().__init__()
         self.shape = shape
         sizes = shape.layers() | {
-            "reading": (CARD_ANSWERS, shape.width),
-            "seen": (_CRITIC_WIDTH, shape.summary_width),
-            "secret": (_CRITIC_WIDTH, SECRET_SIZE),
-            "critic": (_CRITIC_WIDTH, _CRITIC_WIDTH),
-            "verdict": (1, _CRITIC_WIDTH),
+            "reading": (READING_TARGETS, shape.width),
+            "critic_summary": (_CRITIC_WIDTH, shape.summary_width),
+            "critic_privileged": (_CRITIC_WIDTH, PRIVILEGED_SIZE),
+            "critic_hidden": (_CRITIC_WIDTH, _CRITIC_WIDTH),
+            "critic_value": (1, _CRITIC_WIDTH),
         }
         self.layers = nn.ModuleDict(
             {name: _new_layer(size, name in _OUTPUT_LAYERS, random) for name, size in sizes.items()}
@@ -115,7 +118,7 @@ class Model(nn.Module):
             parameter.mul_(self.token_scale if name == "card.weight" else 1)
 
     @torch.no_grad()
-    def forget_moves(self) -> None:
+    def reset_policy_head(self) -> None:
         """Make every option equally likely."""
         for parameter in self.layers["moves"].parameters():
             parameter.zero_()

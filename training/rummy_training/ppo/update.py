@@ -13,13 +13,13 @@ from rummy_env import RummyError
 from rummy_env._support.arrays import Array
 from rummy_training.ppo.experience import Experience
 from rummy_training.ppo.muon import Muon
-from rummy_training.ppo.networks import Model, Weights
+from rummy_training.ppo.networks import ActorCritic, Weights
 from rummy_training.ranks import Ranks
 from rummy_training.recipe import Recipe
 
 _MAX_GRADIENT_NORM = 1.0
-_NEVER_CHOSEN = -1e4  # a logit; minus infinity would make the entropy NaN
-_LEAST_CHANCE = 0.25  # of being trained on, as a share of the average chance
+_MASKED_LOGIT = -1e4  # minus infinity would make the entropy NaN
+_PRIORITY_FLOOR = 0.25  # added to every decision's priority, as a share of the mean
 
 
 class Losses(NamedTuple):
@@ -33,7 +33,7 @@ class Losses(NamedTuple):
     clip_fraction: Tensor
 
 
-def new_optimizers(model: Model, recipe: Recipe) -> list[torch.optim.Optimizer]:
+def new_optimizers(model: ActorCritic, recipe: Recipe) -> list[torch.optim.Optimizer]:
     """Muon suits the hidden layers' matrices only, so Adam always has the rest."""
     matrices = model.hidden_matrices() if recipe.optimizer == "muon" else []
     rest = [each for each in model.parameters() if not any(each is other for other in matrices)]
@@ -45,8 +45,8 @@ def new_optimizers(model: Model, recipe: Recipe) -> list[torch.optim.Optimizer]:
     return optimizers
 
 
-def improve(
-    model: Model,
+def ppo_update(
+    model: ActorCritic,
     optimizers: Sequence[torch.optim.Optimizer],
     experience: Experience,
     scales: Array,
@@ -55,20 +55,20 @@ def improve(
     ranks: Ranks,
     random: np.random.Generator,
 ) -> dict[str, float]:
-    """One pass over the experience, whose advantages have these typical sizes."""
+    """One epoch over the experience. Each advantage is divided by its entry in `scales`."""
     learning_rate = recipe.learning_rate * (1 - progress)
     entropy_weight = recipe.entropy + (recipe.final_entropy - recipe.entropy) * progress
     for optimizer in optimizers:
         for group in optimizer.param_groups:
             group["lr"] = learning_rate
 
-    rows, emphasis = choose_decisions(experience, scales, recipe.train_share, random)
+    rows, importance = sample_decisions(experience, scales, recipe.train_share, random)
     history = []
     for part in np.array_split(random.permutation(len(rows)), recipe.minibatches):
         model.zero_grad()
         if len(part):
             minibatch, weights = experience.select(rows[part]), model.weights()
-            losses = _losses(weights, minibatch, scales[rows[part]], emphasis[part], recipe.clip)
+            losses = _losses(weights, minibatch, scales[rows[part]], importance[part], recipe.clip)
             total = losses.policy_loss - entropy_weight * losses.entropy
             total += recipe.value_weight * losses.value_loss
             (total + recipe.reading_weight * losses.reading_loss).backward()
@@ -83,54 +83,56 @@ def improve(
     return dict(zip(Losses._fields, means, strict=True)) | {"learning_rate": learning_rate}
 
 
-def choose_decisions(
+def sample_decisions(
     experience: Experience, scales: Array, share: float, random: np.random.Generator
 ) -> tuple[Array, Array]:
-    """About `share` of the decisions, and weights that keep the gradient unbiased.
+    """About `share` of the decisions, and importance weights that keep the gradient unbiased.
 
-    Most decisions were obvious or changed nothing, and teach little. Each is taken with a chance
-    that follows the size of its policy gradient.
+    Most decisions were obvious or changed nothing, and teach little. Each is sampled with a
+    probability that follows the size of its policy gradient.
     """
     rows = np.flatnonzero(~np.isnan(experience.advantages))
     if share == 1 or not len(rows):
         return rows, np.ones(len(rows), np.float32)
-    sizes = np.abs(experience.advantages[rows]) / scales[rows]
-    sizes *= 1 - np.exp(experience.log_chances[rows])
-    sizes += _LEAST_CHANCE * sizes.mean() + 1e-9
-    chances = sizes
+    priorities = np.abs(experience.advantages[rows]) / scales[rows]
+    priorities *= 1 - np.exp(experience.log_probs[rows])
+    priorities += _PRIORITY_FLOOR * priorities.mean() + 1e-9
+    probabilities = priorities
     for _ in range(8):  # what the cap at 1 takes away goes to the others
-        sizes *= share / chances.mean()
-        chances = np.minimum(sizes, 1)
-    taken = random.random(len(rows)) < chances
-    return rows[taken], (share / chances[taken]).astype(np.float32)
+        priorities *= share / probabilities.mean()
+        probabilities = np.minimum(priorities, 1)
+    taken = random.random(len(rows)) < probabilities
+    return rows[taken], (share / probabilities[taken]).astype(np.float32)
 
 
 def _losses(
-    weights: Weights, minibatch: Experience, scales: Array, emphasis: Array, clip: float
+    weights: Weights, minibatch: Experience, scales: Array, importance: Array, clip: float
 ) -> Losses:
-    tensor, shares = weights.tensor, weights.tensor(emphasis / len(emphasis))
-    judgement = weights.judge(minibatch.tokens, minibatch.context, minibatch.secrets)
-    used = judgement.logits.shape[1]
+    tensor, shares = weights.tensor, weights.tensor(importance / len(importance))
+    output = weights.evaluate(minibatch.tokens, minibatch.context, minibatch.privileged)
+    used = output.logits.shape[1]
 
-    logits = judgement.logits.where(tensor(minibatch.offered[:, :used]), _NEVER_CHOSEN)
-    log_chances = logits.flatten(1).log_softmax(1)
-    entropy = -(log_chances.softmax(1) * log_chances).sum(1)
-    log_ratio = log_chances.gather(1, tensor(minibatch.slots)[:, None])[:, 0]
-    log_ratio = log_ratio - tensor(minibatch.log_chances)
+    logits = output.logits.where(tensor(minibatch.slot_mask[:, :used]), _MASKED_LOGIT)
+    log_probs = logits.flatten(1).log_softmax(1)
+    entropy = -(log_probs.softmax(1) * log_probs).sum(1)
+    log_ratio = log_probs.gather(1, tensor(minibatch.slots)[:, None])[:, 0]
+    log_ratio = log_ratio - tensor(minibatch.log_probs)
     ratio, advantages = log_ratio.exp(), tensor(minibatch.advantages / scales)
-    gain = torch.minimum(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages)
+    surrogate = torch.minimum(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages)
 
     returns = tensor(minibatch.values + minibatch.advantages).clamp(0, 1)
-    value_loss = cross_entropy(judgement.critic_value, returns, reduction="none")
-    value_loss = value_loss + cross_entropy(judgement.own_value, returns, reduction="none")
+    value_loss = cross_entropy(output.critic_value, returns, reduction="none")
+    value_loss = value_loss + cross_entropy(output.own_value, returns, reduction="none")
 
-    # Guessing at the other hands is a side task: it has an answer for every card of every position.
-    guesses = weights.linear("reading", judgement.cards)
-    misses = cross_entropy(guesses, tensor(minibatch.answers[:, :used]).float(), reduction="none")
-    reading_loss = (misses.sum(2) * tensor(minibatch.tokens[:, :used, PRESENT])).mean(1)
+    # Hand reading is an auxiliary task, with a target for every card of every position.
+    predictions = weights.linear("reading", output.cards)
+    errors = cross_entropy(
+        predictions, tensor(minibatch.reading_targets[:, :used]).float(), reduction="none"
+    )
+    reading_loss = (errors.sum(2) * tensor(minibatch.tokens[:, :used, PRESENT])).mean(1)
 
     return Losses(
-        policy_loss=-gain @ shares,
+        policy_loss=-surrogate @ shares,
         value_loss=value_loss @ shares / 2,
         reading_loss=reading_loss.mean(),
         entropy=entropy @ shares,

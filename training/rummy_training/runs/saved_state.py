@@ -1,7 +1,7 @@
 """A whole run as named arrays and JSON, so that saving it needs no pickle."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,10 +15,19 @@ from rummy_env._support.arrays import Array
 from rummy_env.engine.state import STATE
 from rummy_training.ppo.league import League
 from rummy_training.ppo.learner import Learner
+from rummy_training.ppo.networks import ActorCritic
 from rummy_training.ranks import Ranks
 from rummy_training.recipe import Recipe
 
 RUN_FORMAT = 1
+
+# The format's own names for the critic's layers.
+_STORED_LAYER_NAMES = {
+    "critic_summary": "seen",
+    "critic_privileged": "secret",
+    "critic_hidden": "critic",
+    "critic_value": "verdict",
+}
 
 History: TypeAlias = list[dict[str, float]]
 """The measurements of each update so far."""
@@ -51,7 +60,7 @@ def capture(learner: Learner, history: History) -> SavedState:
             array = value.detach().cpu().numpy() if isinstance(value, torch.Tensor) else value
             arrays[f"{prefix}/{name}"] = np.array(array, order="C")
 
-    for name, parameter in learner.model.layers.named_parameters():
+    for name, parameter in _stored_parameters(learner.model).items():
         add("weights", {name: parameter})
         for optimizer in learner.optimizers:
             add(f"optimizer/{name}", optimizer.state.get(parameter, {}))
@@ -59,8 +68,9 @@ def capture(learner: Learner, history: History) -> SavedState:
         add(f"snapshots/{index}", snapshot.weights)
     for index, bot in enumerate(learner.league.frozen.values()):
         add(f"frozen/{index}", bot.tensors())
-    for rank, tables in enumerate(learner.ranks.gather([t.batch.records for t in learner.tables])):
-        for index, records in enumerate(tables):
+    own_games = [collector.batch.records for collector in learner.collectors]
+    for rank, batches in enumerate(learner.ranks.gather(own_games)):
+        for index, records in enumerate(batches):
             # By field, so that the engine's record can change without stranding saved games.
             add(f"games/{rank}/{index}", {name: records[name] for name in STATE.names or ()})
 
@@ -90,25 +100,36 @@ def restore(state: SavedState, recipe: Recipe, ranks: Ranks) -> tuple[Learner, H
     learner = Learner(recipe, League(recipe, frozen, []), ranks)
     learner.updates, learner.steps = description["updates"], description["steps"]
     learner.seconds, learner.earlier_runs = description["seconds"], (*description["earlier_runs"],)
-    learner.model.layers.load_state_dict(_tensors(state.section("weights")))
+    parameters, weights = _stored_parameters(learner.model), state.section("weights")
+    for name, parameter in parameters.items():
+        parameter.detach().copy_(torch.tensor(weights[name]))
     for optimizer in learner.optimizers:
-        _restore_optimizer(optimizer, list(learner.model.layers.named_parameters()), state)
+        _restore_optimizer(optimizer, parameters, state)
     for index in range(description["snapshots"]):
         weights = state.section(f"snapshots/{index}")
         learner.league.snapshots.append(Network(learner.model.shape, weights, (), ()))
-    for index, table in enumerate(learner.tables):
+    for index, collector in enumerate(learner.collectors):
         if fields := state.section(f"games/{ranks.rank}/{index}"):
-            table.batch.restore(fields)
+            collector.batch.restore(fields)
     rows = state.arrays["history"].tolist()
     return learner, [dict(zip(description["history"], row, strict=True)) for row in rows]
 
 
+def _stored_parameters(model: ActorCritic) -> dict[str, torch.Tensor]:
+    """The model's parameters, by the names that they have in a saved run."""
+    return {
+        f"{_STORED_LAYER_NAMES.get(layer_name, layer_name)}.{name}": parameter
+        for layer_name, layer in model.layers.items()
+        for name, parameter in layer.named_parameters()
+    }
+
+
 def _restore_optimizer(
     optimizer: torch.optim.Optimizer,
-    parameters: Sequence[tuple[str, torch.Tensor]],
+    parameters: Mapping[str, torch.Tensor],
     state: SavedState,
 ) -> None:
-    names = {id(parameter): name for name, parameter in parameters}
+    names = {id(parameter): name for name, parameter in parameters.items()}
     saved = {
         index: _tensors(section)
         for index, parameter in enumerate(optimizer.param_groups[0]["params"])
