@@ -102,3 +102,21 @@ class Client:
     def hint(self):
         self.send("hint")
         return self.next("hint")["move"]
+
+
+def pair(server, *bots, **choices):
+    host = Client.host(server, "friend", *bots, **choices)
+    friend = Client.friend(server, host)
+    host.do("deal")
+    friend.until(lambda: friend.game)
+    return host, friend
+
+
+def drop(friend, host, seat=1):
+    friend.close()
+    host.until(lambda: host.state["seats"][seat]["away"])
+
+
+def go_out(client):
+    client.play("draw discard")
+    client.do("auto_meld")

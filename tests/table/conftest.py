@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
-from rummy_app.table.web import setup
+from rummy_app.table.web.messages import PACES
 from tests.table.browsing import DESKTOP, Visitor
 from tests.table.serving import served
 
@@ -22,7 +22,7 @@ NO_BROWSER = (
 @pytest.fixture
 def serve(monkeypatch):
     """Starts servers whose bots move at once."""
-    monkeypatch.setitem(setup.PACES, "normal", 0.0)
+    monkeypatch.setitem(PACES, "normal", 0.0)
     with contextlib.ExitStack() as stack:
         yield lambda *args, **options: stack.enter_context(served(*args, **options))
 

@@ -1,4 +1,4 @@
-"""The routes and messages. These are public: a change here breaks other people's programs."""
+"""The routes and messages. These are public: add to them, and never take away."""
 
 import pytest
 
@@ -52,7 +52,7 @@ def test_the_state_message(serve):
     client = Client.host(serve(crowded), "guide", "guide", "guide", name="Ana")
     assert set(client.ticket) == {"code", "token"}
     fields = "type version code rules settings is_host in_charge devices paused seats game"
-    assert set(client.state) == set(fields.split())
+    assert set(client.state) >= {*fields.split(), "may", "notices"}
     assert client.state["settings"] == {"countdown": 0, "hints": True, "pace": "normal"}
     assert [seat["name"] for seat in client.state["seats"]] == [
         "Ana",
@@ -60,9 +60,9 @@ def test_the_state_message(serve):
         "Guide 2",
         "Guide 3",
     ]
-    assert set(client.state["seats"][0]) == {"name", "bot", "open", "yours", "away", "ready"}
+    assert set(client.state["seats"][0]) >= {"name", "bot", "open", "yours", "away", "ready"}
     fields = "id over view covered handover can_move can_undo plays standing_in countdown"
-    assert set(client.game) == {*fields.split(), "sheet", "turns", "seconds"}
+    assert set(client.game) >= {*fields.split(), "sheet", "turns", "seconds", "players"}
     assert client.view == crowded().view(0).to_dict()
     layoff = {"move": "layoff 7H high", "cards": ["7H"], "place": "high", "meld": 0}
     assert layoff in client.game["plays"]

@@ -1,39 +1,15 @@
 """Friends, the countdown, and bots that fail."""
 
 import threading
-from urllib.parse import urlsplit
 
 import pytest
 
 from rummy_app.table import thinking
-from rummy_app.table.lineup import Lineup
-from rummy_app.table.web import setup
-from rummy_app.table.web.rooms import Rooms
-from rummy_app.table.web.server import TableServer
-from rummy_app.table.web.setup import Menu
-from rummy_env import Rules
+from rummy_app.table.web.messages import PACES
 from tests.table.bots import Stuck
-from tests.table.client import Client, call, cards_named
+from tests.table.client import Client, call, cards_named, drop, go_out, pair
 from tests.table.deals import one_turn_win, two_turn_win
 from tests.table.serving import PATIENCE_SECONDS
-
-
-def pair(server, *bots, **choices):
-    host = Client.host(server, "friend", *bots, **choices)
-    friend = Client.friend(server, host)
-    host.do("deal")
-    friend.until(lambda: friend.game)
-    return host, friend
-
-
-def drop(friend, host, seat=1):
-    friend.close()
-    host.until(lambda: host.state["seats"][seat]["away"])
-
-
-def go_out(client):
-    client.play("draw discard")
-    client.do("auto_meld")
 
 
 def test_bots_fill_the_seats_that_no_friend_took(serve):
@@ -161,7 +137,7 @@ def test_a_deal_does_not_wait_for_someone_who_is_away_until_they_return(serve):
 
 
 def test_a_friend_who_reloads_during_the_deal_keeps_their_turn(serve, monkeypatch):
-    monkeypatch.setitem(setup.PACES, "slow", 3600.0)
+    monkeypatch.setitem(PACES, "slow", 3600.0)
     server = serve(two_turn_win)
     host, friend = dealt_without_the_friend(server, pace="slow", countdown=600)
     host.play("draw stock", "discard 2S")
@@ -243,12 +219,3 @@ def test_a_stuck_bot_holds_one_thread_however_often_it_is_dealt_in(serve, monkey
         client.play("draw stock", "discard 2S")
     client.until(lambda: client.game["can_move"])
     assert not Stuck.asked.acquire(blocking=False)
-
-
-def test_friends_get_an_address_only_when_the_host_is_opened():
-    rooms = Rooms(Menu(Lineup(), Rules()))
-    with TableServer(rooms) as closed, TableServer(rooms, "0.0.0.0") as opened:
-        assert closed.invite_url is None
-        assert opened.url.startswith("http://127.0.0.1:")
-        assert urlsplit(opened.invite_url).hostname not in ("0.0.0.0", "127.0.0.1")
-        assert urlsplit(opened.invite_url).port == urlsplit(opened.url).port

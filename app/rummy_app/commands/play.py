@@ -37,13 +37,14 @@ def play(
 ) -> None:
     """Play against the bots, in a browser or in the terminal."""
     from rummy_app.table.lineup import Lineup
-    from rummy_app.table.web.setup import Menu
     from rummy_env import Game, Rules
 
     lineup = Lineup(bots or ())
     if terminal:
         _play_in_terminal(Game(rules, players), lineup)
     else:
+        from rummy_app.table.web.setup import Menu
+
         _serve(Menu(lineup, Rules.load(rules), players), host, port, open_page=not no_browser)
 
 
@@ -73,6 +74,8 @@ def _serve(menu: "Menu", host: str, port: int, open_page: bool) -> None:
         typer.echo(f"The table is open at {server.url} (Ctrl+C closes it)")
         if server.invite_url:
             typer.echo(f"Friends on your network can join at {server.invite_url}")
+        if others := server.invite_urls[1:]:
+            typer.echo(f"If that does not open for them, try {' or '.join(others)}")
         if open_page:
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()

@@ -30,6 +30,10 @@ class Table:
     def can_undo(self) -> bool:
         return self._undo_to is not None
 
+    @property
+    def history(self) -> tuple[Event, ...]:
+        return self._finished[0].history if self._finished else self.game.history
+
     def view(self, seat: int) -> View:
         return self._finished[seat] if self._finished else self.game.view(seat)
 

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import mimetypes
-from collections.abc import AsyncIterator
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -16,15 +15,14 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from rummy_app.table.web import messages, requests
 from rummy_app.table.web.guard import SameOriginOnly
-from rummy_app.table.web.messages import Message, RefusedError
+from rummy_app.table.web.guests import Connection
+from rummy_app.table.web.messages import JoinRequest, Message, OpenRequest, RefusedError, Ticket
 from rummy_app.table.web.rooms import Rooms
-from rummy_app.table.web.seats import Connection
+from rummy_app.table.web.strangers import Strangers
 from rummy_env import RummyError
 
-GREETING_SECONDS = 10
 
-
-def create_app(rooms: Rooms, host: str, invite_url: str | None) -> Starlette:
+def create_app(rooms: Rooms, strangers: Strangers, host: str, invite_url: str | None) -> Starlette:
     """`invite_url` is where other devices reach the server, or None if they cannot."""
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry can say text/plain
 
@@ -32,29 +30,22 @@ def create_app(rooms: Rooms, host: str, invite_url: str | None) -> Starlette:
         return JSONResponse(rooms.menu.to_dict() | {"invite_url": invite_url})
 
     async def open_room(request: Request) -> JSONResponse:
-        room = rooms.open(await _body(request))
-        return JSONResponse({"code": room.code, "token": room.guests[0].token}, 201)
+        room = rooms.open(OpenRequest.read(await _body(request)))
+        return JSONResponse({"code": room.code, "token": room.seating.host.token}, 201)
 
     async def join_room(request: Request) -> JSONResponse:
-        message = await _body(request)
-        messages.allow_only(message, ("code", "name"))
-        room = rooms[messages.field(message, "code", str)]
-        guest = room.join(messages.person_name(message))
+        joining = JoinRequest.read(await _body(request))
+        room = rooms[joining.code]
+        guest = room.join(joining.name)
         return JSONResponse({"code": room.code, "token": guest.token}, 201)
 
     async def sit(socket: WebSocket) -> None:
         await socket.accept()
         connection = Connection()
         async with asyncio.TaskGroup() as tasks:
-            listener = tasks.create_task(_listen(rooms, socket, connection))
+            listener = tasks.create_task(_listen(rooms, strangers, socket, connection))
             await _deliver(socket, connection)
             listener.cancel()
-
-    @contextlib.asynccontextmanager
-    async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        sweeper = asyncio.create_task(_sweep(rooms))
-        yield
-        sweeper.cancel()
 
     return Starlette(
         routes=[
@@ -67,7 +58,6 @@ def create_app(rooms: Rooms, host: str, invite_url: str | None) -> Starlette:
         ],
         middleware=[Middleware(SameOriginOnly, host=host)],
         exception_handlers={RummyError: _refusal, ClientDisconnect: _refusal},
-        lifespan=lifespan,
     )
 
 
@@ -80,22 +70,30 @@ async def _body(request: Request) -> Message:
 
 
 async def _refusal(request: Request, error: Exception) -> JSONResponse:
-    status = error.status if isinstance(error, RefusedError) else 400
-    return JSONResponse({"reason": str(error)}, status)
+    return JSONResponse({"reason": str(error)}, _status(error))
 
 
-async def _listen(rooms: Rooms, socket: WebSocket, connection: Connection) -> None:
+def _status(error: Exception) -> int:
+    return error.status if isinstance(error, RefusedError) else 400
+
+
+async def _listen(
+    rooms: Rooms, strangers: Strangers, socket: WebSocket, connection: Connection
+) -> None:
     """Seat the browser by its first message, which keeps the token out of addresses and logs."""
     try:
-        greeting = await asyncio.wait_for(_receive(socket), GREETING_SECONDS)
-        room = rooms[messages.field(greeting, "code", str)]
-        guest = room.guest_with(messages.field(greeting, "token", str))
+        ticket = Ticket.read(await _receive(socket))
+        room = rooms.get(ticket.code)
+        if room is None:
+            raise RefusedError("that table has closed: the server restarted, or it stood idle", 404)
+        guest = room.seating.guest_with(ticket.token)
     except RummyError as error:
-        connection.close(str(error))
+        connection.close(str(error), status=_status(error))
         return
-    except (TimeoutError, WebSocketDisconnect):
+    except WebSocketDisconnect:
         connection.drop()
         return
+    strangers.forget(socket.client)
     room.connect(guest, connection)
     try:
         while True:
@@ -123,9 +121,3 @@ async def _deliver(socket: WebSocket, connection: Connection) -> None:
         while message := await connection.next_message():
             await socket.send_json(message)
         await socket.close()
-
-
-async def _sweep(rooms: Rooms) -> None:
-    while True:
-        await asyncio.sleep(min(60, rooms.idle_seconds / 2))
-        rooms.sweep()

@@ -1,20 +1,29 @@
-"""Reading what a browser sends. Nothing in it is trusted."""
+"""What a browser may send, and reading it. Nothing in it is trusted."""
 
 import json
 import unicodedata
-from collections.abc import Collection
-from typing import Any, TypeAlias, TypeVar
+from typing import Annotated, Any, Self, TypeAlias
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, PlainValidator, ValidationError
 
 from rummy_env import RummyError
-from rummy_env._support.checks import brief, unknown
+from rummy_env._support.checks import brief, one_of, unknown, whole_number
 
 MAX_MESSAGE_BYTES = 2048
 MAX_NAME_LENGTH = 20
+MAX_COUNTDOWN = 600
+PACES = {"slow": 1.5, "normal": 0.9, "fast": 0.4, "instant": 0.0}
+"""Seconds before each move of a bot."""
 
 Message: TypeAlias = dict[str, Any]
-T = TypeVar("T")
 
-_KINDS = {str: "text", bool: "true or false", int: "a whole number", list: "a list"}
+_KINDS = {
+    "string_type": "text",
+    "bool_type": "true or false",
+    "int_type": "a whole number",
+    "list_type": "a list",
+    "model_type": "an object",
+}
 
 
 class RefusedError(RummyError):
@@ -41,25 +50,8 @@ def parse(data: str | bytes) -> Message:
     return message
 
 
-def allow_only(message: Message, names: Collection[str]) -> None:
-    for name in message:
-        if name not in names:
-            raise unknown("field", name, names)
-
-
-def field(message: Message, name: str, kind: type[T], default: T | None = None) -> T:
-    """A field of exactly that type. Without a default it must be there."""
-    value = message.get(name, default)
-    if value is None:
-        raise RummyError(f"the request needs {name!r}")
-    if type(value) is not kind:
-        raise RummyError(f"{name} must be {_KINDS[kind]}, not {brief(value)}")
-    return value
-
-
-def person_name(message: Message) -> str:
-    """The `name` field on one line, or empty if there is none."""
-    name = " ".join(field(message, "name", str, "").split())
+def _on_one_line(typed: str) -> str:
+    name = " ".join(typed.split())
     if len(name) > MAX_NAME_LENGTH:
         raise RummyError(f"a name may have at most {MAX_NAME_LENGTH} characters")
     if any(map(_is_control, name)):
@@ -70,3 +62,88 @@ def person_name(message: Message) -> str:
 def _is_control(letter: str) -> bool:
     turns_text_round = unicodedata.bidirectional(letter) in ("RLO", "RLE", "RLI")
     return turns_text_round or unicodedata.category(letter) in ("Cc", "Cs")
+
+
+Name = Annotated[str, AfterValidator(_on_one_line)]
+Pace = Annotated[str, PlainValidator(lambda pace: one_of("pace", pace, PACES))]
+Seconds = Annotated[int, PlainValidator(lambda n: whole_number("countdown", n, 0, MAX_COUNTDOWN))]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", frozen=True)
+
+    @classmethod
+    def read(cls, message: Message) -> Self:
+        """The checked message, or a one-line error for its first fault."""
+        try:
+            return cls.model_validate(message)
+        except ValidationError as error:
+            fault = error.errors()[0]
+        *outer, name = fault["loc"] or ["a field"]
+        if fault["type"] == "missing":
+            raise RummyError(f"the request needs {name!r}")
+        if fault["type"] == "extra_forbidden":
+            raise unknown("field", name, (SeatChoice if outer else cls).model_fields)
+        if kind := _KINDS.get(fault["type"]):
+            what = f"each of {outer[-1]}" if isinstance(name, int) else name
+            raise RummyError(f"{what} must be {kind}, not {brief(fault['input'])}")
+        raise RummyError(fault["msg"].removeprefix("Value error, "))
+
+
+class SettingsChange(Body):
+    countdown: Seconds | None = None
+    hints: bool | None = None
+    pace: Pace | None = None
+
+
+class SeatChoice(Body):
+    player: str
+    name: Name = ""
+
+
+class OpenRequest(SettingsChange):
+    others: list[SeatChoice]
+    name: Name = ""
+    rules: str | None = None
+
+
+class JoinRequest(Body):
+    code: str
+    name: Name = ""
+
+
+class Ticket(Body, extra="ignore"):
+    """A socket's first message."""
+
+    code: str
+    token: str
+
+
+class SeatedRequest(Body, extra="ignore"):
+    type: str
+
+
+class AnyTimeRequest(SeatedRequest, extra="forbid"):
+    version: object = None
+
+
+class SettingsRequest(AnyTimeRequest, SettingsChange):
+    pass
+
+
+class PauseRequest(AnyTimeRequest):
+    paused: bool
+
+
+class VersionedRequest(SeatedRequest, extra="forbid"):
+    """One that holds only for the table as its sender saw it."""
+
+    version: int
+
+
+class MoveRequest(VersionedRequest):
+    move: str
+
+
+class ReplaceRequest(VersionedRequest):
+    seat: int

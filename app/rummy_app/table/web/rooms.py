@@ -1,11 +1,13 @@
 """All of a server's rooms, by code."""
 
+import asyncio
 import secrets
 import time
 
-from rummy_app.table.web.messages import Message, RefusedError
+from rummy_app.table.web.messages import OpenRequest, RefusedError
 from rummy_app.table.web.room import Dealer, Room
 from rummy_app.table.web.setup import Menu
+from rummy_app.table.web.snapshot import publish
 from rummy_env import Game
 
 MAX_ROOMS = 200
@@ -30,29 +32,38 @@ class Rooms:
         self._limit = limit
         self._rooms: dict[str, Room] = {}
 
-    def open(self, message: Message) -> Room:
-        setup = self.menu.read(message)
+    def open(self, request: OpenRequest) -> Room:
+        setup = self.menu.read(request)
         self.sweep()
         if len(self._rooms) >= self._limit:
             raise RefusedError(f"all {self._limit} tables are in use: try again later", 503)
         while (code := _new_code()) in self._rooms:
             pass
-        self._rooms[code] = Room(code, setup, self.menu.lineup, self._dealer)
+        self._rooms[code] = Room(code, setup, self.menu.lineup, self._dealer, publish)
         return self._rooms[code]
 
     def __getitem__(self, code: str) -> Room:
-        room = self._rooms.get("".join(code.split()).upper())
-        if room is None or not room.guests:
-            raise RefusedError("no table has that code: it may have closed", 404)
-        return room
+        if room := self.get(code):
+            return room
+        raise RefusedError("no table has that code: it may have closed", 404)
+
+    def get(self, code: str) -> Room | None:
+        """The code may be in any letter case, and spaced out."""
+        room = self._rooms.get("".join(filter(str.isalnum, code)).upper())
+        return room if room and room.seating.guests else None
 
     def sweep(self) -> None:
         """Drop the rooms that are empty or idle, and sooner those that nobody came to."""
         for code, room in list(self._rooms.items()):
             patience = self.idle_seconds if room.visited else UNVISITED_SECONDS
-            if not room.guests or time.monotonic() - room.last_used > patience:
+            if not room.seating.guests or time.monotonic() - room.last_used > patience:
                 room.close("the table closed because nobody was playing")
                 del self._rooms[code]
+
+    async def keep_sweeping(self) -> None:
+        while True:
+            await asyncio.sleep(min(UNVISITED_SECONDS, self.idle_seconds / 2))
+            self.sweep()
 
 
 def _new_code() -> str:

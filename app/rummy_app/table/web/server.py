@@ -1,15 +1,17 @@
 """Putting the table on a port."""
 
+import asyncio
 import errno
 import ipaddress
 import socket
 from typing import Self
 
-import psutil
 import uvicorn
 
+from rummy_app.table.web.addresses import network_addresses
 from rummy_app.table.web.app import create_app
 from rummy_app.table.web.rooms import Rooms
+from rummy_app.table.web.strangers import Strangers, file_limit
 from rummy_env import RummyError
 from rummy_env._support.checks import brief, whole_number
 
@@ -26,13 +28,22 @@ class TableServer:
         address = ipaddress.ip_address(bound)
         loopback = "127.0.0.1" if address.version == 4 else "::1"
         self.url = _url(loopback if address.is_unspecified else host, port)
-        self.invite_url = None if address.is_loopback else self.url
-        """Where other devices reach the table, or None if they cannot."""
+        self.invite_urls = [] if address.is_loopback else [self.url]
+        """Where other devices may reach the table, the likeliest first."""
         if address.is_unspecified:
-            self.invite_url = _url(_network_address(self._listener.family), port)
+            self.invite_urls = [_url(ip, port) for ip in network_addresses(self._listener.family)]
+        self.invite_url = next(iter(self.invite_urls), None)
+        self._rooms = rooms
+        files = file_limit()
+        strangers = Strangers(limit=files // 4)
         self._server = uvicorn.Server(
             uvicorn.Config(
-                create_app(rooms, host, self.invite_url),
+                create_app(rooms, strangers, host, self.invite_url),
+                http=strangers.protocol(),
+                # asyncio accepts several backlogs' worth before the first can be counted.
+                backlog=files // 10,
+                proxy_headers=False,
+                lifespan="off",
                 ws="websockets-sansio",
                 ws_max_size=_MAX_FRAME_BYTES,
                 ws_per_message_deflate=False,
@@ -49,10 +60,15 @@ class TableServer:
 
     def run(self) -> None:
         """Serve until `stop` or Ctrl+C."""
-        self._server.run([self._listener])
+        asyncio.run(self._serve())
 
     def stop(self) -> None:
         self._server.should_exit = True
+
+    async def _serve(self) -> None:
+        sweeper = asyncio.create_task(self._rooms.keep_sweeping())
+        await self._server.serve([self._listener])
+        sweeper.cancel()
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -69,20 +85,6 @@ def _listen(host: str, port: int) -> socket.socket:
     # asyncio sets this only on sockets that it made. Without it a reply can wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
-
-
-def _network_address(family: socket.AddressFamily) -> str:
-    """This computer's likeliest address for a friend: a home network's before a container's."""
-    up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
-    found = [
-        ipaddress.ip_address(entry.address)
-        for name, entries in psutil.net_if_addrs().items()
-        for entry in entries
-        if name in up and entry.family == family
-    ]
-    usable = [str(ip) for ip in found if not ip.is_loopback and not ip.is_link_local]
-    usable.sort(key=lambda ip: (not ip.startswith("192.168."), ip.startswith("172.")))
-    return usable[0] if usable else socket.gethostname()
 
 
 def _url(host: str, port: int) -> str:

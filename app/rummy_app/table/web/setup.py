@@ -1,25 +1,24 @@
 """What the deal screen offers, and checking what was chosen on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rummy_app.table import rulebook
 from rummy_app.table.lineup import FRIEND, PERSON, Lineup
+from rummy_app.table.web.guests import Guest
 from rummy_app.table.web.messages import (
     MAX_NAME_LENGTH,
+    PACES,
     Message,
-    allow_only,
-    field,
-    person_name,
+    OpenRequest,
+    SeatChoice,
+    SettingsChange,
 )
-from rummy_app.table.web.seats import Guest, Seat
-from rummy_env import PRESETS, Rules, RummyError
-from rummy_env._support.checks import brief, one_of, whole_number
+from rummy_app.table.web.seating import Seat, Seating
+from rummy_env import PRESETS, Rules
+from rummy_env._support.checks import one_of
 from rummy_env.rules import checked_players
 
-PACES = {"slow": 1.5, "normal": 0.9, "fast": 0.4, "instant": 0.0}
-"""Seconds before each move of a bot."""
 MATCH_COUNTDOWN = 45
-MAX_COUNTDOWN = 600
 
 
 @dataclass(frozen=True)
@@ -35,21 +34,15 @@ class Settings:
     def usual_for(cls, rules: Rules) -> "Settings":
         return cls(MATCH_COUNTDOWN if rules.target_score else 0)
 
-    def changed_by(self, message: Message) -> "Settings":
-        seconds = message.get("countdown", self.countdown)
-        return Settings(
-            countdown=whole_number("countdown", seconds, 0, MAX_COUNTDOWN),
-            hints=field(message, "hints", bool, self.hints),
-            pace=one_of("pace", message.get("pace", self.pace), PACES),
-        )
+    def changed_by(self, change: SettingsChange) -> "Settings":
+        return replace(self, **change.model_dump(include=set(vars(self)), exclude_none=True))
 
 
 @dataclass(frozen=True)
 class Setup:
     rules: Rules
-    seats: list[Seat]
+    seating: Seating
     settings: Settings
-    host: Guest
 
 
 class Menu:
@@ -85,22 +78,18 @@ class Menu:
             "max_name_length": MAX_NAME_LENGTH,
         }
 
-    def read(self, message: Message) -> Setup:
-        allow_only(message, ("name", "rules", "others", "countdown", "hints", "pace"))
-        rules = self._rules[one_of("rules", message.get("rules", self._usual_rules), self._rules)]
-        others = field(message, "others", list)
-        checked_players(len(others) + 1)
+    def read(self, request: OpenRequest) -> Setup:
+        name = self._usual_rules if request.rules is None else request.rules
+        rules = self._rules[one_of("rules", name, self._rules)]
+        checked_players(len(request.others) + 1)
         host = Guest()
-        seats = [Seat(person_name(message), host), *(self._seat(other, host) for other in others)]
-        return Setup(rules, seats, Settings.usual_for(rules).changed_by(message), host)
+        seats = [Seat(request.name, host), *(self._seat(other, host) for other in request.others)]
+        seating = Seating(seats, host, spare_bot=self.lineup.chosen[0])
+        return Setup(rules, seating, Settings.usual_for(rules).changed_by(request))
 
-    def _seat(self, choice: object, host: Guest) -> Seat:
-        if not isinstance(choice, dict):
-            raise RummyError(f"each of the other seats must be an object, not {brief(choice)}")
-        allow_only(choice, ("player", "name"))
-        player = field(choice, "player", str)
-        if player == PERSON:
-            return Seat(person_name(choice), host)
-        if player == FRIEND:
+    def _seat(self, choice: SeatChoice, host: Guest) -> Seat:
+        if choice.player == PERSON:
+            return Seat(choice.name, host)
+        if choice.player == FRIEND:
             return Seat(bot=self.lineup.chosen[0], for_friend=True)
-        return Seat(bot=self.lineup[player])
+        return Seat(bot=self.lineup[choice.player])

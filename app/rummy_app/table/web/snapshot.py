@@ -1,49 +1,71 @@
 """The one place where a game becomes a message, so the one place that could leak a card."""
 
 import dataclasses
-from typing import TYPE_CHECKING
 
 from rummy_app.table.table import Table
+from rummy_app.table.web import permissions
+from rummy_app.table.web.guests import Guest
+from rummy_app.table.web.hosted_game import HostedGame
 from rummy_app.table.web.messages import Message
-from rummy_app.table.web.seats import Guest
+from rummy_app.table.web.notices import Notice
+from rummy_app.table.web.room import Room
+from rummy_app.table.web.seating import Seat
 from rummy_env import MOVES, View, action_id
 
-if TYPE_CHECKING:
-    from rummy_app.table.web.room import Room
+
+def publish(room: Room) -> None:
+    for guest in room.seating.guests:
+        if guest.connections:
+            guest.send(snapshot(room, guest))
 
 
-def snapshot(room: "Room", guest: Guest) -> Message:
+def snapshot(room: Room, guest: Guest) -> Message:
     """All that the guest's screen shows."""
+    seating, objections = room.seating, permissions.objections(room, guest)
     return {
         "type": "state",
         "version": room.version,
         "code": room.code,
         "rules": room.rules.name,
         "settings": vars(room.settings),
-        "is_host": guest is room.guests[0],
-        "in_charge": room.in_charge(guest),
-        "devices": len(room.guests),
+        "is_host": guest is seating.host,
+        "in_charge": guest is seating.in_charge,
+        "may": {request: objection is None for request, objection in objections.items()},
+        "devices": len(seating.guests),
         "paused": room.paused,
-        "seats": [
-            {
-                "name": name,
-                "bot": seat.guest is None,
-                "open": seat.is_open,
-                "yours": seat.guest is guest,
-                "away": seat.is_away,
-                "ready": seat.guest is not None and seat.guest.ready,
-            }
-            for name, seat in zip(room.names, room.seats, strict=True)
-        ],
-        "game": _game(room, room.table, guest) if room.table and guest.dealt_in else None,
+        "seats": [_seat(room, seat, guest) for seat in seating.seats],
+        "notices": [_notice(room, notice, guest) for notice in room.notices.shown_to(guest)],
+        "game": _game(room, room.game, guest) if room.game and guest.dealt_in else None,
     }
 
 
-def _game(room: "Room", table: Table, guest: Guest) -> Message:
-    uncovered = room.uncovered_seat(guest)
+def _seat(room: Room, seat: Seat, guest: Guest) -> Message:
+    return {
+        "name": seat.name,
+        "bot": seat.guest is None,
+        "open": seat.is_open,
+        "yours": seat.guest is guest,
+        "away": seat.is_away,
+        "ready": seat.guest is not None and seat.guest.ready,
+        "replaceable": permissions.objection_to_replacing(room, guest, seat.guest) is None,
+    }
+
+
+def _notice(room: Room, notice: Notice, guest: Guest) -> Message:
+    return {
+        "number": notice.number,
+        "kind": notice.kind,
+        "text": notice.text,
+        "own": notice.cause is guest,
+        "after": notice.after if room.game and notice.deal == room.game.deal else None,
+    }
+
+
+def _game(room: Room, game: HostedGame, guest: Guest) -> Message:
+    table, uncovered = game.table, room.seating.uncovered_seat(guest)
     awaited = room.moving_guest is guest
     seat = table.mover if awaited else uncovered
-    view = table.view(room.seats_of(guest)[0] if seat is None else seat)
+    view = table.view(room.seating.seats_of(guest)[0] if seat is None else seat)
     covered = uncovered is None and table.mover is not None
     can_move = awaited and not covered
     if covered:
@@ -53,9 +75,11 @@ def _game(room: "Room", table: Table, guest: Guest) -> Message:
     if table.mover is not None:
         view = dataclasses.replace(view, last_round=None)
     return {
-        "id": room.game_id,
+        "id": game.id,
         "over": table.game.is_over,
         "view": _plain(view),
+        "players": [player._asdict() for player in game.players],
+        "played_by": _played_by(game, view),
         "covered": covered,
         "handover": awaited and covered,
         "can_move": can_move,
@@ -65,7 +89,7 @@ def _game(room: "Room", table: Table, guest: Guest) -> Message:
         "countdown": {"left": room.countdown.left, "running": room.countdown.running},
         "sheet": [result.points for result in table.game.rounds],
         "turns": table.turns[view.seat],
-        "seconds": room.game_seconds,
+        "seconds": game.seconds,
     }
 
 
@@ -73,6 +97,16 @@ def _plain(view: View) -> Message:
     # A long history is most of a view, and its events are flat enough to go as they are.
     plain = dataclasses.replace(view, history=()).to_dict()
     return plain | {"history": [vars(event) for event in view.history]}
+
+
+def _played_by(game: HostedGame, view: View) -> list[Message | None]:
+    """For each event, who played it if that was not the seat's present player."""
+    return [
+        None
+        if event.seat is None or author is None or author == (game.players[event.seat].name, False)
+        else author._asdict()
+        for event, author in zip(view.history, game.authors, strict=True)
+    ]
 
 
 def _plays(table: Table, view: View) -> list[Message]:

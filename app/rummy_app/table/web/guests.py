@@ -1,12 +1,10 @@
-"""Who is at a table."""
+"""The devices at a table, and their connections."""
 
 import asyncio
 import secrets
 import time
 from dataclasses import dataclass, field
 from typing import Any
-
-from rummy_app.table.lineup import Entry
 
 MAX_TABS = 4
 MAX_UNSENT = 256
@@ -24,8 +22,8 @@ class Connection:
             # A tab this far behind is cut off, and catches up by connecting again.
             self._outbox.put_nowait(message if unsent < MAX_UNSENT else None)
 
-    def close(self, reason: str, seat_kept: bool = False) -> None:
-        self.send({"type": "closed", "reason": reason, "seat_kept": seat_kept})
+    def close(self, reason: str, seat_kept: bool = False, **details: object) -> None:
+        self.send({"type": "closed", "reason": reason, "seat_kept": seat_kept, **details})
         self.drop()
 
     def drop(self) -> None:
@@ -63,33 +61,3 @@ class Guest:
     def dismiss(self, reason: str) -> None:
         while self.connections:
             self.connections.pop().close(reason)
-
-
-@dataclass
-class Seat:
-    """`bot` plays it whenever it has no guest."""
-
-    name: str = ""
-    guest: Guest | None = None
-    bot: Entry | None = None
-    for_friend: bool = False
-
-    @property
-    def is_open(self) -> bool:
-        return self.for_friend and self.guest is None
-
-    @property
-    def is_away(self) -> bool:
-        return self.guest is not None and not self.guest.connections
-
-
-def seat_to_join(seats: list[Seat], name: str) -> Seat | None:
-    """An open seat, or else an absent friend's: one of that name, or the one left longest."""
-
-    def rank(seat: Seat) -> tuple[bool, bool, float]:
-        if seat.guest is None:
-            return False, False, 0
-        return True, seat.name != name, seat.guest.away_since
-
-    free = (seat for seat in seats if seat.is_open or (seat.for_friend and seat.is_away))
-    return min(free, key=rank, default=None)

@@ -1,0 +1,48 @@
+"""What happens at a table besides its moves, kept for those who were not looking."""
+
+from collections import deque
+from typing import Literal, NamedTuple, TypeAlias
+
+from rummy_app.table.web.guests import Guest
+from rummy_app.table.web.hosted_game import HostedGame
+
+MAX_NOTICES = 100
+
+Kind: TypeAlias = Literal["stand_in", "bot_failed", "joined", "left", "host", "abandoned"]
+
+
+class Notice(NamedTuple):
+    number: int
+    kind: Kind
+    text: str
+    audience: tuple[Guest, ...]
+    """Those who had a seat then."""
+    cause: Guest | None
+    """Who brought it about, and so needs no telling."""
+    deal: tuple[str, int] | None
+    """The game and round."""
+    after: int
+    """How many of that round's events came before it."""
+
+
+class NoticeBoard:
+    def __init__(self) -> None:
+        self._notices: deque[Notice] = deque(maxlen=MAX_NOTICES)
+
+    def post(
+        self,
+        kind: Kind,
+        text: str,
+        audience: tuple[Guest, ...],
+        game: HostedGame | None,
+        cause: Guest | None,
+    ) -> None:
+        number = self._notices[-1].number + 1 if self._notices else 1
+        deal, after = (game.deal, len(game.table.history)) if game else (None, 0)
+        self._notices.append(Notice(number, kind, text, audience, cause, deal, after))
+        for guest in audience:
+            if guest is not cause:
+                guest.send({"type": "notice", "text": text})
+
+    def shown_to(self, guest: Guest) -> list[Notice]:
+        return [notice for notice in self._notices if guest in notice.audience]
