@@ -35,6 +35,10 @@ def recipe_file(folder, **changes):
     return path
 
 
+def after(updates, action):
+    return lambda report: action() if report.measures["update"] == updates else None
+
+
 def assert_same_run(first, second):
     """Weights, optimiser, opponents and games: everything but the clock."""
     one, other = read_state(first).arrays, read_state(second).arrays

@@ -88,6 +88,14 @@ def test_the_reading_targets_are_about_the_next_hand():
     assert not targets[0, :, 2].any()  # either still leaves two cards loose
 
 
+@pytest.mark.parametrize("layer", ["card", "moves", "critic_value"])
+def test_the_largest_weight_is_that_of_the_saved_bot(layer):
+    model = ActorCritic(Shape(8, 8, 1), np.random.default_rng(0))
+    model.layers[layer].weight.data[0] = -1000
+    largest = max(np.abs(weight).max() for weight in model.bot_weights(0.25).values())
+    assert model.largest_bot_weight(0.25) == pytest.approx(largest)
+
+
 def test_muon_evens_out_singular_values():
     matrix = torch.tensor(np.random.default_rng(0).normal(size=(12, 5)) * [9, 3, 1, 0.3, 0.1])
     singular = torch.linalg.svdvals(orthogonalised(matrix))

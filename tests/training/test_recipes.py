@@ -1,7 +1,14 @@
+import ast
 import dataclasses
+import inspect
+import itertools
+import pickle
 import re
+import subprocess
+import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from rummy_env import Rules, RummyError
@@ -49,6 +56,10 @@ def test_every_key_is_documented():
         ("opponents = { guide = 0.7, past = 0.7 }", "add up to more than 1"),
         ("players = [2, 3]\ngames = 1", "one for each setting"),
         ("format = 2", "upgrade rummy-env"),
+        ("width = true", "width must be a whole number"),
+        ("init = 3", "init must be a bot's name or path"),
+        ("", "holds no recipe"),
+        ("\n# minutes = 5\n", "holds no recipe"),
         ("width = ", "not valid TOML"),
     ],
 )
@@ -56,6 +67,39 @@ def test_a_bad_recipe_is_refused_with_its_file_and_cause(tmp_path, text, cause):
     (tmp_path / "mine.toml").write_text(text)
     with pytest.raises(RummyError, match=r"mine\.toml.*" + re.escape(cause)):
         Recipe.load(tmp_path / "mine.toml")
+
+
+def test_every_key_has_its_help_beside_it():
+    body = ast.parse(inspect.getsource(Recipe)).body[0].body
+    helped = [
+        key.target.id
+        for key, following in itertools.pairwise(body)
+        if isinstance(key, ast.AnnAssign) and isinstance(following, ast.Expr)
+    ]
+    assert helped == [key.name for key in dataclasses.fields(Recipe)]
+
+
+def test_a_file_with_only_its_format_asks_for_the_defaults(tmp_path):
+    (tmp_path / "mine.toml").write_text("format = 1")
+    assert Recipe.load(tmp_path / "mine.toml") == Recipe.load("default") == Recipe()
+
+
+def test_a_recipe_made_in_python_is_checked_too():
+    assert Recipe(seed=np.int64(3), clip=np.float32(0.5)) == Recipe(seed=3, clip=0.5)
+    with pytest.raises(RummyError, match=r"^width must be from 1 to 1,024, not 0"):
+        dataclasses.replace(Recipe(), width=0)
+
+
+def test_a_recipe_pickled_before_a_key_was_added_gets_its_default():
+    older = Recipe(width=8)
+    del vars(older)["opponents"], vars(older)["clip"]
+    assert pickle.loads(pickle.dumps(older)).to_dict() == Recipe(width=8).to_dict()
+
+
+def test_exporting_waits_for_neither_pydantic_nor_torch():
+    program = "import sys, rummy_training; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"rummy_training.recipe", "torch"} & set(loaded)
 
 
 def test_an_unknown_name_is_refused_with_the_nearest():

@@ -3,7 +3,9 @@
 import errno
 import json
 import os
+import shutil
 import signal
+import sys
 import time
 
 import numpy as np
@@ -18,7 +20,14 @@ from rummy_training import export, train, trainer
 from rummy_training.ppo import update as ppo
 from rummy_training.runs.folder import read_state, write_state
 from tests.learned.positions import positions
-from tests.training.runs import TINY, assert_same_run, assert_whole_logs, log_rows, recipe_file
+from tests.training.runs import (
+    TINY,
+    after,
+    assert_same_run,
+    assert_whole_logs,
+    log_rows,
+    recipe_file,
+)
 
 
 @pytest.fixture(autouse=True)
@@ -29,10 +38,6 @@ def save_after_every_update(monkeypatch):
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
     return train(TINY, out=tmp_path_factory.mktemp("whole")).folder
-
-
-def after(updates, action):
-    return lambda report: action() if report.measures["update"] == updates else None
 
 
 def contents(folder):
@@ -162,6 +167,41 @@ def test_a_resumed_run_may_be_told_its_recipe_again_but_not_another(whole):
     assert train(TINY, out=whole, resume=True, players=2).progress == 1
     with pytest.raises(RummyError, match="keeps its recipe, in which players is"):
         train(out=whole, resume=True, players=3)
+
+
+def test_a_resumed_run_knows_its_bots_by_any_path(whole, tmp_path, monkeypatch):
+    home, other = tmp_path / "home", tmp_path / "other"
+    for folder in (home, other):
+        shutil.copytree(whole, folder / "rival")
+        recipe_file(folder, init="./rival", opponents={"./rival": 0.5, "guide": 0.5}, steps=1)
+    monkeypatch.chdir(home)
+    run = train("recipe.toml", out=tmp_path / "run").folder
+
+    assert train(home / "recipe.toml", out=run, resume=True).progress == 1
+    assert train(init=home / "rival" / "bot.safetensors", out=run, resume=True).progress == 1
+    with pytest.raises(RummyError, match="keeps its recipe, in which opponents is"):
+        train(other / "recipe.toml", out=run, resume=True)
+    with pytest.raises(RummyError, match="keeps its recipe, in which init is"):
+        train(init=other / "rival", out=run, resume=True)
+
+    monkeypatch.chdir(tmp_path)
+    assert train("home/recipe.toml", out=run, resume=True).progress == 1
+    with pytest.raises(RummyError, match="keeps its recipe, in which init is"):
+        train(init="easy", out=run, resume=True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_file_names_need_not_be_utf_8(whole, tmp_path):
+    folder = tmp_path / os.fsdecode(b"caf\xe9")
+    folder.mkdir()
+    rival = shutil.copy(whole / "bot.safetensors", folder / f"{folder.name}.safetensors")
+    arguments = "--config", recipe_file(folder), "--against", rival, "--init", rival
+    for more in (("--steps", 1), ("--steps", 600, "--resume")):
+        result = rummy_train(*arguments, "--out", folder / "run", *more)
+        assert result.exit_code == 0, result.exception
+        assert os.fsencode(folder) in result.stdout_bytes
+    assert "win_rate/caf?" in log_rows(folder / "run")[0]
+    assert_whole_logs((folder / "run").rename(tmp_path / "run"))  # TensorBoard needs a UTF-8 path
 
 
 def test_a_run_is_never_overwritten(whole):

@@ -3,129 +3,149 @@
 import dataclasses
 import math
 import os
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+import tomllib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
+
+from pydantic import (
+    BeforeValidator,
+    PlainValidator,
+    StrictBool,
+    TypeAdapter,
+    ValidationInfo,
+    create_model,
+)
 
 from rummy_agents import DIFFICULTIES, RULE_BOTS
 from rummy_agents.bots.bot_file import TEMPERATURES
 from rummy_env import PRESETS, Rules, RummyError
 from rummy_env._support.checks import MAX_SEED, brief, one_of, real_number, unknown, whole_number
-from rummy_env._support.files import looks_like_file, lower_keys, read_toml, shipped
+from rummy_env._support.files import looks_like_file, lower_keys, read_text, read_toml, shipped
+from rummy_env._support.validation import validated
 from rummy_env.rules import checked_players
 
 RECIPE_FORMAT = 1
 PAST = "past"  # the opponent that is a snapshot of the learner
-_OPTIMIZERS = ("muon", "adam")
-_FROM_INIT = ("width", "summary_width", "depth", "patience")  # what a bot given as `init` brings
-
-_Check: TypeAlias = Callable[[str, Any], Any]
+BUILT_IN_BOTS = (PAST, *RULE_BOTS, *DIFFICULTIES)
 
 
-def _setting(default: Any, check: _Check) -> Any:
-    """A field that is checked, and may be None only if that is its default."""
-    if isinstance(default, dict):
-        return field(default_factory=default.copy, metadata={"check": check})
-    return field(default=default, metadata={"check": check})
+# Pydantic's own numbers would either take `true` for 1, or refuse NumPy's.
+def _whole(low: int, high: int) -> PlainValidator:
+    return PlainValidator(lambda value, key: whole_number(str(key.field_name), value, low, high))
 
 
-def _whole(low: int, high: int) -> _Check:
-    return lambda name, value: whole_number(name, value, low, high)
+def _number(low: float, high: float) -> PlainValidator:
+    return PlainValidator(lambda value, key: real_number(str(key.field_name), value, low, high))
 
 
-def _number(low: float, high: float) -> _Check:
-    return lambda name, value: real_number(name, value, low, high)
+def _one_or_more(value: object, key: ValidationInfo) -> object:
+    if isinstance(value, list | tuple) and not value:
+        raise RummyError(f"{key.field_name} must not be empty")
+    return value if isinstance(value, list | tuple) else [value]
 
 
-def _flag(name: str, value: Any) -> bool:
-    if not isinstance(value, bool):
-        raise RummyError(f"{name} must be true or false, not {brief(value)}")
-    return value
-
-
-def _one_or_more(check: Callable[[Any], Any]) -> _Check:
-    def check_all(name: str, value: Any) -> tuple[Any, ...]:
-        values = value if isinstance(value, list | tuple) else [value]
-        if not values:
-            raise RummyError(f"{name} must not be empty")
-        return tuple(check(each) for each in values)
-
-    return check_all
-
-
-def _bot_name(name: str, value: Any) -> str:
+def _bot_name(what: str, value: object) -> str:
     if not isinstance(value, str | os.PathLike):
-        raise RummyError(f"{name} must be a bot's name or path, not {brief(value)}")
+        raise RummyError(f"{what} must be a bot's name or path, not {brief(value)}")
     return str(value).strip()
 
 
-def _shares(name: str, value: Any) -> dict[str, float]:
+def _shares(value: object) -> dict[str, float]:
     if not isinstance(value, Mapping):
-        raise RummyError(f"{name} must be a table of bots and shares, such as {{ guide = 0.2 }}")
+        raise RummyError("opponents must be a table of bots and shares, such as { guide = 0.2 }")
     shares = {}
     for key, share in value.items():
         bot = _bot_name("an opponent", key)
-        bot = bot.lower() if bot.lower() in (PAST, *RULE_BOTS, *DIFFICULTIES) else bot
+        bot = bot.lower() if bot.lower() in BUILT_IN_BOTS else bot
         shares[bot] = real_number(f"the share of {bot}", share, 0, 1)
     if math.fsum(shares.values()) > 1 + 1e-9:
-        raise RummyError(f"the shares of {name} add up to more than 1")
+        raise RummyError("the shares of opponents add up to more than 1")
     return {bot: share for bot, share in shares.items() if share}
 
 
-@dataclass(frozen=True, kw_only=True)
+_Rules: TypeAlias = Annotated[Rules, PlainValidator(Rules.load)]
+_Players: TypeAlias = Annotated[int, PlainValidator(checked_players)]
+_OPTIMIZER = PlainValidator(lambda value: one_of("optimizer", value, ("muon", "adam")))
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """The keys of a recipe file. docs/training.md says what each does."""
+    """The keys of a recipe file, checked when it is made."""
 
-    # What is played: every pairing of these rule sets and table sizes.
-    rules: tuple[Rules, ...] = _setting("basic", _one_or_more(Rules.load))
-    players: tuple[int, ...] = _setting(2, _one_or_more(checked_players))
-    opponents: Mapping[str, float] = _setting({PAST: 0.1, "guide": 0.1}, _shares)
+    rules: Annotated[tuple[_Rules, ...], BeforeValidator(_one_or_more)] = "basic"  # type: ignore[assignment]
+    """One or more presets, rule files or tables of rules."""
+    players: Annotated[tuple[_Players, ...], BeforeValidator(_one_or_more)] = 2  # type: ignore[assignment]
+    """One or more table sizes. Each pairing with `rules` gets an equal share of the games."""
+    opponents: Annotated[Mapping[str, float], PlainValidator(_shares)] = dataclasses.field(
+        default_factory=lambda: {PAST: 0.1, "guide": 0.1}
+    )
+    """Each bot's share of the games. The rest are self-play."""
 
-    # The budget: one of the two. Steps make a run repeatable.
-    minutes: float | None = _setting(None, _number(1e-4, 1e7))
-    steps: int | None = _setting(None, _whole(1, 10**15))
-    seed: int = _setting(0, _whole(0, MAX_SEED))
-    threads: int | None = _setting(None, _whole(1, 1024))
+    minutes: Annotated[float, _number(1e-4, 1e7)] | None = None
+    """The budget in time: 10 if neither budget is given."""
+    steps: Annotated[int, _whole(1, 10**15)] | None = None
+    """The budget in decisions, which makes a run repeatable."""
+    seed: Annotated[int, _whole(0, MAX_SEED)] = 0
+    """Decides the first weights and every deal."""
+    threads: Annotated[int, _whole(1, 1024)] | None = None
+    """Threads for torch: up to 4 if left out."""
 
-    # The bot.
-    init: str | None = _setting(None, _bot_name)
-    width: int = _setting(48, _whole(1, 1024))
-    summary_width: int = _setting(64, _whole(1, 2048))
-    depth: int = _setting(1, _whole(1, 16))
-    patience: int | None = _setting(None, _whole(0, 10**9))
-    temperature: float = _setting(0.5, _number(*TEMPERATURES))
+    init: Annotated[str, PlainValidator(lambda value: _bot_name("init", value))] | None = None
+    """A learned bot to start from, which brings its own shape."""
+    width: Annotated[int, _whole(1, 1024)] = 48
+    """The network's units for each card."""
+    summary_width: Annotated[int, _whole(1, 2048)] = 64
+    """The network's units for the whole position."""
+    depth: Annotated[int, _whole(1, 16)] = 1
+    """How often the cards and the summary inform each other."""
+    patience: Annotated[int, _whole(0, 10**9)] | None = None
+    """If set, the bot discards only loose cards, and lays down all it can after this many turns."""
+    temperature: Annotated[float, _number(*TEMPERATURES)] = 0.5
+    """Divides the saved bot's logits: lower is more decisive."""
 
-    # Each update's experience.
-    games: int = _setting(512, _whole(1, 10**9))
-    rollout: int = _setting(64, _whole(16, 10**6))
-    gae_lambda: float = _setting(0.7, _number(0, 1))
-    snapshot_every: int = _setting(20, _whole(1, 10**9))
+    games: Annotated[int, _whole(1, 10**9)] = 512
+    """Games that each rank plays at once."""
+    rollout: Annotated[int, _whole(16, 10**6)] = 64
+    """Moves in each game between updates."""
+    gae_lambda: Annotated[float, _number(0, 1)] = 0.7
+    """Lower trusts the critic more, and the luck of the later cards less."""
+    snapshot_every: Annotated[int, _whole(1, 10**9)] = 20
+    """Updates between snapshots for the `past` opponent."""
 
-    # Learning from it. Rates fall in a straight line over the budget.
-    optimizer: str = _setting("muon", lambda name, value: one_of(name, value, _OPTIMIZERS))
-    learning_rate: float = _setting(6e-3, _number(0, 1e30))
-    minibatches: int = _setting(16, _whole(1, 10**4))
-    train_share: float = _setting(0.4, _number(0.01, 1))
-    clip: float = _setting(0.2, _number(0.001, 10))
-    entropy: float = _setting(0.03, _number(0, 10))
-    final_entropy: float = _setting(0.006, _number(0, 10))
-    value_weight: float = _setting(2.0, _number(0, 1000))
-    reading_weight: float = _setting(1.0, _number(0, 1000))
-    critic_sees_hands: bool = _setting(True, _flag)
+    optimizer: Annotated[str, _OPTIMIZER] = "muon"
+    """`muon` or `adam`."""
+    learning_rate: Annotated[float, _number(0, 1e30)] = 6e-3
+    """Falls in a straight line to zero over the budget."""
+    minibatches: Annotated[int, _whole(1, 10**4)] = 16
+    """Gradient steps in an update, which is one epoch."""
+    train_share: Annotated[float, _number(0.01, 1)] = 0.4
+    """The share of decisions that are trained on."""
+    clip: Annotated[float, _number(0.001, 10)] = 0.2
+    """PPO's bound on the change in a move's probability."""
+    entropy: Annotated[float, _number(0, 10)] = 0.03
+    """The weight of the entropy bonus at the start."""
+    final_entropy: Annotated[float, _number(0, 10)] = 0.006
+    """The weight of the entropy bonus at the end of the budget."""
+    value_weight: Annotated[float, _number(0, 1000)] = 2.0
+    """The weight of the critic's loss."""
+    reading_weight: Annotated[float, _number(0, 1000)] = 1.0
+    """The weight of the auxiliary loss for guessing at other hands."""
+    critic_sees_hands: StrictBool = True
+    """Whether the critic is told about hidden cards. The policy never is."""
 
     def __post_init__(self) -> None:
-        for setting in dataclasses.fields(self):
-            value = getattr(self, setting.name)
-            if value is not None or setting.default is not None:
-                checked = setting.metadata["check"](setting.name, value)
-                object.__setattr__(self, setting.name, checked)
+        vars(self).update(validated(_KEYS, vars(self), prefixed=False))
         if self.minutes and self.steps:
             raise RummyError("give a budget in minutes or in steps, not both")
         if not self.minutes and not self.steps:
-            object.__setattr__(self, "minutes", 10.0)
+            vars(self).update(minutes=10.0)
         if self.games < len(self.settings):
             raise RummyError(f"games must be at least {len(self.settings)}, one for each setting")
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A recipe that was pickled before a key was added gets that key's default."""
+        type(self).__init__(self, **state)
 
     @classmethod
     def load(cls, source: "RecipeLike") -> "Recipe":
@@ -136,6 +156,10 @@ class Recipe:
             return cls()._with(lower_keys(source))
         path = _recipe_path(source)
         values = read_toml(path, RECIPE_FORMAT)
+        if not values and not tomllib.loads(
+            read_text(path)
+        ):  # `format` alone asks for the defaults
+            raise RummyError(f"{path} holds no recipe: it is empty, or has only comments")
         try:
             return cls()._with(_beside(path.parent, values))
         except RummyError as error:
@@ -165,19 +189,8 @@ class Recipe:
 
 RecipeLike: TypeAlias = Recipe | str | os.PathLike[str] | Mapping[str, Any]
 
-
-def continued(stored: Recipe, config: RecipeLike | None, /, **changes: Any) -> Recipe:
-    """The recipe for a resumed run. Keys may be given again, but only these few may change."""
-    asked = (stored if config is None else Recipe.load(config)).replace(**changes)
-    free = {"minutes": asked.minutes, "steps": asked.steps, "threads": asked.threads}
-    exempt = {*free, *(_FROM_INIT if stored.init else ())}
-    for key, value in stored.to_dict().items():
-        if key not in exempt and asked.to_dict()[key] != value:
-            raise RummyError(
-                f"a resumed run keeps its recipe, in which {key} is {brief(value)}: "
-                "to change that, start a new run from this one with --init"
-            )
-    return stored.replace(**free)
+# The recipe stays a plain dataclass, so that making one raises `RummyError` and not pydantic's.
+_KEYS = TypeAdapter(create_model("Keys", **Recipe.__annotations__))
 
 
 def _recipe_path(source: str | os.PathLike[str]) -> Path:

@@ -17,11 +17,12 @@ from rummy_agents.bots.bot_file import RUN_BOT_NAME
 from rummy_env import RulesLike, RummyError
 from rummy_training.ppo.learner import Learner
 from rummy_training.ranks import Ranks, joined
-from rummy_training.recipe import Recipe, RecipeLike, continued
+from rummy_training.recipe import Recipe, RecipeLike
 from rummy_training.runs import folder as run_folder
-from rummy_training.runs.logs import Logs
-from rummy_training.runs.plots import draw_curve
-from rummy_training.runs.saved_state import History, capture, restore
+from rummy_training.runs.history import History
+from rummy_training.runs.outputs import Outputs
+from rummy_training.runs.resuming import resumed_recipe
+from rummy_training.runs.saved_state import capture, restore
 
 _DEFAULT_RECIPE = "default"
 SAVE_SECONDS = 15.0
@@ -89,14 +90,14 @@ def train(
         if resume:
             ranks.on_leader(claim)
             state = ranks.on_leader(lambda: run_folder.read_state(folder))
-            recipe = ranks.on_leader(lambda: continued(state.recipe, config, **changes))
+            recipe = ranks.on_leader(lambda: resumed_recipe(state.recipe, config, **changes))
             learner, history = restore(state, recipe, ranks)
             if (recipe.minutes, recipe.steps) != (state.recipe.minutes, state.recipe.steps):
                 learner.check_budget()
         else:
             # Bad input is refused before anything is written.
             recipe = Recipe.load(_DEFAULT_RECIPE if config is None else config).replace(**changes)
-            learner, history = Learner.start(recipe, ranks), []
+            learner, history = Learner.start(recipe, ranks), History()
             ranks.on_leader(claim)
         with _torch_threads(recipe.threads), _stop_requests() as stop:
             return _Run(learner, history, folder, ranks).proceed(stop, on_update)
@@ -105,13 +106,14 @@ def train(
 class _Run:
     def __init__(self, learner: Learner, history: History, folder: Path, ranks: Ranks) -> None:
         self._learner, self._history, self._folder, self._ranks = learner, history, folder, ranks
+        self._outputs = Outputs(folder, history)
 
     def proceed(
         self, stop: threading.Event, on_update: Callable[[Report], object] | None
     ) -> Report:
         learner, ranks = self._learner, self._ranks
         self._save()
-        logs = Logs(self._folder, self._history) if ranks.leads else None
+        ranks.on_leader(self._outputs.write_logs)
         learner.warm_up()
         clock = saved_at = time.monotonic()
         while learner.progress < 1 and not any(ranks.gather(stop.is_set())):
@@ -133,16 +135,15 @@ class _Run:
             if unsaved >= SAVE_SECONDS:
                 self._save()
                 saved_at = now
-            if logs:
-                logs.add(self._history[-1])
+            if ranks.leads:
+                self._outputs.write_logs()
             clock = now
             if on_update and ranks.leads:
                 paused_at = time.monotonic()
                 on_update(self._report())
                 clock += time.monotonic() - paused_at
         self._save()
-        if ranks.leads and self._history:
-            draw_curve(self._history, self._folder / run_folder.CURVE_NAME)
+        ranks.on_leader(self._outputs.finish)
         return self._report()
 
     def _save(self) -> None:
@@ -150,12 +151,12 @@ class _Run:
 
         def write() -> None:
             run_folder.write_state(self._folder, state)
-            self._learner.bot().save(self._folder / RUN_BOT_NAME)
+            self._outputs.write_bot(self._learner.bot())
 
         self._ranks.on_leader(write)
 
     def _report(self) -> Report:
-        run, latest = self._learner, self._history[-1] if self._history else {}
+        run, latest = self._learner, self._history.latest
         return Report(
             self._folder, run.recipe, run.steps, run.seconds, run.progress, latest, run.bot()
         )

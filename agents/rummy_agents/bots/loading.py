@@ -84,7 +84,8 @@ def bot_label(bot: BotLike) -> str:
     if _known_name(bot) or _factory_name(bot):
         return _known_name(bot) or str(bot)
     path = Path(bot).absolute()
-    return path.parent.name if path.name == RUN_BOT_NAME else path.name.removesuffix(".safetensors")
+    name = path.parent.name if path.name == RUN_BOT_NAME else path.name.removesuffix(".safetensors")
+    return name.encode(errors="replace").decode()  # a file's name need not be UTF-8
 
 
 def _is_bot(bot: object) -> TypeGuard[Bot]:

@@ -54,6 +54,6 @@ def train(
             on_update=on_update,
         )
     if os.environ.get("RANK", "0") == "0":
-        print(closing_words(report))
+        typer.echo(os.fsencode(closing_words(report)))  # a folder's name need not be UTF-8
     if report.progress < 1:
         raise typer.Exit(_INTERRUPTED)

@@ -125,8 +125,7 @@ class Learner:
             random,
         )
 
-        saved = self.model.bot_weights(recipe.temperature).values()
-        if not all(np.abs(weight).max() <= LARGEST_WEIGHT for weight in saved):
+        if not self.model.largest_bot_weight(recipe.temperature) <= LARGEST_WEIGHT:  # or is NaN
             raise RummyError("the weights are no longer finite: try a lower learning_rate")
 
         everywhere = itertools.chain.from_iterable(self.ranks.gather(stats))

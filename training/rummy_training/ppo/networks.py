@@ -1,6 +1,6 @@
 """The card-token network in torch, with the heads that only training needs."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -103,10 +103,24 @@ class ActorCritic(nn.Module):
     def bot_weights(self, temperature: float = 1.0) -> dict[str, Array]:
         """A copy of what a bot needs, with a temperature folded into its last layer."""
         return {
-            name: tensor.detach().cpu().numpy() / (temperature if name.startswith("moves") else 1)
-            for name, tensor in self.tensors().items()
-            if name.partition(".")[0] in self.shape.layers()
+            name: tensor.cpu().numpy() / divisor
+            for name, tensor, divisor in self._bot_tensors(temperature)
         }
+
+    def largest_bot_weight(self, temperature: float) -> float:
+        """The largest magnitude in `bot_weights`, found without copying them off the device."""
+        peaks = [
+            torch.linalg.vector_norm(tensor, torch.inf) / divisor
+            for _, tensor, divisor in self._bot_tensors(temperature)
+        ]
+        return torch.stack(peaks).max().item()
+
+    def _bot_tensors(self, temperature: float) -> Iterator[tuple[str, Tensor, float]]:
+        """Each of a bot's weights: its name, its value, and what to divide it by."""
+        layers = self.shape.layers()
+        for name, tensor in self.tensors().items():
+            if name.partition(".")[0] in layers:
+                yield name, tensor.detach(), temperature if name.startswith("moves") else 1
 
     @torch.no_grad()
     def adopt(self, weights: Mapping[str, Array], temperature: float) -> None:

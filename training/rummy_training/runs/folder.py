@@ -22,6 +22,7 @@ CURVE_NAME = "curve.png"
 BOARD_NAME = "tensorboard"
 _HEADER_KEY = "rummy_run"
 _CHECKSUM_KEY = "sha256"
+_STATE_WAIT_SECONDS = 60.0  # for a blocked file: a run that cannot save has to stop
 
 
 def unused_folder(name: str) -> Path:
@@ -63,7 +64,8 @@ def _refuse_if_used(folder: Path) -> None:
 
 def write_state(folder: Path, state: SavedState) -> None:
     header = {_HEADER_KEY: json.dumps(state.description), _CHECKSUM_KEY: _checksum(state)}
-    write_atomically(folder / RUN_STATE_NAME, safetensors.numpy.save(state.arrays, header))
+    data = safetensors.numpy.save(state.arrays, header)
+    write_atomically(folder / RUN_STATE_NAME, data, _STATE_WAIT_SECONDS)
 
 
 def read_state(folder: Path) -> SavedState:

@@ -1,54 +1,105 @@
-"""A run's measurements as CSV and for TensorBoard."""
+"""A run's history as CSV and for TensorBoard."""
 
+import abc
+import contextlib
 import csv
 import io
 import math
+import os
+import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from tensorboard.compat.proto.event_pb2 import Event
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 
-from rummy_env._support.writing import append, write_atomically
-from rummy_training.runs.folder import BOARD_NAME, LOG_NAME
-from rummy_training.runs.saved_state import History
+from rummy_env._support.writing import write_atomically, writing_to
+from rummy_training.runs.history import History
 
 _EVENTS_NAME = "events.out.tfevents.rummy"
 
 
-class Logs:
-    """Both logs are views of the history in the saved state.
+class _Log(abc.ABC):
+    """A file that mirrors the history.
 
-    They are written afresh from it when a run starts or resumes, so a crash leaves neither a gap
-    nor a repeat. TensorBoard's own writer cannot do that, and hides a full disk in its thread.
+    It is written afresh when a run starts or resumes, so a crash leaves neither a gap nor a repeat.
     """
 
+    def __init__(self, path: Path, history: History) -> None:
+        self._path, self._history = path, history
+        self._rows_written = 0
+        self._size: int | None = None
+
+    def catch_up(self) -> None:
+        """Write the rows that the file lacks. After a failure, a later call makes up for it."""
+        with writing_to(self._path):
+            # Another size means that a write broke off, or that another program saved the file.
+            if self._path.exists() and self._path.stat().st_size == self._size:
+                data = self._encode(self._rows_written)
+                with self._path.open("ab") as file:
+                    file.write(data)
+                self._size += len(data)
+            else:
+                self._size = self._start_afresh()
+        self._rows_written = len(self._history)
+
+    @abc.abstractmethod
+    def _encode(self, start: int) -> bytes:
+        """The rows from `start` on."""
+
+    @abc.abstractmethod
+    def _start_afresh(self) -> int:
+        """Write the whole history, and return the file's size."""
+
+
+class CsvLog(_Log):
+    def _encode(self, start: int) -> bytes:
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        if start == 0 and self._history:
+            writer.writerow(self._history.columns)
+        writer.writerows(map(_cell, row.values()) for row in self._history.rows(start))
+        return text.getvalue().encode()
+
+    def _start_afresh(self) -> int:
+        data = self._encode(0)
+        write_atomically(self._path, data, wait_seconds=0)
+        return len(data)
+
+
+class TensorBoardLog(_Log):
+    """TensorBoard's own writer is not used, because it hides a full disk in its thread."""
+
     def __init__(self, folder: Path, history: History) -> None:
-        self._table, self._events = folder / LOG_NAME, folder / BOARD_NAME / _EVENTS_NAME
-        self._has_heading = bool(history)
-        rows = [history[0].keys(), *map(_cells, history)] if history else []
-        write_atomically(self._table, _csv(rows))
-        opening = Event(file_version="brain.Event:2")
-        write_atomically(self._events, _records([opening, *map(_event, history)]))
+        super().__init__(folder / _EVENTS_NAME, history)
 
-    def add(self, row: Mapping[str, float]) -> None:
-        append(self._table, _csv([_cells(row)] if self._has_heading else [row, _cells(row)]))
-        self._has_heading = True
-        append(self._events, _records([_event(row)]))
+    def _encode(self, start: int) -> bytes:
+        return _records(map(_event, self._history.rows(start)))
+
+    def _start_afresh(self) -> int:
+        """A running TensorBoard never reads a file again, but does move on to a later name."""
+        folder = self._path.parent
+        folder.mkdir(exist_ok=True)
+        earlier = list(folder.glob(f"{_EVENTS_NAME}*"))
+        numbers = [int(path.suffix[1:]) for path in earlier if path.suffix[1:].isdecimal()]
+        path = folder / f"{_EVENTS_NAME}.{max([int(time.time()), *numbers]) + 1}"
+
+        # A restart at step 0 makes it drop what it has read. It ignores the first that it meets.
+        restart = Event(step=0, session_log=SessionLog(status=SessionLog.START))
+        opening = _records([Event(file_version="brain.Event:2"), restart, restart])
+        size = path.write_bytes(opening + self._encode(0))
+        self._path = path
+
+        # Emptied and not deleted, since TensorBoard stalls if the file that it is reading is gone.
+        for superseded in earlier:
+            with contextlib.suppress(PermissionError):
+                os.truncate(superseded, 0)
+        return size
 
 
-def _cells(row: Mapping[str, float]) -> list[str]:
-    return [
-        "" if math.isnan(value) else f"{value:.0f}" if value % 1 == 0 else f"{value:.6g}"
-        for value in row.values()
-    ]
-
-
-def _csv(rows: Iterable[Iterable[str]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue().encode()
+def _cell(value: float) -> str:
+    return "" if math.isnan(value) else f"{value:.0f}" if value % 1 == 0 else f"{value:.6g}"
 
 
 def _event(row: Mapping[str, float]) -> Event:

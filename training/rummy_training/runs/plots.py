@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 
 from rummy_env._support.arrays import Array
 from rummy_env._support.writing import write_atomically
-from rummy_training.runs.saved_state import History
+from rummy_training.runs.history import History
 
 _MOST_POINTS = 40
 _GAMES_FOR_A_POINT = 400  # fewer would show luck more than learning
@@ -18,11 +18,11 @@ _MEASURES = {"turns_per_round": "Turns in a round", "entropy": "Entropy of the p
 
 def _win_rates(history: History) -> dict[str, tuple[Array, Array]]:
     """For each opponent: minutes, and the share of training games won, pooled over updates."""
-    minutes, curves = _column(history, "seconds") / 60, {}
-    for name in history[0]:
+    minutes, curves = history.column("seconds") / 60, {}
+    for name in history.columns:
         if name.startswith("games/"):
             label = name.removeprefix("games/")
-            games, rates = _column(history, name), _column(history, f"win_rate/{label}")
+            games, rates = history.column(name), history.column(f"win_rate/{label}")
             points = max(int(games.sum()) // _GAMES_FOR_A_POINT, 4)
             curves[label] = _pooled(minutes, games, points), _pooled(rates, games, points)
     return curves
@@ -39,9 +39,9 @@ def draw_curve(history: History, path: Path) -> None:
     if axes["wins"].lines:
         axes["wins"].legend(loc="lower right", frameon=False)
     for name, title in _MEASURES.items():
-        values = _column(history, name)
+        values = history.column(name)
         known = ~np.isnan(values)
-        axes[name].plot(_pooled(_column(history, "seconds") / 60, known), _pooled(values, known))
+        axes[name].plot(_pooled(history.column("seconds") / 60, known), _pooled(values, known))
         axes[name].set(title=title)
     for axis in axes.values():
         axis.set(xlabel="minutes", xlim=(0, None))
@@ -50,10 +50,6 @@ def draw_curve(history: History, path: Path) -> None:
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=110)
     write_atomically(path, picture.getvalue())
-
-
-def _column(history: History, name: str) -> Array:
-    return np.array([row[name] for row in history])
 
 
 def _pooled(values: Array, weights: Array, points: int = _MOST_POINTS) -> Array:

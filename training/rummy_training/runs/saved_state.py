@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -18,6 +18,7 @@ from rummy_training.ppo.learner import Learner
 from rummy_training.ppo.networks import ActorCritic
 from rummy_training.ranks import Ranks
 from rummy_training.recipe import Recipe
+from rummy_training.runs.history import History
 
 RUN_FORMAT = 1
 
@@ -28,9 +29,6 @@ _STORED_LAYER_NAMES = {
     "critic_hidden": "critic",
     "critic_value": "verdict",
 }
-
-History: TypeAlias = list[dict[str, float]]
-"""The measurements of each update so far."""
 
 
 class SavedState(NamedTuple):
@@ -52,8 +50,7 @@ class SavedState(NamedTuple):
 
 def capture(learner: Learner, history: History) -> SavedState:
     """The state of a run. Every rank must call this, since each has its own games."""
-    columns = list(history[0]) if history else []
-    arrays = {"history": np.array([list(row.values()) for row in history], np.float64)}
+    arrays = {"history": history.table()}
 
     def add(prefix: str, section: Mapping[str, Any]) -> None:
         for name, value in section.items():
@@ -85,7 +82,7 @@ def capture(learner: Learner, history: History) -> SavedState:
         "earlier_runs": learner.earlier_runs,
         "snapshots": len(learner.league.snapshots),
         "frozen": {name: bot.description() for name, bot in learner.league.frozen.items()},
-        "history": columns,
+        "history": history.columns,
     }
     return SavedState(json.loads(json.dumps(description)), arrays)
 
@@ -111,8 +108,7 @@ def restore(state: SavedState, recipe: Recipe, ranks: Ranks) -> tuple[Learner, H
     for index, collector in enumerate(learner.collectors):
         if fields := state.section(f"games/{ranks.rank}/{index}"):
             collector.batch.restore(fields)
-    rows = state.arrays["history"].tolist()
-    return learner, [dict(zip(description["history"], row, strict=True)) for row in rows]
+    return learner, History(description["history"], state.arrays["history"])
 
 
 def _stored_parameters(model: ActorCritic) -> dict[str, torch.Tensor]:

@@ -1,0 +1,39 @@
+"""The measurements of each update so far."""
+
+import array
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
+
+from rummy_env._support.arrays import Array
+
+
+class History:
+    """A table with a row for each update, kept packed because every save holds all of it."""
+
+    def __init__(self, columns: Iterable[str] = (), table: Array | None = None) -> None:
+        # A stored column may be named after a file whose name is not UTF-8.
+        self.columns = [name.encode(errors="replace").decode() for name in columns]
+        self._values = array.array("d", b"" if table is None else table.tobytes())
+        self.latest: Mapping[str, float] = next(self.rows(len(self) - 1)) if len(self) else {}
+
+    def __len__(self) -> int:
+        return len(self._values) // len(self.columns) if self.columns else 0
+
+    def append(self, row: Mapping[str, float]) -> None:
+        self.columns = self.columns or list(row)
+        self._values.extend(row[name] for name in self.columns)
+        self.latest = row
+
+    def rows(self, start: int) -> Iterator[dict[str, float]]:
+        width = len(self.columns)
+        for index in range(start, len(self)):
+            values = self._values[index * width : (index + 1) * width]
+            yield dict(zip(self.columns, values, strict=True))
+
+    def column(self, name: str) -> Array:
+        return np.array(self._values[self.columns.index(name) :: len(self.columns)])
+
+    def table(self) -> Array:
+        """float64 [update, column]"""
+        return np.array(self._values).reshape(len(self), len(self.columns))
