@@ -1,4 +1,47 @@
-"""The PettingZoo environment."""
+"""Classic Rummy for 2 to 4 players, as a PettingZoo AEC environment.
+
+| | |
+|---|---|
+| Make | `rummy_env.env()`, or `pettingzoo.make("aec", "rummy-v0")` after `import rummy_env` |
+| Agents | `player_0` to `player_3` |
+| Actions | `Discrete(563)`, masked |
+| Observation | `{"observation": int8[1078], "action_mask": int8[563]}` |
+| State | `int8[1338]` |
+
+### Rules
+
+Two players get 10 cards each from one deck, and three or four get 7. A turn is a draw, from the
+stock or the top of the discard pile; then any melds and lay-offs; then a discard. A meld is three
+or four cards of a rank, or three or more in a row of a suit. A lay-off adds one card to any meld on
+the table. The first to empty their hand goes out, and scores the cards left in the others.
+
+Under `rules="basic"` the game is one round, which going out wins. Under `rules="match"` rounds are
+played until someone has 100 points.
+
+### Actions
+
+A step is one move, so an agent acts at least twice running. A card is `13 * suit + rank`, with
+suits C D H S and the ace first. `action_name` writes an action out.
+
+| Numbers | Move |
+|---|---|
+| 0, 1 | Draw from the stock, or from the discard pile |
+| 2 to 53 | Discard a card |
+| 54 to 209 | Lay a card off: on a set, then above a run, then below one |
+| 210 to 274 | Meld a set |
+| 275 to 562 | Meld a run |
+
+### Observation
+
+All that the seat can know, and no hidden card: its hand, the discard pile, the melds, what each
+seat took, discarded and passed over, hand sizes, scores and the rules. `LAYOUT` names the parts.
+In `action_mask`, 1 marks a legal action.
+
+### Rewards
+
+They sum to zero. With `reward="win"` the winner gets 1 at the end, and the others share -1. With
+`reward="points"` each seat gets its own points as they are scored, less the mean of the others'.
+"""
 
 import warnings
 from collections.abc import Iterator, Mapping
@@ -11,8 +54,17 @@ from pettingzoo import AECEnv
 from rummy_env import observation as observations
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import MAX_SEED, brief, checked_seed, one_of, unknown, whole_number
+from rummy_env._support.pickling import Picklable
+from rummy_env._support.seeding import Seedable
 from rummy_env.engine.actions import LAYOFF_SET
-from rummy_env.engine.rewards import ON_ILLEGAL, REWARDS, largest_loss
+from rummy_env.engine.rewards import (
+    ON_ILLEGAL,
+    REWARDS,
+    forfeit_reward,
+    move_reward,
+    share_of_others,
+)
+from rummy_env.engine.state import NOBODY
 from rummy_env.errors import IllegalMoveError, MalformedMoveError, RummyError
 from rummy_env.game import Game
 from rummy_env.moves import action_number
@@ -29,11 +81,13 @@ _RENDER_MODES = ("ansi", "human", "rgb_array")
 _RESET_OPTIONS = ("deck", "first_player")
 
 
-class RummyEnv(AECEnv[str, Observation, int | None]):
+class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
     """Classic Rummy, one move to a step. An episode is one game.
 
     It checks the order of calls itself, since PettingZoo's wrapper for that halves the speed.
     """
+
+    _PICKLE_FORMAT = 2
 
     metadata = {  # noqa: RUF012 - PettingZoo declares it on the instance
         "name": ENV_ID,
@@ -69,7 +123,6 @@ class RummyEnv(AECEnv[str, Observation, int | None]):
         self.action_spaces = {agent: observations.action_space() for agent in agents}
         self.state_space = observations.state_space()
         self._seats = {agent: seat for seat, agent in enumerate(agents)}
-        self._seeds = np.random.default_rng()
         self._game: Game | None = None
 
     @property
@@ -94,10 +147,10 @@ class RummyEnv(AECEnv[str, Observation, int | None]):
         for name in options.keys() - set(_RESET_OPTIONS):
             warnings.warn(str(unknown("reset option", name, _RESET_OPTIONS)), stacklevel=2)
         chosen = {name: options.get(name) for name in _RESET_OPTIONS}
-        game_seed = int(self._seeds.integers(MAX_SEED)) if seed is None else checked_seed(seed)
+        game_seed = checked_seed(self._generator().integers(MAX_SEED) if seed is None else seed)
         game = self._game = Game(self.rules, self.num_players, game_seed, **chosen)
         if seed is not None:
-            self._seeds = np.random.default_rng(game_seed)
+            self._random = np.random.default_rng(game_seed)
 
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[game.to_move or 0]
@@ -127,7 +180,7 @@ class RummyEnv(AECEnv[str, Observation, int | None]):
                 raise
             game.forfeit()
             self._begin_rewards()
-            self._pay(mover, -largest_loss(self.reward, self.rules, self.num_players))
+            self._pay(mover, forfeit_reward(self.reward == "points", self.rules, self.num_players))
         else:
             self._begin_rewards()
             if number >= LAYOFF_SET or len(game.rounds) > self._rounds_scored:
@@ -193,6 +246,10 @@ class RummyEnv(AECEnv[str, Observation, int | None]):
     def close(self) -> None:
         """There is nothing to release."""
 
+    def _unpickled(self, version: int) -> None:
+        if version == 1:
+            self._random = vars(self).pop("_seeds")
+
     def _seat(self, agent: str) -> int:
         if agent not in self._seats:
             raise unknown("agent", agent, self._seats)
@@ -214,17 +271,15 @@ class RummyEnv(AECEnv[str, Observation, int | None]):
     def _score(self, mover: int) -> None:
         game, agent = self.game, self.agents[mover]
         score = game.scores[mover]
-        if self.reward == "points":
-            self._pay(mover, float(score - self.infos[agent]["score"]))
-        elif game.winner is not None:
-            self._pay(game.winner, 1.0)
+        scored, winner = score - self.infos[agent]["score"], game.winner
+        for_points = self.reward == "points"
+        self._pay(*move_reward(for_points, mover, scored, NOBODY if winner is None else winner))
         self.infos[agent] = {"score": score}
         self._rounds_scored = len(game.rounds)
 
     def _pay(self, seat: int, gain: float) -> None:
-        """Give one seat a reward, which the rest pay in equal shares."""
         if gain:
-            self.rewards = dict.fromkeys(self.agents, -gain / (self.num_players - 1))
+            self.rewards = dict.fromkeys(self.agents, share_of_others(gain, self.num_players))
             self.rewards[self.agents[seat]] = gain
             self._accumulate_rewards()
             self._paid = True

@@ -8,12 +8,13 @@ import numpy as np
 from rummy_env import states
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import checked_seed, whole_number
+from rummy_env._support.pickling import Picklable
 from rummy_env.cards import CARD_NAMES, names_in, parse_deck
 from rummy_env.engine import single
-from rummy_env.engine.actions import DISCARD, DRAW_STOCK, NUM_ACTIONS
+from rummy_env.engine.actions import DISCARD, DRAW_STOCK, MELD_SET, NUM_ACTIONS
 from rummy_env.engine.bits import CARDS, bit
 from rummy_env.engine.layout import OBSERVATION_SIZE
-from rummy_env.engine.legal import MAX_MELDS
+from rummy_env.engine.scoring import move_points
 from rummy_env.engine.state import NOBODY, OVER, State
 from rummy_env.errors import IllegalMoveError
 from rummy_env.events import PHASES, RESHUFFLE, Event, RoundResult
@@ -21,11 +22,14 @@ from rummy_env.moves import ACTION_NAMES, MOVES, action_id, action_number
 from rummy_env.observation import Observation
 from rummy_env.refusals import refusal
 from rummy_env.rules import Rules, RulesLike, checked_players
+from rummy_env.saved_states import upgraded
 
 _DECK_BITS = np.array([bit(card) for card in range(CARDS)])
 
 
-class BaseGame:
+class BaseGame(Picklable):
+    _PICKLE_FORMAT = 2
+
     def __init__(
         self,
         rules: RulesLike = "basic",
@@ -46,7 +50,6 @@ class BaseGame:
         self.rounds: list[RoundResult] = []
         """The result of each finished round."""
         self._records = states.new_states(1, self.rules, self.num_players)
-        self._melds = np.empty(MAX_MELDS, np.int16)
         # Moves wait as (seat, action, top discard) and become events only if someone looks.
         self._unread: list[tuple[int, int, int]] = []
         self._history: list[Event] = []
@@ -80,7 +83,7 @@ class BaseGame:
         if type(seat) is not int or not 0 <= seat < self.num_players:
             seat = self._seat(seat)
         observation, mask = np.empty(OBSERVATION_SIZE, np.int8), np.empty(NUM_ACTIONS, np.int8)
-        single.observe(self._records, seat, observation, mask, self._melds)
+        single.observe(self._records, seat, observation, mask)
         return {"observation": observation, "action_mask": mask}
 
     def legal_actions(self) -> list[int]:
@@ -129,7 +132,7 @@ class BaseGame:
 
     @property
     def scores(self) -> tuple[int, ...]:
-        return states.scores_of(self._state)
+        return states.by_seat(self._state, "scores")
 
     @property
     def hands(self) -> tuple[tuple[str, ...], ...]:
@@ -148,6 +151,17 @@ class BaseGame:
     @property
     def _state(self) -> State:
         return self._records[0]
+
+    def _unpickled(self, version: int) -> None:
+        self._records = upgraded(self._records, 1)
+        if version == 1:  # the engine did not yet record what a round's points were for
+            del vars(self)["_melds"]
+            for event in self._events():
+                if event.seat is not None:
+                    action = action_id(event.move)
+                    kind = "meld_scores" if action >= MELD_SET else "layoff_scores"
+                    for field in (kind, "round_scores"):
+                        self._state[field][event.seat] += move_points(self.rules, action)
 
     def _seat(self, seat: object, name: str = "seat") -> int:
         return whole_number(name, seat, 0, self.num_players - 1)
@@ -181,7 +195,7 @@ class BaseGame:
         return self._history
 
     def _close_round(self) -> None:
-        self.rounds.append(states.round_result(self._state, self.rules, self._events()))
+        self.rounds.append(states.round_result(self._state, self._events()))
         if self._state["phase"] == OVER:
             self.to_move = None
         else:

@@ -1,9 +1,8 @@
 """Many games stepped at once."""
 
-import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import psutil
@@ -13,22 +12,21 @@ from rummy_env import states
 from rummy_env._support.arrays import Array
 from rummy_env._support.buffers import BufferPool
 from rummy_env._support.checks import MAX_SEED, checked_seed, one_of, whole_number
-from rummy_env._support.threads import WorkerThreads
+from rummy_env._support.pickling import Picklable
+from rummy_env._support.seeding import Seedable, next_seed
 from rummy_env.engine import many
 from rummy_env.engine.actions import NUM_ACTIONS
+from rummy_env.engine.backends.cpu import CpuBackend
 from rummy_env.engine.layout import OBSERVATION_SIZE
-from rummy_env.engine.legal import MAX_MELDS
-from rummy_env.engine.rewards import ON_ILLEGAL, REWARDS, largest_loss
+from rummy_env.engine.rewards import ON_ILLEGAL, REWARDS
 from rummy_env.engine.state import NOBODY, STATE, WENT_OUT, State
 from rummy_env.errors import MalformedMoveError, RummyError
 from rummy_env.observation import Observation
 from rummy_env.refusals import refusal
 from rummy_env.rules import Rules, RulesLike, checked_players
-
-T = TypeVar("T")
+from rummy_env.saved_states import check_playable, upgraded
 
 MAX_THREADS = 256
-FEWEST_SHARED = 512  # with fewer games, waking a thread takes longer than playing them
 # A game and its last round, and two observations: the caller holds one while the next is written.
 _BYTES_PER_GAME = 2 * (STATE.itemsize + OBSERVATION_SIZE + NUM_ACTIONS)
 
@@ -45,13 +43,15 @@ class Results(NamedTuple):
     turns: Array
 
 
-class BatchEnv:
+class BatchEnv(Picklable, Seedable):
     """`num_games` games, each dealt anew as soon as it ends.
 
     Observations are dicts of `observation`, `action_mask` and `player`, with a row for each game.
     Where a method takes `games`, a list of game numbers, it acts on and has rows for those alone.
     Every array returned is new.
     """
+
+    _PICKLE_FORMAT = 2
 
     def __init__(
         self,
@@ -75,8 +75,7 @@ class BatchEnv:
         self._games = states.new_states(self.num_games, self.rules, self.num_players)
         self._finals = self._games.copy()
         self._all = np.arange(self.num_games, dtype=np.int64)
-        self._random = np.random.default_rng()
-        self._crew: WorkerThreads | None = None
+        self._backend = CpuBackend(self.threads)
         self._observations = BufferPool(self.num_games, OBSERVATION_SIZE)
         self._masks = BufferPool(self.num_games, NUM_ACTIONS)
         self._dealt = False
@@ -89,13 +88,13 @@ class BatchEnv:
         if seed is None or _as_array("seed", seed).ndim == 0:
             if seed is not None:
                 self._random = np.random.default_rng(checked_seed(seed))
-            seeds = self._random.integers(MAX_SEED, size=len(chosen))
+            seeds = self._generator().integers(MAX_SEED, size=len(chosen))
         else:
             seeds = np.array([checked_seed(each) for each in seed], np.int64)  # type: ignore[union-attr]
             if len(seeds) != len(chosen):
                 raise RummyError(f"expected one seed, or {len(chosen)}, but got {len(seeds)}")
             self._random = np.random.default_rng(seeds)
-        many.begin(self._games, chosen, seeds)
+        self._backend.run(many.begin, self._games, seeds, games=chosen)
         if games is None:
             self._finals = states.new_states(self.num_games, self.rules, self.num_players)
         self._dealt = True
@@ -114,29 +113,20 @@ class BatchEnv:
         rewards = np.empty((count, self.num_players), np.float32)
         terminated, truncated, self.round_ended = np.empty((3, count), np.bool_)
         observation = self._blank_observation(count)
-        points = self.reward == "points"
-        forfeit_points = largest_loss(self.reward, self.rules, self.num_players) if points else 0.0
-        self._run(
-            many.step,
-            (self._games, self._finals, forfeit_points),
-            (
-                chosen,
-                moves,
-                rewards,
-                terminated,
-                truncated,
-                self.round_ended,
-                *observation.values(),
-            ),
-        )
+        rows, masks, players = observation.values()
+        inputs = self._games, self._finals, moves, self.reward == "points"
+        out = terminated, truncated, self.round_ended, players
+        self._backend.run(many.step, *inputs, rewards, rows, masks, out=out, games=chosen)
         return observation, rewards, terminated, truncated
 
     def random_actions(self, games: ArrayLike | None = None) -> Array:
         """A legal move for each game, uniformly at random."""
         chosen = self._chosen(games)
         actions = np.empty(len(chosen), np.int64)
-        seed = self._random.bit_generator.random_raw() & MAX_SEED
-        self._run(many.random_actions, (self._games, seed), (chosen, actions))
+        seed = next_seed(self._random)
+        self._backend.run(
+            many.pick_at_random, self._games, chosen, seed, out=[actions], games=chosen
+        )
         return actions
 
     def observe(
@@ -170,40 +160,34 @@ class BatchEnv:
         return self.results().scores
 
     @property
-    def records(self) -> Array:
-        """The engine's records, hidden cards and all, read-only: for critics and for checks."""
-        view = self._games.view()
-        view.flags.writeable = False
-        return view
+    def scores(self) -> Array:
+        """[game, seat]: the totals in the games now being played."""
+        return self._games["scores"][:, : self.num_players].copy()
 
-    def restore(self, fields: Mapping[str, Array]) -> Observation:
-        """Go on from games saved from `records`, field by field. Their cards are not checked."""
-        games = self._games.copy()
-        for name in STATE.names or ():
-            try:
-                saved = fields[name]
-            except (KeyError, ValueError):
-                raise RummyError(f"the saved games lack the field {name}") from None
-            if np.shape(saved) != games[name].shape:
-                raise RummyError(
-                    f"the saved {name} has shape {np.shape(saved)}, not {games[name].shape}"
-                )
-            games[name] = saved
-        rules = self.rules.to_dict() | {"num_players": self.num_players}
-        if other := [name for name, value in rules.items() if (games[name] != value).any()]:
-            raise RummyError(f"the saved games differ from this batch in {', '.join(other)}")
-        self._games[:] = games
-        self._dealt = True
+    @property
+    def records(self) -> Array:
+        """A read-only copy of the engine's records, hidden cards and all."""
+        return np.frombuffer(self._games.tobytes(), STATE)
+
+    def restore(self, fields: Mapping[str, Array] | Array) -> Observation:
+        """Go on from games saved from `records`, whole or field by field. They are checked."""
+        games = upgraded(fields, self.num_games)
+        check_playable(games, self.rules, self.num_players)
+        self._games, self._dealt = games, True
         return self.observe()
 
     def close(self) -> None:
         """Stop the worker threads. They start again if needed."""
-        if self._crew is not None:
-            self._crew.dismiss()
-            self._crew = None
+        self._backend.close()
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_crew": None}
+        return super().__getstate__() | {"_backend": None}
+
+    def _unpickled(self, version: int) -> None:
+        vars(self).pop("_crew", None)  # format 1's threads
+        self._backend = CpuBackend(self.threads)
+        self._games = upgraded(self._games, self.num_games)
+        self._finals = upgraded(self._finals, self.num_games)
 
     def _chosen(self, games: ArrayLike | None) -> Array:
         if not self._dealt:
@@ -226,11 +210,11 @@ class BatchEnv:
             raise MalformedMoveError(f"actions must be integers, not {moves.dtype}")
         numbers = moves.astype(np.int64)  # a copy, so that the kernels meet one kind of array
         if self.on_illegal == "raise":
-            for game in self._run(
-                many.first_illegal, (self._games,), (chosen, numbers), lists_melds=False
-            ):
-                if game != many.ALL_LEGAL:
-                    raise _refusal_in(game, self._games[game], moves[chosen == game].item())
+            legal = np.empty(len(chosen), np.bool_)
+            self._backend.run(many.allows, self._games, numbers, out=[legal], games=chosen)
+            if not legal.all():
+                row = legal.argmin()
+                raise _refusal_in(chosen[row], self._games[chosen[row]], moves[row].item())
         return numbers
 
     def _observe(
@@ -244,7 +228,8 @@ class BatchEnv:
             observation["player"][:] = seats
         else:
             raise RummyError(f"expected one seat, or {len(chosen)}, but got shape {seats.shape}")
-        self._run(many.observe, (source,), (chosen, *observation.values()))
+        rows, masks, players = observation.values()
+        self._backend.run(many.observe, source, players, rows, masks, out=[players], games=chosen)
         return observation
 
     def _blank_observation(self, count: int) -> Observation:
@@ -253,28 +238,6 @@ class BatchEnv:
             "action_mask": self._masks.empty(count),
             "player": np.empty(count, np.int64),
         }
-
-    def _run(
-        self,
-        kernel: Callable[..., T],
-        shared: tuple[Any, ...],
-        rows: tuple[Array, ...],
-        lists_melds: bool = True,
-    ) -> list[T]:
-        """Run a kernel with its rows shared out among the threads: a result for each share."""
-        count = len(rows[0])
-        shares = self.threads if count >= FEWEST_SHARED else 1
-
-        def work(share: int) -> T:
-            part = slice(count * share // shares, count * (share + 1) // shares)
-            scratch = [np.empty(MAX_MELDS, np.int16)] if lists_melds else []
-            return kernel(*shared, *[array[part] for array in rows], *scratch)
-
-        if shares == 1:
-            return [work(0)]
-        if self._crew is None or self._crew.process != os.getpid():  # a fork leaves threads behind
-            self._crew = WorkerThreads(shares)
-        return self._crew.run(work)
 
 
 def _refusal_in(game: int, state: State, action: int) -> RummyError:

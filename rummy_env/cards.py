@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 from rummy_env._support.checks import brief
-from rummy_env.engine.bits import CARDS, bit, card_points
+from rummy_env.engine.bits import CARDS, bit
+from rummy_env.engine.scoring import card_points
 from rummy_env.errors import RummyError
 
 RANK_LETTERS = "A23456789TJQK"

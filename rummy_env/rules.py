@@ -40,7 +40,7 @@ class Rules:
     """Rounds in a game with a target."""
 
     def __post_init__(self) -> None:
-        for name, value in self.to_dict().items():
+        for name, value in vars(self).items():
             if name in ("ace_high", "rediscard"):
                 if not isinstance(value, bool | np.bool_):
                     raise RummyError(f"{name} must be true or false, not {brief(value)}")
@@ -81,11 +81,20 @@ class Rules:
 
     def replace(self, /, **changes: Any) -> "Rules":
         for name in changes:
-            one_of("rule", name, self.to_dict())
+            one_of("rule", name, vars(self))
         return dataclasses.replace(self, **lower_keys(changes))
 
     def to_dict(self) -> dict[str, Any]:
-        return dict(vars(self))
+        """The rules as JSON values. One added since format 1 is left out while at its default."""
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name in _ALWAYS_WRITTEN or value != getattr(Rules, name)
+        }
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        """A pickle from before a rule was added gets that rule's default."""
+        vars(self).update(vars(Rules()) | saved)
 
     @property
     def name(self) -> str:
@@ -96,6 +105,9 @@ class Rules:
 def checked_players(num_players: object) -> int:
     return whole_number("num_players", num_players, 2, MAX_PLAYERS)
 
+
+_NAMES = [field.name for field in dataclasses.fields(Rules)]
+_ALWAYS_WRITTEN = _NAMES[: _NAMES.index("max_rounds") + 1]
 
 RulesLike: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any]
 

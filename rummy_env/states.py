@@ -5,18 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from rummy_env._support.arrays import Array
-from rummy_env.cards import CARD_NAMES, hand_value, names_in
+from rummy_env.cards import CARD_NAMES, names_in
 from rummy_env.engine.bits import ACES, RANKS
 from rummy_env.engine.state import NOBODY, STATE, WENT_OUT, State
 from rummy_env.events import ENDINGS, Cards, Event, RoundResult
 from rummy_env.moves import names_in_order
 from rummy_env.rules import Rules
 
+MAX_SCORE = 2**53  # what JSON numbers hold exactly, and far from overflowing the engine's
+
 
 def new_states(count: int, rules: Rules, num_players: int) -> Array:
     """Records that hold their rules and await a deal."""
     records = np.zeros(count, STATE)
-    for name, value in rules.to_dict().items():
+    for name, value in vars(rules).items():
         records[name] = value
     records["num_players"] = num_players
     records["winner"] = NOBODY
@@ -24,11 +26,11 @@ def new_states(count: int, rules: Rules, num_players: int) -> Array:
 
 
 def hands_of(state: State) -> tuple[Cards, ...]:
-    return tuple(names_in(hand) for hand in state["hands"][: state["num_players"]].tolist())
+    return tuple(names_in(hand) for hand in by_seat(state, "hands"))
 
 
-def scores_of(state: State) -> tuple[int, ...]:
-    return tuple(state["scores"][: state["num_players"]].tolist())
+def by_seat(state: State, field: str) -> tuple[int, ...]:
+    return tuple(state[field][: state["num_players"]].tolist())
 
 
 def pile_of(state: State) -> Cards:
@@ -52,40 +54,18 @@ def melds_of(state: State, history: Sequence[Event] = ()) -> tuple[Cards, ...]:
     return tuple(sorted(melds, key=lambda meld: max(made.get(card, -1) for card in meld)))
 
 
-def points_earned(
-    rules: Rules, history: Sequence[Event], num_players: int
-) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """Each seat's points for the melds in `history`, and for the lay-offs."""
-    melds, layoffs = [0] * num_players, [0] * num_players
-    for event in history:
-        if event.seat is not None and event.move.startswith("meld"):
-            melds[event.seat] += rules.meld_points * len(event.cards)
-        elif event.seat is not None and event.move.startswith("layoff"):
-            layoffs[event.seat] += rules.layoff_points
-    return tuple(melds), tuple(layoffs)
-
-
-def round_result(state: State, rules: Rules, history: Sequence[Event]) -> RoundResult:
+def round_result(state: State, history: Sequence[Event]) -> RoundResult:
     """The result of the round that has just ended in `state`."""
-    hands = hands_of(state)
-    seats = range(len(hands))
-    went_out = int(state["to_move"]) if state["ending"] == WENT_OUT else None
-    values = tuple(map(hand_value, hands))
-    bonus = 0 if went_out is None else int(state["out_bonus"])
-    for_melds, for_layoffs = points_earned(rules, history, len(hands))
     return RoundResult(
         round=int(state["round"]),
         ending=ENDINGS[state["ending"]],
-        went_out=went_out,
-        hands=hands,
+        went_out=int(state["to_move"]) if state["ending"] == WENT_OUT else None,
+        hands=hands_of(state),
         melds=melds_of(state, history),
-        hand_values=values,
-        meld_points=for_melds,
-        layoff_points=for_layoffs,
-        out_bonus=bonus,
-        points=tuple(
-            for_melds[seat] + for_layoffs[seat] + (bonus + sum(values)) * (seat == went_out)
-            for seat in seats
-        ),
-        scores=scores_of(state),
+        hand_values=by_seat(state, "hand_values"),
+        meld_points=by_seat(state, "meld_scores"),
+        layoff_points=by_seat(state, "layoff_scores"),
+        out_bonus=int(state["bonus"]),
+        points=by_seat(state, "round_scores"),
+        scores=by_seat(state, "scores"),
     )

@@ -58,6 +58,8 @@ class View:
 def _plain(value: object) -> Any:
     if isinstance(value, tuple):
         return [_plain(item) for item in value]
+    if isinstance(value, Rules):
+        return value.to_dict()
     if dataclasses.is_dataclass(value):
         return {name: _plain(field) for name, field in vars(value).items()}
     return value

@@ -1,1 +1,4 @@
-"""The compiled rules. Nothing here checks its input: `Game` and `BatchEnv` do."""
+"""The rules, the scoring and the rewards, as functions of one game.
+
+Nothing here checks its input: `Game` and `BatchEnv` do.
+"""

@@ -39,20 +39,6 @@ def nth_card(cards: int, n: int) -> int:
 
 
 @inner
-def card_points(card: int) -> int:
-    return min(card % RANKS + 1, 10)
-
-
-@inner
-def hand_points(cards: int) -> int:
-    points = 0
-    while cards:
-        points += card_points(lowest_card(cards))
-        cards &= cards - 1
-    return points
-
-
-@inner
 def with_high_aces(cards: int, ace_high: int) -> int:
     """The places in a run that these cards can fill: where aces may be high, both ends."""
     return cards | (cards & ACES * ace_high) << RANKS

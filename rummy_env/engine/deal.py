@@ -43,6 +43,8 @@ def deal_from_stock(game: State) -> None:
     """Deal from a full stock: each whole hand in seat order, then the turned-up card."""
     for seat in range(MAX_PLAYERS):
         game.hands[seat] = game.shown[seat] = 0
+        game.round_scores[seat] = game.meld_scores[seat] = game.layoff_scores[seat] = 0
+        game.hand_values[seat] = 0
         for card in range(CARDS):
             game.discarded[seat, card] = game.passed[seat, card] = 0
     for seat in range(game.num_players):
@@ -51,6 +53,7 @@ def deal_from_stock(game: State) -> None:
     game.pile[0] = pop_stock(game)
     game.pile_size = 1
     game.sets = game.runs = game.run_lows = game.run_highs = game.taken = game.reshuffled = 0
+    game.bonus = 0
     game.turn = 1
     game.to_move = game.starter
     game.phase = DRAW

@@ -1,46 +1,43 @@
-"""How kernels are compiled and cached."""
+"""Marking the functions that a back end compiles. They know nothing of devices or batches."""
 
-import contextlib
-import functools
-from collections.abc import Callable, Iterator
-from typing import Any, TypeVar, cast
+import enum
+from collections.abc import Callable
+from typing import Annotated, Any, TypeAlias, TypeVar
 
-import numba
-from numba.core import event
-
-from rummy_env.engine.backends.cache import KernelCache
+from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
 
 # Kernels never allocate, so they skip reference counting, whose atomics threads would fight over.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+PER_GAME: list[Callable[..., Any]] = []
+"""Every function marked `per_game` in the modules imported so far."""
+
+
+class Role(enum.Enum):
+    """How a `per_game` function's parameter is taken from the argument given for a batch."""
+
+    ROW = "{name}[row]"
+    GAME = "{name}[games[row]]"
+    SHARED = "{name}"
+
+
+Shared: TypeAlias = Annotated[T, Role.SHARED]
+"""A parameter that is the same for every game."""
 
 
 def inner(function: F) -> F:
-    """Compile a function for use in kernels. Called from Python, it runs as plain Python."""
-    return numba.extending.register_jitable(**_OPTIONS)(function)
+    """Let compiled code call a function. Python still calls the function as it is written."""
+    return register_jitable(**OPTIONS)(function)
 
 
-def kernel(function: F) -> F:
-    """Compile, on first use, a function that Python calls. It runs without the GIL."""
-    compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
-    # With no writable folder anywhere, compiling in each process still works.
-    with contextlib.suppress(RuntimeError):
-        compiled._cache = KernelCache(function)
-    return cast(F, compiled)
+def per_game(function: F) -> F:
+    """Mark a function of one game, for a back end to run over many.
 
-
-@contextlib.contextmanager
-def on_first_compile(announce: Callable[[], object]) -> Iterator[None]:
-    """Call `announce` once if anything in the block has to be compiled."""
-    announce_once = functools.cache(announce)
-
-    class Listener(event.Listener):
-        def on_start(self, event: object) -> None:
-            announce_once()
-
-        def on_end(self, event: object) -> None:
-            pass
-
-    with event.install_listener("numba:compile", Listener()):
-        yield
+    A parameter is a row of its argument, unless it is `Shared`, or a `State`, which is the record
+    of the row's game. Each value that the function returns goes into a row of an output.
+    """
+    PER_GAME.append(function)
+    return inner(function)

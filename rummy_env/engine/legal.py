@@ -27,12 +27,10 @@ from rummy_env.engine.bits import (
     write_plane,
 )
 from rummy_env.engine.chance import below
-from rummy_env.engine.instructions import popcount, trailing_zeros
+from rummy_env.engine.instructions import popcount, scratch, trailing_zeros
 from rummy_env.engine.jit import inner
+from rummy_env.engine.melds import fits_high, fits_low, fits_set, table_of
 from rummy_env.engine.state import DRAW, OVER, PLAY, State
-from rummy_env.engine.table import fits_high, fits_low, fits_set, table_of
-
-MAX_MELDS = 45  # an 11-card run holds this many, and no hand holds more
 
 
 @inner
@@ -51,7 +49,7 @@ def single_card_moves(game: State) -> tuple[int, int, int, int]:
 
 @inner
 def list_melds(game: State, melds: Array) -> int:
-    """Put the mover's meld actions at the front of `melds`, and count them."""
+    """Put the mover's meld actions at the front of `melds`, and count them: 45 at most."""
     hand = game.hands[game.to_move]
     count = 0
     ranks = set_ranks(hand) & ONE_SUIT
@@ -92,8 +90,7 @@ def is_legal(game: State, action: int) -> bool:
 
 
 @inner
-def write_mask(game: State, seat: int, mask: Row, melds: Array) -> None:
-    """Write the seat's action mask. `melds` is scratch space for MAX_MELDS actions."""
+def write_mask(game: State, seat: int, mask: Row) -> None:
     for action in range(NUM_ACTIONS):
         mask[action] = 0
     if seat != game.to_move:
@@ -106,16 +103,17 @@ def write_mask(game: State, seat: int, mask: Row, melds: Array) -> None:
         write_plane(mask, LAYOFF_SET, on_sets)
         write_plane(mask, LAYOFF_HIGH, above)
         write_plane(mask, LAYOFF_LOW, under)
+        melds = scratch()
         for index in range(list_melds(game, melds)):
             mask[melds[index]] = 1
 
 
 @inner
-def random_action(game: State, random: int, melds: Array) -> int:
+def random_action(game: State, random: int) -> int:
     """A uniform choice among the legal moves, made from bitboards: scanning a mask is slower."""
     if game.phase == DRAW:
         return below(random, DISCARD)
-    blocks = single_card_moves(game)
+    blocks, melds = single_card_moves(game), scratch()
     count = list_melds(game, melds)
     for cards in blocks:
         count += popcount(cards)

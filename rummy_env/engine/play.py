@@ -4,13 +4,14 @@ from rummy_env.engine.actions import (
     DISCARD,
     DRAW_DISCARD,
     LAYOFF_SET,
-    MELD_SET,
     PLACES,
 )
-from rummy_env.engine.bits import CARDS, bit, fold_aces, hand_points
+from rummy_env.engine.bits import CARDS, bit, fold_aces
 from rummy_env.engine.deal import pop_stock, reshuffle
 from rummy_env.engine.instructions import popcount
 from rummy_env.engine.jit import inner
+from rummy_env.engine.melds import TableMelds, after_laying, fits_anywhere, table_of
+from rummy_env.engine.scoring import match_winner, score_lay_down, score_round
 from rummy_env.engine.state import (
     DRAW,
     FORFEIT,
@@ -23,7 +24,6 @@ from rummy_env.engine.state import (
     WENT_OUT,
     State,
 )
-from rummy_env.engine.table import after_laying, fits_anywhere, table_of
 
 
 @inner
@@ -43,8 +43,7 @@ def play(game: State, action: int) -> None:
     else:
         game.sets, game.run_lows, game.run_highs, _ = after_laying(table_of(game), action)
         game.runs |= cards & ~game.sets
-        points = game.meld_points if action >= MELD_SET else game.layoff_points
-        game.scores[seat] += points * popcount(cards)
+        score_lay_down(game, action)
 
     if not game.hands[seat]:
         game.ending = WENT_OUT
@@ -58,6 +57,13 @@ def play(game: State, action: int) -> None:
 def forfeit(game: State) -> None:
     game.ending = FORFEIT
     game.phase = OVER
+    score_round(game)
+
+
+@inner
+def is_stalemate(largest_hand: int, table: TableMelds, melded: int) -> bool:
+    """Whether, between turns, nobody can ever go out."""
+    return largest_hand <= 1 and not fits_anywhere(table) & ~melded
 
 
 @inner
@@ -77,7 +83,10 @@ def _draw(game: State, action: int) -> None:
 
 @inner
 def _end_turn(game: State) -> None:
-    if _is_stalemate(game):
+    largest_hand = 0
+    for seat in range(game.num_players):
+        largest_hand = max(largest_hand, popcount(game.hands[seat]))
+    if is_stalemate(largest_hand, table_of(game), game.sets | game.runs):
         game.ending = STALEMATE
     elif game.turn >= game.max_turns:
         game.ending = TURN_LIMIT
@@ -101,37 +110,14 @@ def _older(age: int) -> int:
 
 
 @inner
-def _is_stalemate(game: State) -> bool:
-    for seat in range(game.num_players):
-        if popcount(game.hands[seat]) > 1:
-            return False
-    return not fits_anywhere(table_of(game)) & ~(game.sets | game.runs)
-
-
-@inner
 def _end_round(game: State) -> None:
     game.taken = 0
-    if game.ending == WENT_OUT:
-        game.scores[game.to_move] += game.out_bonus
-        for seat in range(game.num_players):
-            game.scores[game.to_move] += hand_points(game.hands[seat])
-
+    score_round(game)
     if game.target_score:
-        game.winner = _match_winner(game)
+        game.winner = match_winner(game)
         game.truncated = game.winner == NOBODY and game.round >= game.max_rounds
     else:
         game.winner = game.to_move if game.ending == WENT_OUT else NOBODY
         game.truncated = game.ending == TURN_LIMIT
     if game.winner != NOBODY or game.truncated or not game.target_score:
         game.phase = OVER
-
-
-@inner
-def _match_winner(game: State) -> int:
-    winner, best = NOBODY, game.target_score - 1
-    for seat in range(game.num_players):
-        if game.scores[seat] > best:
-            winner, best = seat, game.scores[seat]
-        elif game.scores[seat] == best:
-            winner = NOBODY
-    return winner

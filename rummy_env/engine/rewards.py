@@ -1,19 +1,34 @@
-"""The options that the environments share: what is rewarded, and what an illegal move costs."""
-
-from typing import Any
+"""What the environments pay. One seat gains or loses, and the others share the opposite equally."""
 
 from rummy_env.engine.deal import hand_size
+from rummy_env.engine.jit import inner
+from rummy_env.engine.scoring import MOST_CARD_POINTS, going_out_points
+from rummy_env.engine.state import NOBODY, RuleFields
 
 REWARDS = ("win", "points")
 ON_ILLEGAL = ("raise", "forfeit")
 
 
-def largest_loss(reward: str, rules: Any, num_players: int) -> float:
-    """What a forfeit costs: enough that playing on is never worse."""
-    if reward == "win":
-        return 1.0
+@inner
+def move_reward(for_points: bool, mover: int, scored: int, winner: int) -> tuple[int, float]:
+    """The seat that a legal move rewards, and its gain. Only the mover ever scores."""
+    if for_points:
+        return mover, float(scored)
+    return (mover, 0.0) if winner == NOBODY else (winner, 1.0)
+
+
+@inner
+def forfeit_reward(for_points: bool, rules: RuleFields, num_players: int) -> float:
+    """What an illegal move brings the offender: so little that playing on is never worse."""
+    if not for_points:
+        return -1.0
     others = num_players - 1
     dealt = hand_size(num_players) * others
     laid_down = (dealt + 1) * max(rules.meld_points, rules.layoff_points)
-    best_round = laid_down + rules.out_bonus + 10 * dealt
-    return rules.target_score + best_round / others
+    best_round = laid_down + going_out_points(rules, MOST_CARD_POINTS * dealt)
+    return float(-(rules.target_score + best_round / others))
+
+
+@inner
+def share_of_others(gain: float, num_players: int) -> float:
+    return -gain / (num_players - 1) if gain else 0.0

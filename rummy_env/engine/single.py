@@ -1,10 +1,10 @@
 """The kernels behind `Game`. Each takes an array of one record."""
 
 from rummy_env._support.arrays import Array, Row
+from rummy_env.engine.backends.cpu import kernel
 from rummy_env.engine.bits import CARDS, NO_CARD
 from rummy_env.engine.deal import deal_from_stock, start_game, start_round
 from rummy_env.engine.encode import write_observation
-from rummy_env.engine.jit import kernel
 from rummy_env.engine.legal import is_legal, write_mask
 from rummy_env.engine.play import forfeit, play
 
@@ -53,6 +53,6 @@ def give_up(games: Array) -> None:
 
 
 @kernel
-def observe(games: Array, seat: int, observation: Row, mask: Row, melds: Array) -> None:
+def observe(games: Array, seat: int, observation: Row, mask: Row) -> None:
     write_observation(games[0], seat, observation)
-    write_mask(games[0], seat, mask, melds)
+    write_mask(games[0], seat, mask)

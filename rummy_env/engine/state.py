@@ -1,10 +1,11 @@
 """One game as one flat record, so that copying a game is copying bytes."""
 
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
 from rummy_env.engine.bits import CARDS
+from rummy_env.engine.jit import Role
 
 MAX_PLAYERS = 4
 MAX_HAND = 11
@@ -57,8 +58,18 @@ STATE = np.dtype(
         # For each seat and card: 1 + turns since it was discarded or passed over; 0 for never.
         ("discarded", np.int8, (MAX_PLAYERS, CARDS)),
         ("passed", np.int8, (MAX_PLAYERS, CARDS)),
+        # What each seat has scored in this round, and for what. The last two are set at its end.
+        ("round_scores", np.int32, MAX_PLAYERS),
+        ("meld_scores", np.int32, MAX_PLAYERS),
+        ("layoff_scores", np.int32, MAX_PLAYERS),
+        ("hand_values", np.int16, MAX_PLAYERS),
+        ("bonus", np.int32),
     ],
     align=True,
 )
 
-State: TypeAlias = Any  # one STATE record, whose fields numba and `np.recarray` read as attributes
+State: TypeAlias = Annotated[Any, Role.GAME]
+"""One STATE record. Compiled code reads its fields as attributes, and Python by name."""
+
+RuleFields: TypeAlias = Any
+"""A `State`, or from Python a `Rules`: the two name the rules alike."""

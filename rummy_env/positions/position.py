@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from rummy_env.cards import bitboard, card_id
 from rummy_env.engine.bits import CARDS, RANKS, bit
 from rummy_env.engine.deal import hand_size
-from rummy_env.engine.table import TableMelds, fits_anywhere
+from rummy_env.engine.melds import TableMelds
+from rummy_env.engine.play import is_stalemate
 from rummy_env.errors import RummyError
 from rummy_env.events import RESHUFFLE, Cards, Event
 from rummy_env.moves import MOVES, action_id
@@ -92,7 +93,7 @@ class Position:
             raise RummyError("the discard pile is never empty when a turn begins")
         if not self.stock_size:
             raise RummyError("no stock is left, so the discard pile would have been reshuffled")
-        if max(self.hand_sizes) == 1 and not fits_anywhere(self.table()) & ~bitboard(self.melded):
+        if is_stalemate(max(self.hand_sizes), self.table(), bitboard(self.melded)):
             raise RummyError("this is a stalemate, so the round would be over")
 
     def earliest_turn(self, mover: int, took_discard: bool) -> int:

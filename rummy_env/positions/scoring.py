@@ -3,11 +3,12 @@
 from typing import Any
 
 from rummy_env.cards import hand_value
+from rummy_env.engine.scoring import going_out_points, move_points
 from rummy_env.errors import RummyError
 from rummy_env.events import RoundResult
+from rummy_env.moves import action_id
 from rummy_env.positions.position import Position, check_no_card_twice
 from rummy_env.rules import Rules
-from rummy_env.states import points_earned
 
 
 def opening_scores(claims: dict[str, Any], start: Position, mover: int) -> list[int]:
@@ -18,8 +19,10 @@ def opening_scores(claims: dict[str, Any], start: Position, mover: int) -> list[
         scores = [last.scores[seat] - last.points[seat] for seat in seats]
         last = None
     elif "scores" in claims:
-        melds, layoffs = points_earned(rules, claims["history"], len(seats))
-        scores = [claims["scores"][seat] - melds[seat] - layoffs[seat] for seat in seats]
+        scores = list(claims["scores"])
+        for event in claims["history"]:
+            if event.move.startswith(("meld", "layoff")):
+                scores[event.seat] -= move_points(rules, action_id(event.move))
     else:
         scores = list(last.scores) if last else [0 for _ in seats]
 
@@ -49,7 +52,7 @@ def check_earlier_round(result: RoundResult, rules: Rules) -> None:
     if empty != [result.went_out] * out or (result.went_out is not None) != out:
         raise RummyError("ending, went_out and the hands disagree on who went out")
     values = tuple(map(hand_value, result.hands))
-    for_going_out = rules.out_bonus + sum(values)
+    for_going_out = going_out_points(rules, sum(values))
     points = tuple(
         result.meld_points[seat] + result.layoff_points[seat] + for_going_out * (seat in empty)
         for seat in range(len(values))

@@ -8,7 +8,7 @@ import pytest
 from rummy_agents.analysis import hand as analysis
 from rummy_env.cards import bitboard, names_in
 from rummy_env.engine.bits import RANKS
-from rummy_env.engine.table import TableMelds
+from rummy_env.engine.melds import TableMelds
 from tests.agents import plain
 
 

@@ -23,7 +23,7 @@ from rummy_env import (
     split_observation,
 )
 from rummy_env._support.threads import WorkerThreads
-from rummy_env.batch import FEWEST_SHARED
+from rummy_env.engine.backends.cpu import FEWEST_SHARED
 from tests.env.playing import HOUSE, SETTINGS, eager_action, same_observation
 
 SHARED = FEWEST_SHARED + 5  # enough games for threads to be used, in unequal shares

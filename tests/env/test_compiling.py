@@ -36,7 +36,7 @@ def test_the_cache_notices_a_change_however_far_away(tmp_path, changed, old, new
 
     path = os.pathsep.join([str(tmp_path), *sys.path])
     sources = {
-        "outer.py": "from rummy_env.engine.jit import kernel, on_first_compile\n"
+        "outer.py": "from rummy_env.engine.backends.cpu import kernel, on_first_compile\n"
         "from near.middle import passed_on\n"
         "@kernel\ndef answer():\n    return passed_on()\n"
         "def main():\n    with on_first_compile(lambda: print('compiling')):\n"

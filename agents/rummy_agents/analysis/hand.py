@@ -21,7 +21,7 @@ from rummy_env.engine.bits import (
 )
 from rummy_env.engine.instructions import popcount
 from rummy_env.engine.jit import inner
-from rummy_env.engine.table import TableMelds, after_laying, fits_high, fits_low, fits_set
+from rummy_env.engine.melds import TableMelds, after_laying, fits_high, fits_low, fits_set
 
 
 class Outlook(NamedTuple):

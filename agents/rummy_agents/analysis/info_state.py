@@ -8,8 +8,8 @@ from rummy_env.engine.actions import NUM_ACTIONS
 from rummy_env.engine.bits import ACES, CARDS, DECK, RANKS, bit, read_plane
 from rummy_env.engine.instructions import popcount
 from rummy_env.engine.jit import inner
+from rummy_env.engine.melds import TableMelds
 from rummy_env.engine.state import MAX_HAND, MAX_PLAYERS
-from rummy_env.engine.table import TableMelds
 
 NO_MOVE = -1
 

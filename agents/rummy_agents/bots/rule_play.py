@@ -4,9 +4,9 @@ from rummy_agents.analysis.hand import completers, is_tidy, loose_cards, loose_c
 from rummy_agents.analysis.info_state import NO_MOVE, InfoState, can_move, read_info_state
 from rummy_env._support.arrays import Array, Row
 from rummy_env.engine.actions import DISCARD, DRAW_DISCARD, DRAW_STOCK, LAYOFF_SET, NUM_ACTIONS
+from rummy_env.engine.backends.cpu import kernel
 from rummy_env.engine.bits import (
     bit,
-    card_points,
     fold_aces,
     lowest_card,
     nth_card,
@@ -16,8 +16,9 @@ from rummy_env.engine.bits import (
 )
 from rummy_env.engine.chance import below, scramble
 from rummy_env.engine.instructions import popcount
-from rummy_env.engine.jit import inner, kernel
-from rummy_env.engine.table import fits_anywhere
+from rummy_env.engine.jit import inner
+from rummy_env.engine.melds import fits_anywhere
+from rummy_env.engine.scoring import card_points
 
 RANDOM, GUIDE, COUNTER, HOLDER = range(4)
 FROM_POSITION = -1  # in place of a seed: the same position always gets the same move

@@ -8,9 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from rummy_agents.graph.tensor import Tensor, apply, lookup
-from rummy_env.engine.bits import CARDS, LANE, RANKS, SUITS, bit, card_points
+from rummy_env.engine.bits import CARDS, LANE, RANKS, SUITS, bit
+from rummy_env.engine.melds import TableMelds
+from rummy_env.engine.scoring import card_points
 from rummy_env.engine.state import MAX_HAND
-from rummy_env.engine.table import TableMelds
 
 Board: TypeAlias = Any  # an int64 tensor, which the engine's functions take in place of an int
 

@@ -16,8 +16,8 @@ from rummy_agents.graph.tensor import Tensor, lookup, minimum
 from rummy_env._support.arrays import Array
 from rummy_env.engine.actions import NUM_ACTIONS, PLACES
 from rummy_env.engine.bits import ACES, ONE_SUIT, SUITS, fold_aces, set_ranks, with_high_aces
+from rummy_env.engine.melds import TableMelds, after_laying, fits_set
 from rummy_env.engine.state import MAX_HAND
-from rummy_env.engine.table import TableMelds, after_laying, fits_set
 
 _MOST_SETS = MAX_HAND // 3
 _CHOICES = np.arange(2**_MOST_SETS)  # bit n: the suit gives its card of the nth rank to a set

@@ -5,8 +5,8 @@ from rummy_agents.graph.hand import loose_count
 from rummy_agents.graph.tensor import FLOAT, INT, Tensor, maximum
 from rummy_env.engine import layout as at
 from rummy_env.engine.bits import ACES, CARDS, DECK, RANKS
+from rummy_env.engine.melds import TableMelds
 from rummy_env.engine.state import MAX_PLAYERS
-from rummy_env.engine.table import TableMelds
 
 
 class TensorInfoState:

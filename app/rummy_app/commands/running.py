@@ -22,7 +22,7 @@ def guarded(command: Callable[P, None]) -> Callable[P, None]:
     @functools.wraps(command)
     def run(*args: P.args, **kwargs: P.kwargs) -> None:
         from rummy_env import RummyError
-        from rummy_env.engine.jit import on_first_compile
+        from rummy_env.engine.backends.cpu import on_first_compile
 
         try:
             with on_first_compile(_announce_compile), _naming_missing_extras():

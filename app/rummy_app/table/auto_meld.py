@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rummy_env import MOVES, Game, card_id
-from rummy_env.engine.bits import card_points
+from rummy_env.engine.scoring import card_points, move_points
 
 
 class _Plan(NamedTuple):
@@ -22,13 +22,12 @@ def best_lay_down(game: Game) -> tuple[int, ...]:
     if game.to_move is None:
         return ()
     seat, rounds = game.to_move, len(game.rounds)
-    each = {"meld": game.rules.meld_points, "layoff": game.rules.layoff_points}
     plans: dict[object, _Plan] = {}
 
     def search(position: Game) -> _Plan:
         if len(position.rounds) > rounds:
             return _Plan()
-        options = tuple(a for a in position.legal_actions() if MOVES[a].verb in each)
+        options = tuple(a for a in position.legal_actions() if MOVES[a].verb in ("meld", "layoff"))
         # A meld that takes none of these cards now never will, so the table is not in the key.
         key = position.hands[seat], options
         if key not in plans:
@@ -41,7 +40,7 @@ def best_lay_down(game: Game) -> tuple[int, ...]:
         rest = search(after)
         return _Plan(
             cards=rest.cards + len(move.cards),
-            points=rest.points + each[move.verb] * len(move.cards),
+            points=rest.points + move_points(game.rules, action),
             value_shed=rest.value_shed + sum(card_points(card_id(card)) for card in move.cards),
             brevity=rest.brevity - 1,
             actions=(action, *rest.actions),

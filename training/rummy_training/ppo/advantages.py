@@ -3,7 +3,7 @@
 import math
 
 from rummy_env._support.arrays import Array
-from rummy_env.engine.jit import kernel
+from rummy_env.engine.backends.cpu import kernel
 
 NO_SUCCESSOR = -1
 

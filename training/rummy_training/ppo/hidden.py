@@ -2,11 +2,13 @@
 
 from rummy_agents.analysis.hand import Outlook, completers, loose_cards, loose_count, outlook
 from rummy_env._support.arrays import Array
-from rummy_env.engine.bits import bit, hand_points
+from rummy_env.engine.backends.cpu import kernel
+from rummy_env.engine.bits import bit
 from rummy_env.engine.instructions import popcount
-from rummy_env.engine.jit import inner, kernel
+from rummy_env.engine.jit import inner
+from rummy_env.engine.melds import TableMelds, table_of
+from rummy_env.engine.scoring import hand_points
 from rummy_env.engine.state import DRAW, MAX_PLAYERS, State
-from rummy_env.engine.table import TableMelds, table_of
 
 _PER_SEAT = 11
 PRIVILEGED_SIZE = _PER_SEAT * MAX_PLAYERS + 4

@@ -29,10 +29,11 @@ from rummy_env.engine.actions import (
     PLACES,
     SHORTEST_RUN,
 )
+from rummy_env.engine.backends.cpu import kernel
 from rummy_env.engine.bits import CARDS, lowest_card, read_plane, same_ranks
 from rummy_env.engine.chance import scramble
 from rummy_env.engine.instructions import popcount
-from rummy_env.engine.jit import inner, kernel
+from rummy_env.engine.jit import inner
 
 _END_OF_SHORT_RUNS = max(a for a in range(NUM_ACTIONS) if int(PLACES[a]).bit_count() == 3) + 1
 

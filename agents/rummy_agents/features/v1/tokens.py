@@ -16,6 +16,7 @@ from rummy_agents.features.v1.layout import FACTS, FIRST_FACT, PER_PLANE, REACH
 from rummy_agents.features.v1.options import write_options
 from rummy_env._support.arrays import Array, Row
 from rummy_env.engine import layout as at
+from rummy_env.engine.backends.cpu import kernel
 from rummy_env.engine.bits import (
     ACES,
     CARDS,
@@ -24,9 +25,7 @@ from rummy_env.engine.bits import (
     ONE_SUIT,
     RANKS,
     bit,
-    card_points,
     fold_aces,
-    hand_points,
     lowest_card,
     read_plane,
     run_starts,
@@ -36,9 +35,10 @@ from rummy_env.engine.bits import (
 )
 from rummy_env.engine.encode import read_wide
 from rummy_env.engine.instructions import popcount
-from rummy_env.engine.jit import inner, kernel
+from rummy_env.engine.jit import inner
+from rummy_env.engine.melds import fits_anywhere
+from rummy_env.engine.scoring import card_points, hand_points
 from rummy_env.engine.state import MAX_PLAYERS
-from rummy_env.engine.table import fits_anywhere
 
 _TOTAL_GAIN, _HELPFUL, _WINNING, _SHORTFALLS = (
     FIRST_FACT + list(FACTS).index(name)

@@ -7,8 +7,8 @@ from rummy_agents.graph.info_state import TensorInfoState
 from rummy_agents.graph.tensor import Tensor, apply, concatenate, maximum, minimum
 from rummy_env.engine import layout as at
 from rummy_env.engine.bits import CARDS
+from rummy_env.engine.melds import fits_anywhere
 from rummy_env.engine.state import MAX_PLAYERS
-from rummy_env.engine.table import fits_anywhere
 
 
 def context(position: TensorInfoState) -> Tensor:

@@ -22,7 +22,7 @@ from rummy_env.engine.bits import (
     set_ranks,
     with_high_aces,
 )
-from rummy_env.engine.table import fits_anywhere
+from rummy_env.engine.melds import fits_anywhere
 
 _SUITS, _RANKS = np.divmod(np.arange(CARDS), RANKS)
 _WINDOW = 1 << np.delete(np.arange(2 * REACH + 1), REACH)  # each place but the card's own

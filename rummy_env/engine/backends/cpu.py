@@ -1,0 +1,104 @@
+"""Compiling for the processor, and running a function of one game over many on its threads."""
+
+import contextlib
+import functools
+import os
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NoReturn, cast
+
+import numba
+import numpy as np
+from numba.core import event
+
+from rummy_env._support.arrays import Array
+from rummy_env._support.threads import WorkerThreads
+from rummy_env.engine.backends import cpu_instructions
+from rummy_env.engine.backends.cache import KernelCache
+from rummy_env.engine.backends.rows import Signature, defined
+from rummy_env.engine.jit import OPTIONS, F
+from rummy_env.errors import RummyError
+
+FEWEST_SHARED = 512  # with fewer games, waking a thread takes longer than playing them
+_NO_GAMES = np.empty(0, np.int64)
+
+cpu_instructions.register()
+
+
+def kernel(function: F) -> F:
+    """Compile, on first use, a function that Python calls. It runs without the GIL."""
+    if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+        return cast(F, _refuse_to_interpret)
+    compiled: Any = numba.njit(nogil=True, **OPTIONS)(function)
+    # With no writable folder anywhere, compiling in each process still works.
+    with contextlib.suppress(RuntimeError):
+        compiled._cache = KernelCache(function)
+    return cast(F, compiled)
+
+
+class CpuBackend:
+    """Runs `per_game` functions over numpy arrays. The thread count never changes a result."""
+
+    def __init__(self, threads: int = 1) -> None:
+        self._threads = threads
+        self._workers: WorkerThreads | None = None
+
+    def run(
+        self,
+        function: Callable[..., Any],
+        *arguments: Any,
+        out: Sequence[Array] = (),
+        games: Array | None = None,
+    ) -> None:
+        """Call the function once for each of `games`, or else for each row of the first argument.
+
+        Nothing is checked: the arrays must be contiguous and long enough.
+        """
+        loop, count = _loop(function), len(arguments[0] if games is None else games)
+        arguments = _NO_GAMES if games is None else games, *arguments, *out
+        if self._threads == 1 or count < FEWEST_SHARED:
+            loop(0, count, *arguments)
+            return
+        if self._workers is None or self._workers.process != os.getpid():
+            self._workers = WorkerThreads(self._threads)  # a fork leaves the old ones behind
+        bounds = [count * share // self._threads for share in range(self._threads + 1)]
+        self._workers.run(lambda share: loop(bounds[share], bounds[share + 1], *arguments))
+
+    def close(self) -> None:
+        """Stop the worker threads. They start again if needed."""
+        if self._workers is not None:
+            self._workers.dismiss()
+            self._workers = None
+
+
+CPU = CpuBackend()
+
+
+@contextlib.contextmanager
+def on_first_compile(announce: Callable[[], object]) -> Iterator[None]:
+    """Call `announce` once if anything in the block has to be compiled."""
+    announce_once = functools.cache(announce)
+
+    class Listener(event.Listener):
+        def on_start(self, event: object) -> None:
+            announce_once()
+
+        def on_end(self, event: object) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield
+
+
+@functools.cache
+def _loop(function: Callable[..., Any]) -> Callable[..., None]:
+    signature = Signature.of(function)
+    source = (
+        f"def run(start, stop, {signature.parameters}):\n"
+        f"    for row in range(start, stop):\n"
+        f"        {signature.call()}\n"
+    )
+    return kernel(defined(source, like=function, function=numba.njit(inline="always")(function)))
+
+
+def _refuse_to_interpret(*arguments: object) -> NoReturn:
+    raise RummyError("the engine runs only when compiled: unset NUMBA_DISABLE_JIT")

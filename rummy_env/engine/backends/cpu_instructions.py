@@ -1,0 +1,91 @@
+"""`engine.instructions` in LLVM's terms, for which numba has no spelling."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, type_callable
+from numba.np.arrayobj import populate_array
+
+from rummy_env.engine import instructions
+from rummy_env.engine.instructions import FLAGS, SCRATCH_SIZE
+
+_WORD = ir.IntType(64)
+# 52 flags move as two overlapping vectors of 32: with AVX2, LLVM aborts on a vector of 52.
+_HALF = ir.IntType(32)
+_BITS = ir.VectorType(ir.IntType(1), _HALF.width)
+_BYTES = ir.VectorType(ir.IntType(8), _HALF.width)
+_HALF_STARTS = _WORD(0), _WORD(FLAGS - _HALF.width)
+_SCRATCH = types.Array(types.int16, 1, "C")
+
+
+def register() -> None:
+    word, void = types.int64, types.void
+    _define(instructions.popcount, _popcount, lambda _: word(word))
+    _define(instructions.trailing_zeros, _trailing_zeros, lambda _: word(word))
+    _define(instructions.store_flags, _store_flags, lambda row, _, __: void(row, word, word))
+    _define(instructions.load_flags, _load_flags, lambda row, _: word(row, word))
+    _define(instructions.copy_plane, _copy_plane, lambda row, _, plane: void(row, word, plane))
+    _define(instructions.copy_state, copy_record, lambda target, source: void(target, source))
+    _define(instructions.scratch, _scratch, lambda: _SCRATCH())
+
+
+def _define(function: object, generate: Callable[..., Any], typed: Callable[..., Any]) -> None:
+    type_callable(function)(lambda context: typed)
+    lower_builtin(function, types.VarArg(types.Any))(generate)
+
+
+def _popcount(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.ctpop(arguments[0])
+
+
+def _trailing_zeros(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.cttz(arguments[0], ir.IntType(1)(0))
+
+
+def _halves(context: Any, builder: Any, signature: Any, arguments: Any) -> Iterator[Any]:
+    """The first flag of each half, and the address of its bytes."""
+    row = context.make_array(signature.args[0])(context, builder, arguments[0])
+    for start in _HALF_STARTS:
+        address = builder.gep(row.data, [builder.add(arguments[1], start)])
+        yield start, builder.bitcast(address, _BYTES.as_pointer())
+
+
+def _store_flags(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    for start, address in _halves(context, builder, signature, arguments):
+        bits = builder.bitcast(builder.trunc(builder.lshr(arguments[2], start), _HALF), _BITS)
+        builder.store(builder.zext(bits, _BYTES), address, align=1)
+    return context.get_dummy_value()
+
+
+def _load_flags(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    flags = _WORD(0)
+    for start, address in _halves(context, builder, signature, arguments):
+        bits = builder.icmp_signed("!=", builder.load(address, align=1), _BYTES(None))
+        half = builder.zext(builder.bitcast(bits, _HALF), _WORD)
+        flags = builder.or_(flags, builder.shl(half, start))
+    return flags
+
+
+def _copy_plane(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """A loop would first test whether the two overlap."""
+    source = context.make_array(signature.args[2])(context, builder, arguments[2]).data
+    for start, address in _halves(context, builder, signature, arguments):
+        half = builder.bitcast(builder.gep(source, [start]), address.type)
+        builder.store(builder.load(half, align=1), address, align=1)
+    return context.get_dummy_value()
+
+
+def copy_record(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    size = _WORD(signature.args[0].size)
+    cgutils.raw_memcpy(builder, *arguments, size, itemsize=1, align=1)
+    return context.get_dummy_value()
+
+
+def _scratch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array, item = context.make_array(_SCRATCH)(context, builder), ir.IntType(16)
+    memory, size = cgutils.alloca_once(builder, item, SCRATCH_SIZE), _WORD(item.width // 8)
+    populate_array(array, memory, [_WORD(SCRATCH_SIZE)], [size], size, meminfo=None)
+    return array._getvalue()

@@ -1,0 +1,42 @@
+"""A `per_game` function as a line of source that plays one row, for back ends to build on."""
+
+import inspect
+import typing
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from rummy_env.engine.jit import Role
+
+
+class Signature(NamedTuple):
+    roles: dict[str, Role]
+    outputs: list[str]
+
+    @classmethod
+    def of(cls, function: Callable[..., Any]) -> "Signature":
+        hints = inspect.get_annotations(function)
+        returned = hints.pop("return")
+        roles = {
+            name: getattr(hint, "__metadata__", [Role.ROW])[-1] for name, hint in hints.items()
+        }
+        count = len(typing.get_args(returned)) if typing.get_origin(returned) is tuple else 1
+        return cls(roles, [f"out{index}" for index in range(count if returned else 0)])
+
+    @property
+    def parameters(self) -> str:
+        return ", ".join(["games", *self.roles, *self.outputs])
+
+    def call(self, **replaced: str) -> str:
+        """The statement for one `row`. `replaced` gives other expressions for some parameters."""
+        arguments = {name: role.value.format(name=name) for name, role in self.roles.items()}
+        targets = ", ".join(f"{name}[row]" for name in self.outputs)
+        return f"{targets or '_'} = function({', '.join((arguments | replaced).values())})"
+
+
+def defined(source: str, like: Callable[..., Any], **scope: object) -> Callable[..., Any]:
+    """The function `run` that `source` defines, named and filed as `like` is for numba's cache."""
+    scope |= {"__name__": like.__module__}
+    exec(compile(source, inspect.getfile(like), "exec"), scope)
+    run: Any = scope["run"]
+    run.__name__ = run.__qualname__ = f"{like.__name__}_rows"
+    return run  # type: ignore[no-any-return]
