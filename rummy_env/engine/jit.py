@@ -19,8 +19,8 @@ PER_GAME: list[Callable[..., Any]] = []
 class Role(enum.Enum):
     """How a `per_game` function's parameter is taken from the argument given for a batch."""
 
-    ROW = "{name}[row]"
-    GAME = "{name}[games[row]]"
+    ROW = "{name}[_row]"
+    GAME = "{name}[_games[_row]]"
     SHARED = "{name}"
 
 

@@ -106,7 +106,7 @@ def test_what_is_no_position_to_move_in_is_refused(name):
     own = game.observe(0)
     for observation, message in [
         (game.observe(1), "has no move to make"),
-        (own | {"observation": np.ones_like(own["observation"])}, "has no move to make"),
+        (own | {"observation": np.full_like(own["observation"], 2)}, "has no move to make"),
         (own | {"observation": own["observation"][:-1]}, "'observation' must be numbers of shape"),
         (own["observation"], "needs a dict"),
     ]:

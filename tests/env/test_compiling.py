@@ -25,6 +25,13 @@ def test_the_recorded_games_on_a_processor_without_avx(tmp_path):
     run(["-m", "pytest", "-q", promises], NUMBA_CACHE_DIR=str(tmp_path), **plainest)
 
 
+def test_numbas_switch_for_interpreting_is_refused_in_one_line():
+    command = [sys.executable, "-m", "rummy_app", "eval", "guide", "guide"]
+    variables = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    done = subprocess.run(command, env=variables, capture_output=True, text=True)
+    assert done.stderr == "error: the engine runs only when compiled: unset NUMBA_DISABLE_JIT\n"
+
+
 @pytest.mark.parametrize(
     ("changed", "old", "new"),
     [("far/helper.py", "+ 1", "+ 2"), ("farther/constants.py", "[10]", "[11]")],

@@ -6,13 +6,14 @@ import pytest
 import rummy_agents
 from rummy_agents import LearnedBot
 from rummy_agents.analysis.info_state import NO_MOVE
+from rummy_agents.analysis.options import MAX_TOKENS, SLOTS
 from rummy_agents.export.check import SETTINGS, real_positions, run_model
-from rummy_agents.features import features_of
-from rummy_agents.features.v1 import layout as layout
+from rummy_agents.features import FEATURE_SETS
+from rummy_agents.features.v1 import layout
 from rummy_agents.features.v1.onnx.context import context
-from rummy_agents.features.v1.onnx.options import options
 from rummy_agents.features.v1.onnx.tokens import tokens
 from rummy_agents.graph.info_state import TensorInfoState
+from rummy_agents.graph.options import options
 from rummy_agents.graph.tensor import Graph, where
 from rummy_env import CARD_NAMES, NUM_ACTIONS, OBSERVATION_SIZE, Game, Rules
 from tests.export.bots import random_bot
@@ -23,7 +24,8 @@ CUSTOM_SETTINGS = [
     (Rules(ace_high=True, target_score=10_000, out_bonus=4000), 3),
 ]
 PATIENCES = None, 0, 3
-COLUMNS = [plane for plane in layout.PLANES for _ in range(layout.PER_PLANE)] + [*layout.FACTS]
+COLUMNS = [plane for plane in layout.Planes._fields for _ in range(layout.PER_PLANE)]
+COLUMNS += layout.Flags._fields + layout.Facts._fields
 
 
 def crowded_positions(games):
@@ -47,20 +49,20 @@ def features_model():
     position = TensorInfoState(graph.input("observation", np.int8, OBSERVATION_SIZE))
     mask = graph.input("action_mask", np.int8, NUM_ACTIONS)
     outputs = {
-        "tokens": (tokens(position), (layout.MAX_TOKENS, layout.TOKEN_SIZE)),
+        "tokens": (tokens(position), (MAX_TOKENS, layout.TOKEN_SIZE)),
         "context": (context(position), (layout.CONTEXT_SIZE,)),
     }
     for patience in PATIENCES:
         actions, allowed = options(position, mask, patience)
         slots = where(allowed, actions, NO_MOVE)
-        outputs[f"options {patience}"] = slots, (layout.MAX_TOKENS, layout.SLOTS)
+        outputs[f"options {patience}"] = slots, (MAX_TOKENS, SLOTS)
     return graph.model(outputs).SerializeToString()
 
 
 def assert_same_features(model, positions):
     cards, whole, *slots = run_model(model, positions)
     for patience, found in zip(PATIENCES, slots, strict=True):
-        expected = features_of(*positions.values(), patience, even_if_forced=True)
+        expected = FEATURE_SETS[1].of(*positions.values(), patience, even_if_forced=True)
         np.testing.assert_array_equal(found, expected.options, f"patience {patience}")
     differing = np.flatnonzero((cards != expected.tokens).any(axis=(0, 1)))
     assert [COLUMNS[column] for column in differing] == []

@@ -41,11 +41,11 @@ def test_a_bot_plays_without_torch(tmp_path):
     ("change", "cause"),
     [
         ({"format": 2}, "upgrade rummy-env"),
-        ({"environment": "rummy-v1"}, "needs environment 'rummy-v1'"),
-        ({"features": 2}, "needs features 2"),
-        ({"networks": []}, "no network"),
-        ({"networks": 3}, "damaged description"),
-        ({"patience": -1}, "patience must be from"),
+        ({"environment": "rummy-v99"}, "needs environment 'rummy-v99'"),
+        ({"features": 99}, "needs features 99"),
+        ({"networks": []}, "networks .*at least 1"),
+        ({"networks": 3}, "networks must be a valid list"),
+        ({"patience": -1}, "patience must be greater than or equal to 0"),
     ],
 )
 def test_a_newer_or_damaged_description_is_refused(tmp_path, change, cause):
@@ -82,6 +82,23 @@ def test_a_truncated_file_is_refused(tmp_path, kept):
     untrained().save(path)
     path.write_bytes(path.read_bytes()[:kept])
     with pytest.raises(RummyError, match="cut short"):
+        rummy_agents.load(path)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[: len(data) // 2].ljust(len(data), b"\0"),
+        lambda data: data[:-1] + bytes([data[-1] ^ 1]),
+        lambda data: data.replace(b'patience\\": 3', b'patience\\": 4'),
+    ],
+    ids=["half is zeros", "one bit", "the description"],
+)
+def test_a_damaged_file_is_refused(tmp_path, damage):
+    path = tmp_path / "bot.safetensors"
+    untrained(patience=3).save(path)
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(RummyError, match="checksum does not match"):
         rummy_agents.load(path)
 
 

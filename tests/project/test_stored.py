@@ -1,6 +1,7 @@
 """Files as the first release wrote them. They must open, whole, for ever: never remake them."""
 
 import json
+import pickle
 import shutil
 from pathlib import Path
 
@@ -8,9 +9,11 @@ import numpy as np
 import pytest
 
 import rummy_agents
-from rummy_env import Rules
+from rummy_env import BatchEnv, Rules
 from rummy_training import Recipe, train
 from rummy_training.runs.folder import read_state
+from tests.env.playing import SETTINGS
+from tests.project.continuations import CONTINUATIONS, moves_of_a_batch, moves_on_a_seed
 from tests.training.runs import assert_whole_logs, log_rows
 
 STORED = Path(__file__).parent / "stored"
@@ -42,3 +45,53 @@ def test_a_format_1_rule_file_and_recipe_keep_every_value():
     assert recipe.rules[1] == Rules(True, False, 1, 2, 10, 50, 120, 9)
     expected = read_state(STORED / "run").description["recipe"]
     assert json.loads(json.dumps(recipe.to_dict())).items() >= expected.items()
+
+
+def unpickled(name):
+    return pickle.loads((STORED / "pickles" / f"{name}.pickle").read_bytes())
+
+
+def holds(found, recorded):
+    """Whether JSON values have all that was recorded. A later release may add keys."""
+    if isinstance(recorded, dict):
+        return all(holds(found[key], value) for key, value in recorded.items())
+    if isinstance(recorded, list):
+        return len(found) == len(recorded) and all(map(holds, found, recorded))
+    return found == recorded
+
+
+@pytest.mark.parametrize("name", CONTINUATIONS)
+def test_a_pickle_goes_on_as_it_would_have(name):
+    future = json.loads((STORED / "pickles" / "futures.json").read_bytes())[name]
+    saved_again = pickle.loads(pickle.dumps(unpickled(name)))
+    assert holds(CONTINUATIONS[name](unpickled(name)), future)
+    assert holds(CONTINUATIONS[name](saved_again), future)
+
+
+def test_pickled_values_keep_every_field():
+    values = unpickled("values")
+    for name, fields in json.loads((STORED / "pickles" / "values.json").read_bytes()).items():
+        assert holds(values[name].to_dict(), fields), name
+    assert values["rules"] == Rules(True, False, 1, 2, 10, 120, 120, 9)
+    assert values["recipe"] == Recipe(rules=["basic", values["rules"]], players=[2, 3], steps=10)
+    assert values["view"] == values["view"].from_dict(values["view"].to_dict())
+
+
+def test_a_batchs_saved_records_are_restored():
+    original = unpickled("batch")
+    batch = BatchEnv(original.num_games, original.rules, original.num_players)
+    batch.restore(np.load(STORED / "records.npy"))
+    assert (batch.records == original.records).all()
+
+
+@pytest.mark.parametrize(
+    "name", ["random", "guide", "counter", "holder", "easy", "medium", "hard", "expert"]
+)
+def test_a_released_bot_plays_as_it_did(name):
+    lines = (STORED / "moves.txt").read_text(encoding="utf-8").splitlines()
+    played = dict(line.split(": ") for line in lines)
+    assert moves_of_a_batch(name) == played[f"{name} batch"]
+    for rules, players in SETTINGS:
+        for way in ("sampled", "deterministic"):
+            moves = moves_on_a_seed(name, rules, players, way == "deterministic")
+            assert moves == played[f"{name} {rules} {players} {way}"]

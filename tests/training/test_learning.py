@@ -6,8 +6,9 @@ import rummy_agents
 from rummy_agents.analysis.info_state import NO_MOVE
 from rummy_agents.bots.bot_file import BotFile, Network
 from rummy_agents.bots.network import Shape
-from rummy_agents.features import features_of
+from rummy_agents.features import FEATURE_SETS
 from rummy_env import NUM_ACTIONS, BatchEnv, Game
+from rummy_env.engine.backends.cpu import CPU
 from rummy_training import train
 from rummy_training.ppo.hidden import PRIVILEGED_SIZE, READING_TARGETS, write_hidden
 from rummy_training.ppo.muon import orthogonalised
@@ -37,7 +38,7 @@ def test_torch_and_torch_free_play_agree(rules, players):
     seen = positions(rules, players)
     probabilities, values = rummy_agents.LearnedBot(BotFile((network,))).predict(seen)
 
-    tokens, context, options, _ = features_of(
+    tokens, context, options, _ = FEATURE_SETS[1].of(
         seen["observation"], seen["action_mask"], None, even_if_forced=True
     )
     with torch.no_grad():
@@ -58,7 +59,7 @@ def test_the_critics_privileged_inputs_never_reach_the_policy():
         ActorCritic(Shape(8, 8, 1), np.random.default_rng(0)).weights(),
         positions("basic", 2),
     )
-    tokens, context, *_ = features_of(seen["observation"], seen["action_mask"], None)
+    tokens, context, *_ = FEATURE_SETS[1].of(seen["observation"], seen["action_mask"], None)
     blind, told = (
         weights.evaluate(tokens, context, np.full((len(tokens), PRIVILEGED_SIZE), fill, np.float32))
         for fill in (0, 1)
@@ -79,7 +80,8 @@ def test_the_reading_targets_are_about_the_next_hand():
     batch = BatchEnv(1)
     batch.restore({name: game._records[name] for name in batch.records.dtype.names})
     targets = np.zeros((1, 11, READING_TARGETS), np.int8)
-    write_hidden(batch.records, np.array([0]), np.zeros((1, PRIVILEGED_SIZE), np.float32), targets)
+    privileged = np.zeros((1, PRIVILEGED_SIZE), np.float32)
+    CPU.run(write_hidden, batch.records, privileged, targets, games=np.array([0]))
     hand = game.view(0).to_dict()["hand"]
     assert [card for card, melds in zip(hand, targets[0, :, 1], strict=True) if melds] == [
         "6H",

@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from rummy_agents import DIFFICULTIES, RULE_BOTS
-from rummy_agents.bots.bot_file import TEMPERATURES
+from rummy_agents.bots.network import TEMPERATURES
 from rummy_env import PRESETS, Rules, RummyError
 from rummy_env._support.checks import MAX_SEED, brief, one_of, real_number, unknown, whole_number
 from rummy_env._support.files import looks_like_file, lower_keys, read_text, read_toml, shipped

@@ -6,28 +6,30 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import safetensors
 import safetensors.numpy
 
 from rummy_agents.bots.network import Shape
-from rummy_agents.features.v1.layout import FEATURE_VERSION
+from rummy_agents.features import FEATURE_SETS, FeatureSet
 from rummy_env import ENV_ID, Rules, RummyError
 from rummy_env._support.arrays import Array
-from rummy_env._support.checks import brief, one_of, real_number, whole_number
+from rummy_env._support.checks import brief
+from rummy_env._support.checksum import checksum
 from rummy_env._support.files import check_format
 from rummy_env._support.writing import write_atomically
-from rummy_env.engine.state import MAX_PLAYERS
+
+T = TypeVar("T")
 
 BOT_FORMAT = 1
 RUN_BOT_NAME = "bot.safetensors"
 RUN_STATE_NAME = "state.safetensors"
-TEMPERATURES = 0.01, 100
 LARGEST_WEIGHT = float(np.finfo(np.float16).max)
 GOALS = ("round", "match")
 _HEADER_KEY = "rummy_bot"
+_CHECKSUM_KEY = "sha256"  # the first release wrote none
 
 
 def goal_of(rules: Rules) -> str:
@@ -46,6 +48,12 @@ class Network:
     """The recipe, seed and cost of each run that shaped the weights, earliest first."""
     temperature: float = 1.0
     """What the logits were divided by when the weights were saved. Fine-tuning undoes it."""
+    features: int = 1
+    """The version of the features that it reads."""
+
+    @property
+    def feature_set(self) -> FeatureSet:
+        return FEATURE_SETS[self.features]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +84,8 @@ class BotFile:
         return {
             "format": BOT_FORMAT,
             "environment": ENV_ID,
-            "features": FEATURE_VERSION,
+            # The newest that any network reads, so that a release without it refuses the file.
+            "features": max(network.features for network in self.networks),
             "patience": self.patience,
             "networks": [
                 {
@@ -84,6 +93,7 @@ class BotFile:
                     "trained_for": [list(setting) for setting in network.trained_for],
                     "runs": list(network.runs),
                     "temperature": network.temperature,
+                    "features": network.features,
                 }
                 for network in self.networks
             ],
@@ -99,21 +109,24 @@ class BotFile:
     @classmethod
     def assemble(cls, description: dict[str, Any], tensors: Mapping[str, Array]) -> "BotFile":
         """A bot from its `description` and `tensors`, which are checked."""
-        networks = tuple(
-            _assemble_network(entry, f"{index}.", tensors)
-            for index, entry in enumerate(description["networks"])
-        )
-        if not networks or not all(network.trained_for for network in networks):
-            raise RummyError("it has no network, or one that was trained for nothing")
-        patience = description["patience"]
-        if patience is not None:
-            patience = whole_number("patience", patience, 0, 10**9)
-        return cls(networks, patience)
+        # Imported here, so that rule bots start without pydantic.
+        from rummy_agents.bots.header import HEADER
+        from rummy_env._support.validation import validated
+
+        header, networks = validated(HEADER, description), []
+        for index, entry in enumerate(header["networks"]):
+            shape, version = Shape(**entry["shape"]), entry.get("features", header["features"])
+            layers = shape.layers(_known("features", version, FEATURE_SETS))
+            weights = _checked_weights(layers, f"{index}.", tensors)
+            facts = entry["trained_for"], entry["runs"], entry["temperature"]
+            networks.append(Network(shape, weights, *facts, version))
+        return cls(tuple(networks), header["patience"])
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the bot, with its weights at half precision."""
         tensors = {name: np.ascontiguousarray(w, np.float16) for name, w in self.tensors().items()}
-        header = {_HEADER_KEY: json.dumps(self.description())}
+        description = json.dumps(self.description())
+        header = {_HEADER_KEY: description, _CHECKSUM_KEY: checksum(description, tensors)}
         write_atomically(Path(path), safetensors.numpy.save(tensors, header))
 
     @classmethod
@@ -121,13 +134,16 @@ class BotFile:
         """Read and check a bot file. Nothing in it is ever run."""
         try:
             with safetensors.safe_open(path, "numpy") as file:
-                header = (file.metadata() or {}).get(_HEADER_KEY)
-                if header is None:
+                header = file.metadata() or {}
+                if _HEADER_KEY not in header:
                     raise RummyError(f"{path} is a safetensors file, but not a Rummy bot")
-                description = json.loads(header)
+                description = json.loads(header[_HEADER_KEY])
                 check_versions(str(path), description, BOT_FORMAT)
                 names = file.keys()
-                return cls.assemble(description, {name: file.get_tensor(name) for name in names})
+                tensors = {name: file.get_tensor(name) for name in names}
+            if header.get(_CHECKSUM_KEY) not in (None, checksum(header[_HEADER_KEY], tensors)):
+                raise RummyError(f"{path} is damaged: its checksum does not match")
+            return cls.assemble(description, tensors)
         except safetensors.SafetensorError as error:
             raise RummyError(
                 f"{path} is cut short, or is not a safetensors file: {error}"
@@ -144,29 +160,30 @@ class BotFile:
 def check_versions(source: str, description: dict[str, Any], newest_format: int) -> None:
     """Refuse a bot or a run that a later release made."""
     check_format(source, description["format"], newest_format)
-    for key, known in (("environment", ENV_ID), ("features", FEATURE_VERSION)):
-        if description[key] != known:
-            raise RummyError(
-                f"{source} needs {key} {brief(description[key])}, and this version of rummy-env "
-                f"has {known}: upgrade rummy-env"
-            )
+    try:
+        _known("environment", description["environment"], {ENV_ID: ENV_ID})
+        _known("features", description["features"], FEATURE_SETS)
+    except RummyError as error:
+        raise RummyError(f"{source}: {error}") from None
 
 
-def _assemble_network(entry: dict[str, Any], prefix: str, tensors: Mapping[str, Array]) -> Network:
-    shape = Shape(
-        **{key: whole_number(key, size, 1, 4096) for key, size in {**entry["shape"]}.items()}
-    )
+def _known(what: str, needed: Any, known: Mapping[Any, T]) -> T:
+    if needed not in known:
+        raise RummyError(
+            f"it needs {what} {brief(needed)}, and this version of rummy-env has "
+            f"{', '.join(map(str, known))}: upgrade rummy-env"
+        )
+    return known[needed]
+
+
+def _checked_weights(
+    layers: Mapping[str, tuple[int, int]], prefix: str, tensors: Mapping[str, Array]
+) -> dict[str, Array]:
     weights = {}
-    for layer, size in shape.layers().items():
+    for layer, size in layers.items():
         for name, expected in ((f"{layer}.weight", size), (f"{layer}.bias", size[:1])):
             tensor = tensors.get(prefix + name)
             if tensor is None or tensor.shape != expected or not np.isfinite(tensor).all():
                 raise RummyError(f"weights {prefix}{name} are missing, misshapen or not finite")
             weights[name] = tensor.astype(np.float32)
-    trained_for = tuple(
-        (one_of("goal", goal, GOALS), whole_number("players", players, 2, MAX_PLAYERS))
-        for goal, players in entry["trained_for"]
-    )
-    runs = tuple(dict(run) for run in entry["runs"])
-    temperature = real_number("temperature", entry["temperature"], *TEMPERATURES)
-    return Network(shape, weights, trained_for, runs, temperature)
+    return weights

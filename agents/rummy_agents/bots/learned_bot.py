@@ -1,20 +1,22 @@
 """Playing a bot file, with numpy alone."""
 
+import functools
 from collections.abc import Iterator
 
 import numpy as np
 
 from rummy_agents.analysis.info_state import NO_MOVE
-from rummy_agents.bots.bot_file import GOALS, BotFile
+from rummy_agents.bots.bot_file import GOALS, BotFile, Network
 from rummy_agents.bots.network import Output, forward_numpy
 from rummy_agents.bots.protocol import BatchBot, checked_rows
-from rummy_agents.features import Features, features_of, sample_slots
-from rummy_agents.features.v1.layout import PRESENT, PRIOR
+from rummy_agents.bots.sampling import GREEDY, decide
+from rummy_agents.features import Features
 from rummy_env import LAYOUT, NUM_ACTIONS, Observation
 from rummy_env._support.arrays import Array
 from rummy_env.engine.state import MAX_PLAYERS
 
 _CHUNK = 128  # positions in one pass of the network: few enough to stay in the processor's cache
+_NOT_AN_OPTION = np.float32(-1e30)  # finite, so that a row with no option gives no NaN
 
 
 class LearnedBot(BatchBot):
@@ -32,50 +34,65 @@ class LearnedBot(BatchBot):
     def predict(self, observations: Observation) -> tuple[Array, Array]:
         """For a batch: each action's probability, and the seat's chance of winning the game.
 
-        A row with no move to make gets zeros.
+        A row with no move to make gets zeros. Where the mask rules out all that the bot would
+        play, the moves that it allows share equally.
         """
-        rows, masks = checked_rows(observations, batched=True)
-        features = features_of(rows, masks, self.file.patience, even_if_forced=True)
+        seen, masks = checked_rows(observations, batched=True)
         # NO_MOVE indexes a spare last column, where the empty slots land.
-        probabilities = np.zeros((len(rows), NUM_ACTIONS + 1), np.float32)
-        values = np.zeros(len(rows), np.float32)
-        for chosen, options, output in self._run(rows, features, features.counts > 0):
-            logits = np.where(options == NO_MOVE, -np.inf, output.logits)
-            odds = np.exp(logits - logits.max(axis=(1, 2), keepdims=True))
-            probabilities[chosen[:, None, None], options] = odds / odds.sum((1, 2), keepdims=True)
-            values[chosen] = 0.5 + 0.5 * np.tanh(
-                (features.context[chosen, PRIOR] + output.value) / 2
-            )
+        probabilities = np.zeros((len(seen), NUM_ACTIONS + 1), np.float32)
+        values = np.zeros(len(seen), np.float32)
+        for network, rows, features in self._by_network(seen, masks, even_if_forced=True):
+            movers = np.flatnonzero(features.counts != NO_MOVE)
+            for start in range(0, len(movers), _CHUNK):
+                part = movers[start : start + _CHUNK]
+                chosen = features.select(part)
+                output = _forward(network, chosen)
+                options = chosen.options[:, : output.logits.shape[1]]
+                logits = np.where(options == NO_MOVE, _NOT_AN_OPTION, output.logits)
+                odds = np.exp(logits - logits.max(axis=(1, 2), keepdims=True))
+                shares = odds / odds.sum((1, 2), keepdims=True)
+                probabilities[rows[part, None, None], options] = shares
+                log_odds = chosen.context[:, network.feature_set.prior] + output.value
+                values[rows[part]] = 0.5 + 0.5 * np.tanh(log_odds / 2)
+            cornered = rows[features.counts == 0]
+            allowed = masks[cornered] != 0
+            probabilities[cornered, :NUM_ACTIONS] = allowed / allowed.sum(axis=1, keepdims=True)
         return probabilities[:, :NUM_ACTIONS], values
 
     def _choose(self, observations: Array, masks: Array) -> Array:
-        features = features_of(observations, masks, self.file.patience)
-        actions = features.forced_actions()
-        for chosen, options, output in self._run(observations, features, features.counts > 1):
-            if self.deterministic:
-                logits = np.where(options == NO_MOVE, -np.inf, output.logits)
-                best = logits.reshape(len(chosen), -1).argmax(axis=1)
-                actions[chosen] = options.reshape(len(chosen), -1)[np.arange(len(chosen)), best]
-            else:
-                actions[chosen] = sample_slots(output.logits, options, self._next_seed())[1]
+        actions = np.empty(len(observations), np.int64)
+        next_seed = (lambda: GREEDY) if self.deterministic else self._next_seed
+        for network, rows, features in self._by_network(observations, masks):
+            logits_of = functools.partial(_logits, network)
+            actions[rows] = decide(features, logits_of, next_seed, _CHUNK).actions
+            for row in rows[features.counts == 0]:
+                allowed = np.flatnonzero(masks[row])
+                actions[row] = allowed[0 if self.deterministic else next_seed() % len(allowed)]
         return actions
 
-    def _run(
-        self, observations: Array, features: Features, wanted: Array
-    ) -> Iterator[tuple[Array, Array, Output]]:
-        """Yield row numbers, their options, and the output of the network that plays them."""
+    def _by_network(
+        self, observations: Array, masks: Array, even_if_forced: bool = False
+    ) -> Iterator[tuple[Network, Array, Features]]:
+        """Each network that has positions to play, their row numbers, and its own features."""
         is_match = observations[:, LAYOUT["target_score"].slice].any(axis=1)
         sizes = np.minimum(
             observations[:, LAYOUT["num_players"].offset].view(np.uint8), MAX_PLAYERS
         )
         routes = self._routes[is_match.astype(np.intp), sizes]
-        for index, network in enumerate(self.file.networks):
-            rows = np.flatnonzero(wanted & (routes == index))
-            for start in range(0, len(rows), _CHUNK):
-                chosen = rows[start : start + _CHUNK]
-                tokens, context, options, _ = features.select(chosen)
-                used = tokens[:, :, PRESENT].any(axis=0).sum()
-                output = forward_numpy(
-                    network.weights, network.shape.depth, tokens[:, :used], context
-                )
-                yield chosen, options[:, :used], output
+        for index in sorted(set(routes.tolist())):
+            network, rows = self.file.networks[index], np.flatnonzero(routes == index)
+            own = slice(None) if len(rows) == len(routes) else rows  # a slice copies nothing
+            seen = observations[own], masks[own]
+            yield network, rows, network.feature_set.of(*seen, self.file.patience, even_if_forced)
+
+
+def _forward(network: Network, features: Features) -> Output:
+    feature_set = network.feature_set
+    tokens = features.tokens[:, : feature_set.longest_hand(features.tokens)]
+    depth = network.shape.depth
+    return forward_numpy(network.weights, depth, feature_set, tokens, features.context)
+
+
+def _logits(network: Network, features: Features) -> Array:
+    logits: Array = _forward(network, features).logits
+    return logits

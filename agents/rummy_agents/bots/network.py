@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rummy_agents.features.v1.layout import CONTEXT_SIZE, PRESENT, SLOTS, TOKEN_SIZE
+from rummy_agents.analysis.options import SLOTS
+from rummy_agents.features import FEATURE_SETS, FeatureSet
 from rummy_env._support.arrays import Array
 
 Tensor = Any  # a numpy array or a torch tensor
+TEMPERATURES = 0.01, 100
 _POOL_SCALE = 0.25  # keeps a sum over the hand about as large as one token
 
 
@@ -24,10 +26,10 @@ class Shape:
     depth: int
     """How many times cards and summary inform each other."""
 
-    def layers(self) -> dict[str, tuple[int, int]]:
+    def layers(self, features: FeatureSet = FEATURE_SETS[1]) -> dict[str, tuple[int, int]]:
         """Each linear layer's (outputs, inputs)."""
         card, summary = self.width, self.summary_width
-        layers = {"card": (card, TOKEN_SIZE), "context": (summary, CONTEXT_SIZE)}
+        layers = {"card": (card, features.token_size), "context": (summary, features.context_size)}
         for block in range(self.depth + 1):
             layers[f"pool{block}"] = summary, card
             layers[f"mix{block}"] = summary, summary
@@ -41,7 +43,7 @@ class Output(NamedTuple):
     logits: Tensor
     """[position, token, SLOTS]"""
     value: Tensor
-    """[position]: what to add to the context's PRIOR for the log-odds of winning the game."""
+    """[position]: what to add to the context's prior for the log-odds of winning the game."""
     cards: Tensor
     """[position, token, width], for heads that only training has."""
     summary: Tensor
@@ -52,11 +54,12 @@ def forward(
     linear: Callable[[str, Tensor], Tensor],
     relu: Callable[[Tensor], Tensor],
     depth: int,
+    features: FeatureSet,
     tokens: Tensor,
     context: Tensor,
 ) -> Output:
     """Score each token's moves. `linear(name, x)` applies a layer; `relu` may work in place."""
-    present = tokens[:, :, PRESENT : PRESENT + 1] * _POOL_SCALE
+    present = tokens[:, :, features.present : features.present + 1] * _POOL_SCALE
     cards = relu(linear("card", tokens))
     summary = relu(linear("context", context))
     for block in range(depth + 1):
@@ -69,7 +72,7 @@ def forward(
 
 
 def forward_numpy(
-    weights: Mapping[str, Array], depth: int, tokens: Array, context: Array
+    weights: Mapping[str, Array], depth: int, features: FeatureSet, tokens: Array, context: Array
 ) -> Output:
     def linear(name: str, inputs: Array) -> Array:
         # One flat product: numpy would multiply a stack of matrices one at a time.
@@ -80,4 +83,4 @@ def forward_numpy(
     def relu(inputs: Array) -> Array:
         return np.maximum(inputs, 0, out=inputs)
 
-    return forward(linear, relu, depth, tokens.astype(np.float32), context)
+    return forward(linear, relu, depth, features, tokens.astype(np.float32), context)

@@ -7,7 +7,14 @@ import numpy as np
 
 from rummy_env import NUM_ACTIONS, OBSERVATION_SIZE, Observation, RummyError
 from rummy_env._support.arrays import Array
-from rummy_env._support.checks import MAX_SEED, checked_seed
+from rummy_env._support.checks import checked_seed
+from rummy_env._support.seeding import next_seed
+from rummy_env.engine import layout
+
+_SCALED = (
+    "'observation' has been scaled or changed: a bot needs the environment's own whole numbers, "
+    "not those made ready for a network"
+)
 
 
 @runtime_checkable
@@ -27,7 +34,7 @@ class BatchBot:
     def __init__(self, name: str, seed: int | None, deterministic: bool) -> None:
         self.name = name
         self.deterministic = deterministic
-        self._random = np.random.default_rng(checked_seed(seed))
+        self._random = None if seed is None else np.random.default_rng(checked_seed(seed))
 
     def act(self, observation: Observation) -> int:
         return int(self._act(*checked_rows(observation, batched=False))[0])
@@ -52,7 +59,7 @@ class BatchBot:
         raise NotImplementedError
 
     def _next_seed(self) -> int:
-        return self._random.bit_generator.random_raw() & MAX_SEED
+        return next_seed(self._random)
 
 
 def checked_rows(observation: Observation, *, batched: bool) -> tuple[Array, Array]:
@@ -67,6 +74,17 @@ def checked_rows(observation: Observation, *, batched: bool) -> tuple[Array, Arr
             raise RummyError(
                 f"'{key}' must be numbers of shape {(*rows, size)}, not {array.dtype} {array.shape}"
             )
-        return np.require(array.reshape(-1, size), np.int8, ["C", "W"])
+        return array.reshape(-1, size)
 
-    return checked("observation", OBSERVATION_SIZE), checked("action_mask", NUM_ACTIONS)
+    seen, masks = checked("observation", OBSERVATION_SIZE), checked("action_mask", NUM_ACTIONS)
+    if masks.dtype != np.int8:
+        if not (masks >= 0).all():
+            raise RummyError("'action_mask' must hold 1 for a legal action, and 0 for any other")
+        masks = masks > 0
+    if seen.dtype != np.int8 and not ((seen >= 0) & (seen <= 127) & (seen == seen.round())).all():
+        raise RummyError(_SCALED)
+    # Scaling and then casting to integers leaves whole numbers, but no table of two or more.
+    seatless = seen[:, layout.NUM_PLAYERS] < 2
+    if seatless.any() and masks[seatless].any():
+        raise RummyError(_SCALED)
+    return np.require(seen, np.int8, ["C", "W"]), np.require(masks, np.int8, ["C", "W"])

@@ -5,6 +5,7 @@ import numpy as np
 from rummy_agents.bots import rule_play
 from rummy_agents.bots.protocol import BatchBot
 from rummy_env._support.arrays import Array
+from rummy_env.engine.backends.cpu import CPU
 
 _STYLES = {
     "random": rule_play.RANDOM,
@@ -21,5 +22,6 @@ class RuleBot(BatchBot):
     def _choose(self, observations: Array, masks: Array) -> Array:
         actions = np.empty(len(observations), np.int64)
         seed = rule_play.FROM_POSITION if self.deterministic else self._next_seed()
-        rule_play.choose(_STYLES[self.name], seed, observations, masks, actions)
+        numbers, style = np.arange(len(actions)), _STYLES[self.name]
+        CPU.run(rule_play.choose, observations, masks, numbers, style, seed, out=[actions])
         return actions

@@ -2,9 +2,8 @@
 
 from rummy_agents.analysis.hand import completers, is_tidy, loose_cards, loose_count, outlook
 from rummy_agents.analysis.info_state import NO_MOVE, InfoState, can_move, read_info_state
-from rummy_env._support.arrays import Array, Row
+from rummy_env._support.arrays import Row
 from rummy_env.engine.actions import DISCARD, DRAW_DISCARD, DRAW_STOCK, LAYOFF_SET, NUM_ACTIONS
-from rummy_env.engine.backends.cpu import kernel
 from rummy_env.engine.bits import (
     bit,
     fold_aces,
@@ -16,7 +15,7 @@ from rummy_env.engine.bits import (
 )
 from rummy_env.engine.chance import below, scramble
 from rummy_env.engine.instructions import popcount
-from rummy_env.engine.jit import inner
+from rummy_env.engine.jit import Shared, inner, per_game
 from rummy_env.engine.melds import fits_anywhere
 from rummy_env.engine.scoring import card_points
 
@@ -24,20 +23,18 @@ RANDOM, GUIDE, COUNTER, HOLDER = range(4)
 FROM_POSITION = -1  # in place of a seed: the same position always gets the same move
 
 
-@kernel
-def choose(style: int, seed: int, observations: Array, masks: Array, actions: Array) -> None:
-    for row in range(len(actions)):
-        position, mask = read_info_state(observations[row]), masks[row]
-        if seed == FROM_POSITION:
-            random = scramble(position.hand, position.unseen)
-        else:
-            random = scramble(seed, row)
-        if not can_move(position, mask):
-            actions[row] = NO_MOVE
-        elif style == RANDOM:
-            actions[row] = _any_legal(mask, random)
-        else:
-            actions[row] = _by_rule(style, position, mask, random)
+@per_game
+def choose(observation: Row, mask: Row, number: int, style: Shared[int], seed: Shared[int]) -> int:
+    position = read_info_state(observation)
+    if not can_move(position, mask):
+        return NO_MOVE
+    if seed == FROM_POSITION:
+        random = scramble(position.hand, position.unseen)
+    else:
+        random = scramble(seed, number)
+    action = NO_MOVE if style == RANDOM else _by_rule(style, position, mask, random)
+    # A caller's own mask may rule out what the bot would play.
+    return action if action != NO_MOVE and mask[action] else _any_legal(mask, random)
 
 
 @inner

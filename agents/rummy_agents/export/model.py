@@ -1,15 +1,14 @@
 """The whole of `LearnedBot.predict` as one ONNX model."""
 
+import functools
+
 import numpy as np
 import onnx
 
 from rummy_agents.bots.bot_file import GOALS, BotFile, Network
-from rummy_agents.bots.network import Output, forward
-from rummy_agents.features.v1.layout import PRIOR
-from rummy_agents.features.v1.onnx.context import context
-from rummy_agents.features.v1.onnx.options import in_a_row, options
-from rummy_agents.features.v1.onnx.tokens import tokens
+from rummy_agents.bots.network import forward
 from rummy_agents.graph.info_state import TensorInfoState
+from rummy_agents.graph.options import in_a_row, options
 from rummy_agents.graph.tensor import FLOAT, Graph, Tensor, apply, lookup, maximum, minimum, where
 from rummy_env import NUM_ACTIONS, OBSERVATION_SIZE
 from rummy_env._support.arrays import Array
@@ -40,25 +39,30 @@ def _scores(bot: BotFile, position: TensorInfoState) -> tuple[Tensor, Tensor]:
     routes = [bot.network_index(goal, size) for goal in GOALS for size in range(MAX_PLAYERS + 1)]
     size = minimum(maximum(position.num_players, 0), MAX_PLAYERS)
     route = lookup(routes, (position.wide(at.TARGET_SCORE) > 0) * (MAX_PLAYERS + 1) + size)
-    cards, whole = tokens(position), context(position)
     first, *others = sorted(set(routes))
-    logits, value, *_ = _forward(bot.networks[first], cards, whole)
+    logits, log_odds = _forward(bot.networks[first], position)
     for index in others:
-        output, plays = _forward(bot.networks[index], cards, whole), route == index
-        logits = where(plays[..., None], output.logits, logits)
-        value = where(plays[:, 0], output.value, value)
-    return logits, whole[:, PRIOR] + value
+        own_logits, own_log_odds = _forward(bot.networks[index], position)
+        plays = route == index
+        logits = where(plays[..., None], own_logits, logits)
+        log_odds = where(plays[:, 0], own_log_odds, log_odds)
+    return logits, log_odds
 
 
-def _forward(network: Network, cards: Tensor, whole: Tensor) -> Output:
+def _forward(network: Network, position: TensorInfoState) -> tuple[Tensor, Tensor]:
+    features = network.feature_set
+    tokens, context = features.as_graph(position)  # the graph keeps repeated nodes once
+
     def stored(weights: Array) -> Tensor:
         # Weights from a bot file lose nothing at half precision, which halves the model.
         half = weights.astype(np.float16)
         kept = half if np.array_equal(half, weights) else weights
-        return cards.graph.constant(kept, kept.dtype).astype(FLOAT)
+        return tokens.graph.constant(kept, kept.dtype).astype(FLOAT)
 
     def linear(name: str, inputs: Tensor) -> Tensor:
         weight, bias = network.weights[f"{name}.weight"], network.weights[f"{name}.bias"]
         return inputs @ stored(weight.T) + stored(bias)
 
-    return forward(linear, lambda inputs: apply("Relu", inputs), network.shape.depth, cards, whole)
+    relu = functools.partial(apply, "Relu")
+    output = forward(linear, relu, network.shape.depth, features, tokens, context)
+    return output.logits, context[:, features.prior] + output.value

@@ -161,7 +161,7 @@ class SoloVectorEnv(VectorEnv[Observation, Array, Array]):
         return games[rows], self._opponents.act(observations, games, rows)
 
     def _observe(self) -> tuple[Observation, dict[str, Any]]:
-        scores = self._batch.records["scores"][:, LEARNER].astype(np.int64)
+        scores = self._batch.scores[:, LEARNER]
         info = {"score": scores, "_score": np.ones(self.num_envs, np.bool_)}
         return _without_player(self._batch.observe()), info
 

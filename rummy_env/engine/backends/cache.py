@@ -15,6 +15,11 @@ from numba.core.caching import FunctionCache
 class KernelCache(FunctionCache):
     """Numba watches only a kernel's own file. This also watches all that the kernel reaches."""
 
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Numba's own first loads its whole compiler, which takes longer than all else at start-up.
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
     def _index_key(self, sig: Any, codegen: Any) -> tuple[Any, ...]:
         return (*super()._index_key(sig, codegen), fingerprint(self._py_func), _compiler_sources())
 

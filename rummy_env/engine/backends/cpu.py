@@ -93,11 +93,11 @@ def on_first_compile(announce: Callable[[], object]) -> Iterator[None]:
 def _loop(function: Callable[..., Any]) -> Callable[..., None]:
     signature = Signature.of(function)
     source = (
-        f"def run(start, stop, {signature.parameters}):\n"
-        f"    for row in range(start, stop):\n"
+        f"def run(_start, _stop, {signature.parameters}):\n"
+        f"    for _row in range(_start, _stop):\n"
         f"        {signature.call()}\n"
     )
-    return kernel(defined(source, like=function, function=numba.njit(inline="always")(function)))
+    return kernel(defined(source, like=function, _function=numba.njit(inline="always")(function)))
 
 
 def _refuse_to_interpret(*arguments: object) -> NoReturn:

@@ -28,7 +28,7 @@ def register() -> None:
     _define(instructions.store_flags, _store_flags, lambda row, _, __: void(row, word, word))
     _define(instructions.load_flags, _load_flags, lambda row, _: word(row, word))
     _define(instructions.copy_plane, _copy_plane, lambda row, _, plane: void(row, word, plane))
-    _define(instructions.copy_state, copy_record, lambda target, source: void(target, source))
+    _define(instructions.copy_state, _copy_state, lambda target, source: void(target, source))
     _define(instructions.scratch, _scratch, lambda: _SCRATCH())
 
 
@@ -78,7 +78,7 @@ def _copy_plane(context: Any, builder: Any, signature: Any, arguments: Any) -> A
     return context.get_dummy_value()
 
 
-def copy_record(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _copy_state(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     size = _WORD(signature.args[0].size)
     cgutils.raw_memcpy(builder, *arguments, size, itemsize=1, align=1)
     return context.get_dummy_value()

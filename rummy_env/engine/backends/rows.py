@@ -1,4 +1,7 @@
-"""A `per_game` function as a line of source that plays one row, for back ends to build on."""
+"""A `per_game` function as a line of source that plays one row, for back ends to build on.
+
+Its own names begin with an underscore, so that none is also a parameter's.
+"""
 
 import inspect
 import typing
@@ -20,17 +23,17 @@ class Signature(NamedTuple):
             name: getattr(hint, "__metadata__", [Role.ROW])[-1] for name, hint in hints.items()
         }
         count = len(typing.get_args(returned)) if typing.get_origin(returned) is tuple else 1
-        return cls(roles, [f"out{index}" for index in range(count if returned else 0)])
+        return cls(roles, [f"_out{index}" for index in range(count if returned else 0)])
 
     @property
     def parameters(self) -> str:
-        return ", ".join(["games", *self.roles, *self.outputs])
+        return ", ".join(["_games", *self.roles, *self.outputs])
 
     def call(self, **replaced: str) -> str:
-        """The statement for one `row`. `replaced` gives other expressions for some parameters."""
+        """The statement for one `_row`. `replaced` gives other expressions for some parameters."""
         arguments = {name: role.value.format(name=name) for name, role in self.roles.items()}
-        targets = ", ".join(f"{name}[row]" for name in self.outputs)
-        return f"{targets or '_'} = function({', '.join((arguments | replaced).values())})"
+        targets = ", ".join(f"{name}[_row]" for name in self.outputs)
+        return f"{targets or '_'} = _function({', '.join((arguments | replaced).values())})"
 
 
 def defined(source: str, like: Callable[..., Any], **scope: object) -> Callable[..., Any]:

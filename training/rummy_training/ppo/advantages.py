@@ -3,24 +3,34 @@
 import math
 
 from rummy_env._support.arrays import Array
-from rummy_env.engine.backends.cpu import kernel
+from rummy_env.engine.jit import Shared, per_game
 
-NO_SUCCESSOR = -1
+NO_DECISION = -1
 
 
-@kernel
+@per_game
 def write_advantages(
-    values: Array, successors: Array, outcomes: Array, gae_lambda: float, advantages: Array
+    latest: Array,
+    previous: Shared[Array],
+    values: Shared[Array],
+    outcomes: Shared[Array],
+    gae_lambda: Shared[float],
+    advantages: Shared[Array],
 ) -> None:
-    """Fill `advantages`, with NaN for a decision that has neither a successor nor an outcome.
+    """Walk back from each seat's `latest` decision in a game, by way of each one's `previous`.
 
-    A decision's successor is the same seat's next one, later in the arrays. Its outcome is NaN
-    unless it was that seat's last of a round. There is no discount, and no other reward.
+    A decision's outcome is NaN unless it was that seat's last of a round. One that nothing has
+    followed yet gets a NaN advantage. There is no discount, and no other reward.
     """
-    for index in range(len(values) - 1, -1, -1):
-        successor = successors[index]
-        if successor == NO_SUCCESSOR:
-            advantages[index] = outcomes[index] - values[index]
-        else:
-            later = 0.0 if math.isnan(advantages[successor]) else advantages[successor]
-            advantages[index] = values[successor] - values[index] + gae_lambda * later
+    for seat in range(len(latest)):
+        decision, next_value, next_advantage = latest[seat], math.nan, 0.0
+        while decision != NO_DECISION:
+            if not math.isnan(outcomes[decision]):
+                next_value, next_advantage = outcomes[decision], 0.0
+            advantage = next_value - values[decision] + gae_lambda * next_advantage
+            advantages[decision] = advantage
+            next_value, next_advantage = (
+                values[decision],
+                0.0 if math.isnan(advantage) else advantage,
+            )
+            decision = previous[decision]

@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rummy_agents.analysis.options import MAX_TOKENS, SLOTS
 from rummy_agents.analysis.standing import strength
-from rummy_agents.features.v1.layout import CONTEXT_SIZE, MAX_TOKENS, SLOTS, TOKEN_SIZE
+from rummy_agents.features import DEFAULT_FEATURES, FeatureSet
 from rummy_env import Rules
 from rummy_env._support.arrays import Array
 from rummy_env.batch import Results
+from rummy_env.engine.backends.cpu import CPU
 from rummy_env.engine.state import NOBODY
-from rummy_training.ppo.advantages import NO_SUCCESSOR, write_advantages
+from rummy_training.ppo.advantages import NO_DECISION, write_advantages
 from rummy_training.ppo.hidden import PRIVILEGED_SIZE, READING_TARGETS
 
 _STALL_COST = 0.25  # the share of its win probability that a seat loses in a match's stalemate
@@ -36,10 +38,10 @@ class Experience(NamedTuple):
     """NaN where nothing has followed the decision yet."""
 
     @classmethod
-    def empty(cls, size: int) -> "Experience":
+    def empty(cls, size: int, features: FeatureSet = DEFAULT_FEATURES) -> "Experience":
         return cls(
-            np.empty((size, MAX_TOKENS, TOKEN_SIZE), np.int8),
-            np.empty((size, CONTEXT_SIZE), np.float32),
+            np.empty((size, MAX_TOKENS, features.token_size), np.int8),
+            np.empty((size, features.context_size), np.float32),
             np.empty((size, MAX_TOKENS, SLOTS), np.bool_),
             np.empty((size, PRIVILEGED_SIZE), np.float32),
             np.empty((size, MAX_TOKENS, READING_TARGETS), np.int8),
@@ -67,25 +69,27 @@ def round_outcomes(results: Results, over: Array, rules: Rules) -> Array:
 
 
 class Trajectories:
-    """Links each decision to the same seat's next one, or to how its round ended."""
+    """Links each decision to the same seat's previous one, and a round's last to its outcome."""
 
     def __init__(self, capacity: int, num_games: int, num_players: int) -> None:
         self.count = 0
-        self._successors = np.full(capacity, NO_SUCCESSOR)
+        self._previous = np.full(capacity, NO_DECISION)
         self._outcomes = np.full(capacity, np.nan, np.float32)
-        self._latest = np.full((num_games, num_players), NO_SUCCESSOR)
+        self._latest = np.full((num_games, num_players), NO_DECISION)
 
     def extend(self, games: Array, seats: Array) -> None:
-        decisions, earlier = self.count + np.arange(len(games)), self._latest[games, seats]
-        self._successors[earlier[earlier >= 0]] = decisions[earlier >= 0]
+        decisions = self.count + np.arange(len(games))
+        self._previous[decisions] = self._latest[games, seats]
         self._latest[games, seats] = decisions
         self.count += len(games)
 
     def close(self, games: Array, outcomes: Array) -> None:
         last = self._latest[games]
-        self._outcomes[last[last >= 0]] = outcomes[last >= 0]
-        self._latest[games] = NO_SUCCESSOR
+        # A seat that had no decision in this round still points at an earlier round's.
+        is_open = (last != NO_DECISION) & np.isnan(self._outcomes[last])
+        self._outcomes[last[is_open]] = outcomes[is_open]
 
     def write_advantages(self, experience: Experience, gae_lambda: float) -> None:
-        values, advantages = experience.values[: self.count], experience.advantages[: self.count]
-        write_advantages(values, self._successors, self._outcomes, gae_lambda, advantages)
+        links = self._latest, self._previous
+        values, advantages = experience.values, experience.advantages
+        CPU.run(write_advantages, *links, values, self._outcomes, gae_lambda, advantages)

@@ -2,10 +2,9 @@
 
 from rummy_agents.analysis.hand import Outlook, completers, loose_cards, loose_count, outlook
 from rummy_env._support.arrays import Array
-from rummy_env.engine.backends.cpu import kernel
 from rummy_env.engine.bits import bit
 from rummy_env.engine.instructions import popcount
-from rummy_env.engine.jit import inner
+from rummy_env.engine.jit import inner, per_game
 from rummy_env.engine.melds import TableMelds, table_of
 from rummy_env.engine.scoring import hand_points
 from rummy_env.engine.state import DRAW, MAX_PLAYERS, State
@@ -18,35 +17,33 @@ PRIVILEGED_SIZE = _PER_SEAT * MAX_PLAYERS + 4
 READING_TARGETS = 4
 
 
-@kernel
-def write_hidden(games: Array, chosen: Array, privileged: Array, targets: Array) -> None:
-    """Fill zeroed `privileged[row, PRIVILEGED_SIZE]`, `targets[row, token, READING_TARGETS]`."""
-    for row in range(len(chosen)):
-        game = games[chosen[row]]
-        table, mover = table_of(game), game.to_move
-        stock = others = 0
-        for index in range(game.stock_size):
-            stock |= bit(game.stock[index])
-        for seat in range(game.num_players):
-            others |= game.hands[seat] * (seat != mover)
-        top = bit(game.pile[game.pile_size - 1]) if game.phase == DRAW else 0
-        cards = game.hands[mover] | top
+@per_game
+def write_hidden(game: State, privileged: Array, targets: Array) -> None:
+    """Fill zeroed `privileged[PRIVILEGED_SIZE]` and `targets[token, READING_TARGETS]`."""
+    table, mover = table_of(game), game.to_move
+    stock = others = 0
+    for index in range(game.stock_size):
+        stock |= bit(game.stock[index])
+    for seat in range(game.num_players):
+        others |= game.hands[seat] * (seat != mover)
+    top = bit(game.pile[game.pile_size - 1]) if game.phase == DRAW else 0
+    cards = game.hands[mover] | top
 
-        spare = loose_cards(cards, table, loose_count(cards, table))
-        own = _best_outlook(cards, spare, table, stock)
-        _write_seat(privileged[row], 0, game, game.hands[mover], own, stock)
-        for place in range(1, game.num_players):
-            hand = game.hands[(mover + place) % game.num_players]
-            theirs = outlook(hand, table, stock | cards)
-            _write_seat(privileged[row], _PER_SEAT * place, game, hand, theirs, stock)
-            if place == 1:
-                _write_targets(targets[row], cards, theirs, table, others)
-                for column, wanted in enumerate(
-                    (theirs.helpful, theirs.melding, theirs.nearing, theirs.winning)
-                ):
-                    privileged[row, PRIVILEGED_SIZE - 4 + column] = (
-                        3 * popcount(spare & wanted) / max(popcount(spare), 1)
-                    )
+    spare = loose_cards(cards, table, loose_count(cards, table))
+    own = _best_outlook(cards, spare, table, stock)
+    _write_seat(privileged, 0, game, game.hands[mover], own, stock)
+    for place in range(1, game.num_players):
+        hand = game.hands[(mover + place) % game.num_players]
+        theirs = outlook(hand, table, stock | cards)
+        _write_seat(privileged, _PER_SEAT * place, game, hand, theirs, stock)
+        if place == 1:
+            _write_targets(targets, cards, theirs, table, others)
+            for column, wanted in enumerate(
+                (theirs.helpful, theirs.melding, theirs.nearing, theirs.winning)
+            ):
+                privileged[PRIVILEGED_SIZE - 4 + column] = (
+                    3 * popcount(spare & wanted) / max(popcount(spare), 1)
+                )
 
 
 @inner

@@ -8,11 +8,13 @@ import torch
 
 from rummy_agents import BotFile, LearnedBot, bot_label, load
 from rummy_agents.bots.bot_file import Network, goal_of
+from rummy_agents.bots.sampling import decide
 from rummy_agents.bots.seating import SeatedBot
-from rummy_agents.features import features_of, sample_slots
+from rummy_agents.features import Features
 from rummy_env import Observation, Rules
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import MAX_SEED
+from rummy_env._support.seeding import next_seed
 from rummy_training.ppo.networks import Weights
 from rummy_training.recipe import PAST, Recipe
 
@@ -96,18 +98,16 @@ class _NetworkOpponent:
         random: np.random.Generator,
     ) -> None:
         tensors = {name: torch.tensor(w, device=device) for name, w in network.weights.items()}
-        self._weights = Weights(tensors, network.shape.depth)
+        self._weights = Weights(tensors, network.shape.depth, network.feature_set)
         self._patience, self._random = patience, random
 
     def act(self, observations: Observation, games: Array, rows: Array) -> Array:
         seen = observations["observation"][rows], observations["action_mask"][rows]
-        features = features_of(*seen, self._patience)
-        actions, free = features.forced_actions(), np.flatnonzero(features.counts > 1)
-        if len(free):
-            tokens, context, options, _ = features.select(free)
-            logits = self._weights.run(tokens, context).logits.cpu().numpy()
-            actions[free] = sample_slots(logits, options, int(self._random.integers(MAX_SEED)))[1]
-        return actions
+        features = self._weights.features.of(*seen, self._patience)
+        return decide(features, self._logits, lambda: next_seed(self._random)).actions
+
+    def _logits(self, features: Features) -> Array:
+        return self._weights.run(features.tokens, features.context).logits.cpu().numpy()
 
     def finish(self, games: Array) -> None:
         """It keeps no memory."""

@@ -11,6 +11,7 @@ from rummy_agents import BotFile, bot_label, read_bot_file
 from rummy_agents.bots.bot_file import LARGEST_WEIGHT, Network, goal_of
 from rummy_agents.bots.network import Shape
 from rummy_agents.bots.rule_bot import RuleBot
+from rummy_agents.features import DEFAULT_FEATURES, FeatureSet
 from rummy_env import RummyError
 from rummy_env._support.checks import MAX_SEED
 from rummy_training.ppo.experience import Experience
@@ -27,11 +28,11 @@ _WEIGHTS, _DEALS, _UPDATE, _SNAPSHOT = range(4)
 
 
 class Learner:
-    def __init__(self, recipe: Recipe, league: League, ranks: Ranks) -> None:
+    def __init__(self, recipe: Recipe, league: League, ranks: Ranks, features: FeatureSet) -> None:
         _check_memory(recipe)
         self.recipe, self.league, self.ranks = recipe, league, ranks
         shape = Shape(recipe.width, recipe.summary_width, recipe.depth)
-        self.model = ActorCritic(shape, self._stream(_WEIGHTS)).to(ranks.device)
+        self.model = ActorCritic(shape, self._stream(_WEIGHTS), features).to(ranks.device)
         self.optimizers = new_optimizers(self.model, recipe)
         deals = self._stream(_DEALS, ranks.rank)
         self.collectors = [
@@ -40,19 +41,19 @@ class Learner:
         ]
         self.earlier_runs: tuple[dict[str, Any], ...] = ()
         self.updates, self.steps, self.seconds = 0, 0, 0.0
-        self._experience = Experience.empty(recipe.games * recipe.rollout)
+        self._experience = Experience.empty(recipe.games * recipe.rollout, features)
 
     @classmethod
     def start(cls, recipe: Recipe, ranks: Ranks) -> "Learner":
         """A new run: from nothing, or as the bot that is the recipe's `init`."""
         frozen = ranks.on_leader(lambda: learned_opponents(recipe))
         if recipe.init is None:
-            return cls(recipe, League(recipe, frozen, []), ranks)
+            return cls(recipe, League(recipe, frozen, []), ranks, DEFAULT_FEATURES)
         bot = ranks.on_leader(lambda: read_bot_file(recipe.init or ""))
         network = network_for(bot, *recipe.settings[0])
         patience = bot.patience if recipe.patience is None else recipe.patience
         recipe = recipe.replace(**dataclasses.asdict(network.shape), patience=patience)
-        learner = cls(recipe, League(recipe, frozen, []), ranks)
+        learner = cls(recipe, League(recipe, frozen, []), ranks, network.feature_set)
         learner.model.adopt(network.weights, network.temperature)
         if {goal_of(rules) for rules in recipe.rules} - {goal for goal, _ in network.trained_for}:
             # A bot that plays for the round never lays down early, so would never find out that
@@ -86,14 +87,15 @@ class Learner:
             RolloutCollector(recipe, *recipe.settings[0], seed=0),
             np.random.default_rng(0),
         )
-        collector.collect(self.model.weights(), [], random, Experience.empty(recipe.rollout))
+        buffer = Experience.empty(recipe.rollout, self.model.features)
+        collector.collect(self.model.weights(), [], random, buffer)
         RuleBot("guide", 0, deterministic=False).act_batch(collector.batch.observe())
 
     def update(self) -> dict[str, float]:
         """Play, learn from it, and return the measurements."""
         recipe, device = self.recipe, self.ranks.device
         if PAST in recipe.opponents and self.updates % recipe.snapshot_every == 0:
-            snapshot = Network(self.model.shape, self.model.bot_weights(), (), ())
+            snapshot = self.model.snapshot(self.model.bot_weights())
             self.league.add_snapshot(snapshot, self._stream(_SNAPSHOT, self.updates))
 
         random = self._stream(_UPDATE, self.ranks.rank, self.updates)
@@ -156,6 +158,7 @@ class Learner:
             tuple(dict.fromkeys((goal_of(rules), players) for rules, players in recipe.settings)),
             (*self.earlier_runs, run),
             recipe.temperature,
+            self.model.features.version,
         )
         return BotFile((network,), recipe.patience)
 

@@ -8,8 +8,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from rummy_agents.analysis.options import SET_SLOT, TRIO_SLOT
+from rummy_agents.bots.bot_file import Network
 from rummy_agents.bots.network import Output, Shape, forward
-from rummy_agents.features.v1.layout import PRESENT, PRIOR, SET_SLOT, TOKEN_SCALE, TRIO_SLOT
+from rummy_agents.features import DEFAULT_FEATURES, FeatureSet
 from rummy_env._support.arrays import Array
 from rummy_training.ppo.hidden import PRIVILEGED_SIZE, READING_TARGETS
 
@@ -32,8 +34,8 @@ class ActorCriticOutput(NamedTuple):
 class Weights:
     """Named weights as a bot file holds them, ready to be run."""
 
-    def __init__(self, tensors: Mapping[str, Tensor], depth: int) -> None:
-        self._tensors, self._depth = tensors, depth
+    def __init__(self, tensors: Mapping[str, Tensor], depth: int, features: FeatureSet) -> None:
+        self._tensors, self._depth, self.features = tensors, depth, features
         self.device = tensors["card.weight"].device
 
     def linear(self, layer: str, inputs: Tensor) -> Tensor:
@@ -42,14 +44,14 @@ class Weights:
 
     def run(self, tokens: Array, context: Array) -> Output:
         """The bot's own pass, over as many tokens as the largest hand has."""
-        used = int(tokens[:, :, PRESENT].any(axis=0).sum())
+        used = self.features.longest_hand(tokens)
         inputs = self.tensor(tokens[:, :used]).float()
         relu = torch.relu if torch.is_grad_enabled() else torch.relu_
-        return forward(self.linear, relu, self._depth, inputs, self.tensor(context))
+        return forward(self.linear, relu, self._depth, self.features, inputs, self.tensor(context))
 
     def evaluate(self, tokens: Array, context: Array, privileged: Array) -> ActorCriticOutput:
         output = self.run(tokens, context)
-        own_value = self.tensor(context[:, PRIOR]) + output.value
+        own_value = self.tensor(context[:, self.features.prior]) + output.value
         hidden = self.linear("critic_summary", output.summary) + self.linear(
             "critic_privileged", self.tensor(privileged)
         )
@@ -66,10 +68,12 @@ class ActorCritic(nn.Module):
 
     token_scale: Tensor
 
-    def __init__(self, shape: Shape, random: np.random.Generator) -> None:
+    def __init__(
+        self, shape: Shape, random: np.random.Generator, features: FeatureSet = DEFAULT_FEATURES
+    ) -> None:
         super().__init__()
-        self.shape = shape
-        sizes = shape.layers() | {
+        self.shape, self.features = shape, features
+        sizes = shape.layers(features) | {
             "reading": (READING_TARGETS, shape.width),
             "critic_summary": (_CRITIC_WIDTH, shape.summary_width),
             "critic_privileged": (_CRITIC_WIDTH, PRIVILEGED_SIZE),
@@ -83,7 +87,9 @@ class ActorCritic(nn.Module):
         self.layers.get_parameter("moves.bias").data[SET_SLOT : TRIO_SLOT + 1] = (
             _FIRST_LAY_DOWN_LOGIT
         )
-        self.register_buffer("token_scale", torch.tensor(TOKEN_SCALE).float(), persistent=False)
+        self.register_buffer(
+            "token_scale", torch.tensor(features.token_scale).float(), persistent=False
+        )
 
     def hidden_matrices(self) -> list[nn.Parameter]:
         return [
@@ -98,7 +104,7 @@ class ActorCritic(nn.Module):
         return tensors | {"card.weight": tensors["card.weight"] / self.token_scale}
 
     def weights(self) -> Weights:
-        return Weights(self.tensors(), self.shape.depth)
+        return Weights(self.tensors(), self.shape.depth, self.features)
 
     def bot_weights(self, temperature: float = 1.0) -> dict[str, Array]:
         """A copy of what a bot needs, with a temperature folded into its last layer."""
@@ -121,6 +127,10 @@ class ActorCritic(nn.Module):
         for name, tensor in self.tensors().items():
             if name.partition(".")[0] in layers:
                 yield name, tensor.detach(), temperature if name.startswith("moves") else 1
+
+    def snapshot(self, weights: Mapping[str, Array]) -> Network:
+        """An opponent with this model's shape and features."""
+        return Network(self.shape, weights, (), (), features=self.features.version)
 
     @torch.no_grad()
     def adopt(self, weights: Mapping[str, Array], temperature: float) -> None:

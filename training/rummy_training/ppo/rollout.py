@@ -7,10 +7,12 @@ import numpy as np
 import torch
 
 from rummy_agents.analysis.info_state import NO_MOVE
-from rummy_agents.features import features_of, sample_slots
+from rummy_agents.bots.sampling import decide
+from rummy_agents.features import Features
 from rummy_env import BatchEnv, Observation, Rules
 from rummy_env._support.arrays import Array
-from rummy_env._support.checks import MAX_SEED
+from rummy_env._support.seeding import next_seed
+from rummy_env.engine.backends.cpu import CPU
 from rummy_env.engine.state import NOBODY
 from rummy_training.ppo.experience import Experience, Trajectories, round_outcomes
 from rummy_training.ppo.hidden import write_hidden
@@ -98,20 +100,23 @@ class RolloutCollector:
     ) -> tuple[Array, Array]:
         """The learner's moves in these games, and the games in which it had a choice."""
         seen = observations["observation"][games], observations["action_mask"][games]
-        features = features_of(*seen, self.recipe.patience)
-        actions, free = features.forced_actions(), np.flatnonzero(features.counts > 1)
-        if not len(free):
-            return actions, free
-        new = buffer.select(slice(len(free)))
-        new.tokens[:], new.context[:], options, _ = features.select(free)
-        new.slot_mask[:] = options != NO_MOVE
-        new.privileged[:], new.reading_targets[:] = 0, 0
-        write_hidden(self.batch.records, games[free], new.privileged, new.reading_targets)
-        if not self.recipe.critic_sees_hands:
-            new.privileged[:] = 0
+        features = weights.features.of(*seen, self.recipe.patience)
 
-        output = weights.evaluate(new.tokens, new.context, new.privileged)
-        logits, seed = output.logits.cpu().numpy(), int(random.integers(MAX_SEED))
-        new.slots[:], actions[free], new.log_probs[:] = sample_slots(logits, options, seed)
-        new.values[:] = output.critic_value.sigmoid().cpu().numpy()
-        return actions, games[free]
+        def record_and_score(chosen: Features) -> Array:
+            new, deciding = buffer.select(slice(len(chosen.counts))), games[features.counts > 1]
+            new.tokens[:], new.context[:] = chosen.tokens, chosen.context
+            new.slot_mask[:] = chosen.options != NO_MOVE
+            new.privileged[:], new.reading_targets[:] = 0, 0
+            hidden = new.privileged, new.reading_targets
+            CPU.run(write_hidden, self.batch.records, *hidden, games=deciding)
+            if not self.recipe.critic_sees_hands:
+                new.privileged[:] = 0
+            output = weights.evaluate(new.tokens, new.context, new.privileged)
+            new.values[:] = output.critic_value.sigmoid().cpu().numpy()
+            return output.logits.cpu().numpy()
+
+        actions, rows, slots, log_probs = decide(
+            features, record_and_score, lambda: next_seed(random)
+        )
+        buffer.slots[: len(rows)], buffer.log_probs[: len(rows)] = slots, log_probs
+        return actions, games[rows]

@@ -8,7 +8,6 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from rummy_agents.features.v1.layout import PRESENT
 from rummy_env import RummyError
 from rummy_env._support.arrays import Array
 from rummy_training.ppo.experience import Experience
@@ -129,7 +128,9 @@ def _losses(
     errors = cross_entropy(
         predictions, tensor(minibatch.reading_targets[:, :used]).float(), reduction="none"
     )
-    reading_loss = (errors.sum(2) * tensor(minibatch.tokens[:, :used, PRESENT])).mean(1)
+    reading_loss = (
+        errors.sum(2) * tensor(minibatch.tokens[:, :used, weights.features.present])
+    ).mean(1)
 
     return Losses(
         policy_loss=-surrogate @ shares,

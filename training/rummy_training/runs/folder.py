@@ -1,7 +1,6 @@
 """The folder that holds a run, owned by one trainer at a time."""
 
 import contextlib
-import hashlib
 import itertools
 import json
 import os
@@ -14,6 +13,7 @@ import safetensors.numpy
 
 from rummy_agents.bots.bot_file import RUN_BOT_NAME, RUN_STATE_NAME, check_versions
 from rummy_env import RummyError
+from rummy_env._support.checksum import checksum
 from rummy_env._support.writing import write_atomically
 from rummy_training.runs.saved_state import RUN_FORMAT, SavedState
 
@@ -87,7 +87,4 @@ def read_state(folder: Path) -> SavedState:
 
 
 def _checksum(state: SavedState) -> str:
-    digest = hashlib.sha256(json.dumps(state.description).encode())
-    for name in sorted(state.arrays):
-        digest.update(name.encode() + state.arrays[name].tobytes())
-    return digest.hexdigest()
+    return checksum(json.dumps(state.description), state.arrays)

@@ -8,8 +8,7 @@ import numpy as np
 import torch
 
 from rummy_agents import BotFile
-from rummy_agents.bots.bot_file import Network
-from rummy_agents.features.v1.layout import FEATURE_VERSION
+from rummy_agents.features import FEATURE_SETS
 from rummy_env import ENV_ID
 from rummy_env._support.arrays import Array
 from rummy_env.engine.state import STATE
@@ -74,7 +73,7 @@ def capture(learner: Learner, history: History) -> SavedState:
     description = {
         "format": RUN_FORMAT,
         "environment": ENV_ID,
-        "features": FEATURE_VERSION,
+        "features": learner.model.features.version,
         "recipe": learner.recipe.to_dict(),
         "updates": learner.updates,
         "steps": learner.steps,
@@ -94,7 +93,9 @@ def restore(state: SavedState, recipe: Recipe, ranks: Ranks) -> tuple[Learner, H
         name: BotFile.assemble(bot, state.section(f"frozen/{index}"))
         for index, (name, bot) in enumerate(description["frozen"].items())
     }
-    learner = Learner(recipe, League(recipe, frozen, []), ranks)
+    learner = Learner(
+        recipe, League(recipe, frozen, []), ranks, FEATURE_SETS[description["features"]]
+    )
     learner.updates, learner.steps = description["updates"], description["steps"]
     learner.seconds, learner.earlier_runs = description["seconds"], (*description["earlier_runs"],)
     parameters, weights = _stored_parameters(learner.model), state.section("weights")
@@ -104,7 +105,7 @@ def restore(state: SavedState, recipe: Recipe, ranks: Ranks) -> tuple[Learner, H
         _restore_optimizer(optimizer, parameters, state)
     for index in range(description["snapshots"]):
         weights = state.section(f"snapshots/{index}")
-        learner.league.snapshots.append(Network(learner.model.shape, weights, (), ()))
+        learner.league.snapshots.append(learner.model.snapshot(weights))
     for index, collector in enumerate(learner.collectors):
         if fields := state.section(f"games/{ranks.rank}/{index}"):
             collector.batch.restore(fields)

@@ -1,7 +1,8 @@
-"""The features of a position as a whole, as in `rummy_agents.kernels.features`."""
+"""The features of a position as a whole, as in `rummy_agents.features.v1.context`."""
 
 import numpy as np
 
+from rummy_agents.features.v1.layout import MOST_LOOSE, Context, SeatContext
 from rummy_agents.graph.boards import hand_points, popcount
 from rummy_agents.graph.info_state import TensorInfoState
 from rummy_agents.graph.tensor import Tensor, apply, concatenate, maximum, minimum
@@ -14,35 +15,37 @@ from rummy_env.engine.state import MAX_PLAYERS
 def context(position: TensorInfoState) -> Tensor:
     """[batch, CONTEXT_SIZE]"""
     players, turns, stock = position.num_players, position.own_turns, position.entry(at.STOCK_SIZE)
-    features = [
-        _prior(position),
-        position.drawing,
-        players == 2,
-        players == 4,
-        position.wide(at.TARGET_SCORE) > 0,
-        position.entry(at.ACE_HIGH) != 0,
-        position.entry(at.REDISCARD) != 0,
-        stock / 16,
-        stock <= 2 * players,
-        minimum(turns, [4, 12, 32]) / [4, 8, 16],
-        position.plane(at.RESHUFFLED) != 0,
-        popcount(position.melded) / 8,
-        popcount(fits_anywhere(position.table) & position.unseen) / 3,
-        popcount(position.unseen) / 24,
-        position.loose_count / 4,
-        hand_points(position.loose) / 25,
-        hand_points(position.hand) / 40,
-        minimum(position.loose_count, 9) == np.arange(1, 10),
-    ]
+    whole = Context(
+        prior=_prior(position),
+        drawing=position.drawing,
+        two_players=players == 2,
+        four_players=players == 4,
+        is_match=position.wide(at.TARGET_SCORE) > 0,
+        ace_high=position.entry(at.ACE_HIGH) != 0,
+        rediscard=position.entry(at.REDISCARD) != 0,
+        stock_size=stock / 16,
+        stock_is_low=stock <= 2 * players,
+        turns_up_to_4=minimum(turns, 4) / 4,
+        turns_up_to_12=minimum(turns, 12) / 8,
+        turns_up_to_32=minimum(turns, 32) / 16,
+        reshuffled=position.plane(at.RESHUFFLED) != 0,
+        cards_on_table=popcount(position.melded) / 8,
+        unseen_that_fit=popcount(fits_anywhere(position.table) & position.unseen) / 3,
+        unseen=popcount(position.unseen) / 24,
+        loose_count=position.loose_count / 4,
+        loose_points=hand_points(position.loose) / 25,
+        hand_points=hand_points(position.hand) / 40,
+    )
+    features = [*whole, minimum(position.loose_count, MOST_LOOSE) == np.arange(MOST_LOOSE) + 1]
     for place in range(MAX_PLAYERS):
         size, needed = position.entry(at.HAND_SIZES + place), _points_needed(position, place)
-        features += [
-            size / 6,
-            (size > 0) & (size <= 3),
-            popcount(position.plane(at.SHOWN + CARDS * place)) / 2,
-            minimum(needed, 200) / 50,
-            apply("Exp", -needed / 25) * (needed > 0),
-        ]
+        features += SeatContext(
+            hand_size=size / 6,
+            nearly_out=(size > 0) & (size <= 3),
+            shown=popcount(position.plane(at.SHOWN + CARDS * place)) / 2,
+            points_needed=minimum(needed, 200) / 50,
+            near_target=apply("Exp", -needed / 25) * (needed > 0),
+        )
     return concatenate(features)
 
 
@@ -52,7 +55,7 @@ def _points_needed(position: TensorInfoState, place: int) -> Tensor:
 
 
 def _prior(position: TensorInfoState) -> Tensor:
-    """The log-odds of winning that the scores alone suggest: see `kernels.standing`."""
+    """The log-odds of winning that the scores alone suggest: see `analysis.standing`."""
     needed = concatenate([_points_needed(position, place) for place in range(MAX_PLAYERS)])
     rounds_needed = minimum(needed / (15 * position.num_players - 5), 100)
     log_strength = -1.75 * apply("Sqrt", 0.75 + rounds_needed)

@@ -1,9 +1,9 @@
-"""The features of each token, as in `rummy_agents.kernels.features`."""
+"""The features of each token, as in `rummy_agents.features.v1.tokens`."""
 
 import numpy as np
 
 from rummy_agents.analysis.hand import completers, run_completers, run_cover
-from rummy_agents.features.v1.layout import FACTS, PER_PLANE, PLANES, REACH
+from rummy_agents.features.v1.layout import PER_PLANE, REACH, Facts, Flags, Planes
 from rummy_agents.features.v1.tokens import near, one_draw_from_a_meld
 from rummy_agents.graph.boards import CARD_POINTS, Board, hand_points, popcount
 from rummy_agents.graph.hand import outlook
@@ -47,26 +47,27 @@ class _Others:
 def tokens(position: TensorInfoState) -> Tensor:
     """[batch, token, TOKEN_SIZE]"""
     others = _Others(position)
-    facts = _card_facts(position, others) | _discard_facts(position, others)
-    features = concatenate([_surroundings(position, others), stack([facts[f] for f in FACTS])])
-    return features * facts["present"][..., None]
+    flags, facts = _flags(position, others), _facts(position, others)
+    features = concatenate([_surroundings(position, others), stack([*flags, *facts])])
+    present: Tensor = flags.present[..., None]
+    return features * present
 
 
 def _surroundings(position: TensorInfoState, others: _Others) -> Tensor:
-    boards = {
-        "own melded": position.cards & ~position.loose,
-        "own loose": position.loose,
-        "may be in the stock": others.live,
-        "held by the next seat": others.next_holds,
-        "held by a later seat": others.held & ~others.next_holds,
-        "on the table": position.melded,
-        "discarded by the next seat": others.next_discards,
-        "passed over by the next seat": others.next_passes,
-        "either, in its last two turns": others.next_lately,
-        "either, by a later seat": others.later_discards | others.later_passes,
-    }
+    boards = Planes(
+        own_melded=position.cards & ~position.loose,
+        own_loose=position.loose,
+        maybe_in_stock=others.live,
+        next_holds=others.next_holds,
+        later_seat_holds=others.held & ~others.next_holds,
+        on_table=position.melded,
+        next_discarded=others.next_discards,
+        next_passed=others.next_passes,
+        next_refused_lately=others.next_lately,
+        later_seat_refused=others.later_discards | others.later_passes,
+    )
     # From here on the axes are [batch, token, plane].
-    planes: Board = stack([boards[name] for name in PLANES])
+    planes: Board = stack(boards)
     ace_high: Board = position.table.ace_high
     ace_high, card = ace_high[..., None], position.token_cards[..., None]
     rank = lookup(_RANKS, card)
@@ -76,78 +77,71 @@ def _surroundings(position: TensorInfoState, others: _Others) -> Tensor:
     in_suit = (line >> rank)[..., None] & _WINDOW != 0
     column = ACES << rank & ~position.token_bits[..., None]
     counts = popcount(stack([planes & column, places & (column << 1 | column >> 1)]))
-    return concatenate([in_suit, counts]).reshape(0, 0, len(PLANES) * PER_PLANE)
+    return concatenate([in_suit, counts]).reshape(0, 0, len(boards) * PER_PLANE)
 
 
-def _card_facts(position: TensorInfoState, others: _Others) -> dict[str, Tensor]:
+def _flags(position: TensorInfoState, others: _Others) -> Flags:
     cards, table, ace_high = position.cards, position.table, position.table.ace_high
-    flagged = {
-        "present": cards,
-        "top discard": position.on_offer,
-        "just taken": position.plane(at.TAKEN),
-        "known to others": position.plane(at.SHOWN),
-        "loose": position.loose,
-        "in a run": fold_aces(run_cover(with_high_aces(cards, ace_high), table)),
-        "in a set": set_ranks(cards),
-        "fits the table": fits_anywhere(table),
-        "melds with the next seat's known cards": completers(others.next_holds, ace_high),
-        "melds with any other's known cards": completers(others.held, ace_high),
-        "discarded by the next seat": others.next_discards,
-        "passed over by the next seat": others.next_passes,
-        "ace": ACES,
-        "two": ACES << 1,
-        "queen": ACES << RANKS - 2,
-        "king": ACES << RANKS - 1,
-    }
-    card, elsewhere = position.token_bits, others.live | others.held
-    own = with_high_aces(card, ace_high)
-    runs = run_starts(with_high_aces(elsewhere, ace_high) | own) & (own | own >> 1 | own >> 2)
-    return {name: card & board != 0 for name, board in flagged.items()} | {
-        "points": lookup(CARD_POINTS, position.token_cards),
-        "runs that others could make with it": popcount(runs),
-        "others of its rank that others could hold": popcount(elsewhere & same_ranks(card)),
-    }
-
-
-def _discard_facts(position: TensorInfoState, others: _Others) -> dict[str, Tensor]:
-    """What the hand would be without each token."""
-    card, ace_high, live, held = (
-        position.token_bits,
-        position.table.ace_high,
-        others.live,
-        others.held,
+    boards = Flags(
+        present=cards,
+        top_discard=position.on_offer,
+        just_taken=position.plane(at.TAKEN),
+        known_to_others=position.plane(at.SHOWN),
+        loose=position.loose,
+        in_run=fold_aces(run_cover(with_high_aces(cards, ace_high), table)),
+        in_set=set_ranks(cards),
+        fits_table=fits_anywhere(table),
+        melds_for_next=completers(others.next_holds, ace_high),
+        melds_for_any=completers(others.held, ace_high),
+        next_discarded=others.next_discards,
+        next_passed=others.next_passes,
     )
+    return Flags(*(position.token_bits & board != 0 for board in boards))
+
+
+def _facts(position: TensorInfoState, others: _Others) -> Facts:
+    card, ace_high = position.token_bits, position.table.ace_high
+    live, held = others.live, others.held
+    own = with_high_aces(card, ace_high)
+    runs = run_starts(with_high_aces(live | held, ace_high) | own) & (own | own >> 1 | own >> 2)
     rest, rest_loose = position.cards ^ card, position.loose & ~card
     pile = position.plane(at.PILE) & ~position.cards
     wanted = near(held, ace_high)
     unwanted = near(others.next_discards | others.later_discards, ace_high)
     after = outlook(rest, position.table, position.loose_without)
     helpful, melding, winning = after.helpful & live, after.melding & live, after.winning & live
-    run_makers = fold_aces(run_completers(with_high_aces(rest, ace_high)))
-    counted = {
-        "helpful cards": helpful,
-        "melding cards": melding,
-        "nearing cards": after.nearing & live,
-        "winning cards": winning,
-        "helpful cards near what others hold": helpful & wanted,
-        "helpful cards near what others discarded": helpful & unwanted,
-        "winning cards near what others hold": winning & wanted,
-        "winning cards near what others discarded": winning & unwanted,
-        "melding cards that make a run": melding & run_makers,
-        "helpful cards that others hold": after.helpful & held,
-        "helpful cards in the pile": after.helpful & pile,
-        "winning cards in the pile": after.winning & pile,
-        "loose cards one draw from a meld": one_draw_from_a_meld(rest_loose, live, ace_high),
-        "cards that would pair with a loose card": near(rest_loose, ace_high) & live & ~helpful,
-    }
-    after_best = maximum(position.loose_count - 1, 0)
-    facts = {name: popcount(board) for name, board in counted.items()} | {
-        "loose without it": position.loose_without,
-        "more loose than after the best discard": position.loose_without - after_best,
-        "total gain": minimum(after.total_gain(live), np.iinfo(np.int8).max),
-        "points left loose": hand_points(rest_loose),
-    }
-    for measure in ("total gain", "helpful cards", "winning cards"):
-        best = where(card & position.loose != 0, facts[measure], 0).max(1, keepdims=True)
-        facts[f"{measure} short of the best"] = best - facts[measure]
-    return facts
+    total_gain = minimum(after.total_gain(live), np.iinfo(np.int8).max)
+
+    def shortfall(measure: Tensor) -> Tensor:
+        return where(card & position.loose != 0, measure, 0).max(1, keepdims=True) - measure
+
+    return Facts(
+        points=lookup(CARD_POINTS, position.token_cards),
+        is_ace=card & ACES != 0,
+        is_two=card & ACES << 1 != 0,
+        is_queen=card & ACES << RANKS - 2 != 0,
+        is_king=card & ACES << RANKS - 1 != 0,
+        runs_for_others=popcount(runs),
+        rank_elsewhere=popcount((live | held) & same_ranks(card)),
+        loose_without=position.loose_without,
+        loose_above_best=position.loose_without - maximum(position.loose_count - 1, 0),
+        total_gain=total_gain,
+        helpful=popcount(helpful),
+        melding=popcount(melding),
+        nearing=popcount(after.nearing & live),
+        winning=popcount(winning),
+        total_gain_shortfall=shortfall(total_gain),
+        helpful_shortfall=shortfall(popcount(helpful)),
+        winning_shortfall=shortfall(popcount(winning)),
+        helpful_near_held=popcount(helpful & wanted),
+        helpful_near_discarded=popcount(helpful & unwanted),
+        winning_near_held=popcount(winning & wanted),
+        winning_near_discarded=popcount(winning & unwanted),
+        melding_runs=popcount(melding & fold_aces(run_completers(with_high_aces(rest, ace_high)))),
+        helpful_held=popcount(after.helpful & held),
+        helpful_in_pile=popcount(after.helpful & pile),
+        winning_in_pile=popcount(after.winning & pile),
+        one_draw_from_meld=popcount(one_draw_from_a_meld(rest_loose, live, ace_high)),
+        pairing=popcount(near(rest_loose, ace_high) & live & ~helpful),
+        loose_points=hand_points(rest_loose),
+    )

@@ -1,8 +1,8 @@
-"""The moves that a learned bot chooses among, as in `rummy_agents.kernels.options`."""
+"""The moves that a learned bot chooses among, as in `rummy_agents.analysis.options`."""
 
 import numpy as np
 
-from rummy_agents.features.v1.layout import (
+from rummy_agents.analysis.options import (
     DISCARD_SLOT,
     HIGH_SLOT,
     LOW_SLOT,

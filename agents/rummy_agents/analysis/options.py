@@ -1,22 +1,13 @@
-"""The moves that a learned bot chooses among, and choosing one.
+"""The moves that a learned bot chooses among.
 
 They are the legal moves, less lay-downs that spoil the hand's best arrangement. Going out is not
 learned: when it is possible, the first step towards it is the only option.
-"""
 
-import math
+A *token* is a card in the hand or, while drawing, the top discard. Tokens come in card order.
+"""
 
 from rummy_agents.analysis.hand import is_tidy
 from rummy_agents.analysis.info_state import NO_MOVE, InfoState
-from rummy_agents.features.v1.layout import (
-    DISCARD_SLOT,
-    NEVER,
-    RUN_SLOT,
-    SET_SLOT,
-    STOCK_SLOT,
-    TAKE_SLOT,
-    TRIO_SLOT,
-)
 from rummy_env._support.arrays import Array, Row
 from rummy_env.engine.actions import (
     DISCARD,
@@ -29,11 +20,17 @@ from rummy_env.engine.actions import (
     PLACES,
     SHORTEST_RUN,
 )
-from rummy_env.engine.backends.cpu import kernel
 from rummy_env.engine.bits import CARDS, lowest_card, read_plane, same_ranks
-from rummy_env.engine.chance import scramble
 from rummy_env.engine.instructions import popcount
 from rummy_env.engine.jit import inner
+from rummy_env.engine.state import MAX_HAND
+
+MAX_TOKENS = MAX_HAND
+# A token has a slot for each move that it stands for. Longer melds are three cards and lay-offs,
+# which lose nothing and let the network lay down part of a meld.
+DISCARD_SLOT, SET_SLOT, HIGH_SLOT, LOW_SLOT, RUN_SLOT, TRIO_SLOT, TAKE_SLOT, STOCK_SLOT = range(8)
+SLOTS = 8
+NEVER = 1 << 40  # as `patience`: the bot is never made to lay down
 
 _END_OF_SHORT_RUNS = max(a for a in range(NUM_ACTIONS) if int(PLACES[a]).bit_count() == 3) + 1
 
@@ -48,7 +45,7 @@ def write_options(
     patience: int,
     options: Array,
 ) -> int:
-    """Put each option's action in its token's slot, and count them.
+    """Put each option's action in its token's slot, and count them. The mask may leave none.
 
     A bot with finite `patience` plays like a person: it discards only loose cards, and once it
     has had that many turns it lays down all that it can.
@@ -56,11 +53,11 @@ def write_options(
     hand, going_out = position.hand, loose_count <= 1
     if position.drawing:
         token = popcount(hand & position.top - 1)
-        options[token, TAKE_SLOT] = DRAW_DISCARD
-        if going_out:
-            return 1
-        options[token, STOCK_SLOT] = DRAW_STOCK
-        return 2
+        take = mask[DRAW_DISCARD] != 0
+        stock = mask[DRAW_STOCK] != 0 and not (going_out and take)
+        options[token, TAKE_SLOT] = DRAW_DISCARD if take else NO_MOVE
+        options[token, STOCK_SLOT] = DRAW_STOCK if stock else NO_MOVE
+        return take + stock
 
     count = 0
     for action in range(LAYOFF_SET, _END_OF_SHORT_RUNS):
@@ -97,25 +94,3 @@ def _stand_in(hand: int, action: int) -> tuple[int, int]:
         return cards & -cards, RUN_SLOT
     # Three from four of a kind can be chosen four ways, so the card kept back stands for each.
     return hand & same_ranks(cards) & ~cards or cards & -cards, TRIO_SLOT
-
-
-@kernel
-def sample(logits: Array, options: Array, seed: int, picks: Array, log_chances: Array) -> None:
-    """Pick a slot in each row of [position, token * slot], by the softmax over its options."""
-    for row in range(len(picks)):
-        highest, total = -math.inf, 0.0
-        for slot in range(logits.shape[1]):
-            if options[row, slot] != NO_MOVE:
-                highest = max(highest, logits[row, slot])
-        for slot in range(logits.shape[1]):
-            if options[row, slot] != NO_MOVE:
-                total += math.exp(logits[row, slot] - highest)
-        remaining = total * scramble(seed, row) / 2.0**63
-        picks[row] = 0
-        for slot in range(logits.shape[1]):
-            if options[row, slot] != NO_MOVE:
-                picks[row] = slot
-                remaining -= math.exp(logits[row, slot] - highest)
-                if remaining < 0:
-                    break
-        log_chances[row] = logits[row, picks[row]] - highest - math.log(total)

@@ -1,0 +1,35 @@
+"""A bot file's description, as pydantic checks it."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, TypeAdapter
+from typing_extensions import NotRequired, TypedDict  # noqa: UP035 - pydantic needs these on 3.11
+
+from rummy_agents.bots.network import TEMPERATURES
+from rummy_env.engine.state import MAX_PLAYERS
+
+_Size = Annotated[int, Field(strict=True, ge=1, le=4096)]
+_Setting = tuple[Literal["round", "match"], Annotated[int, Field(ge=2, le=MAX_PLAYERS)]]
+
+
+class _ShapeEntry(TypedDict):
+    width: _Size
+    summary_width: _Size
+    depth: _Size
+
+
+class NetworkEntry(TypedDict):
+    shape: _ShapeEntry
+    trained_for: Annotated[tuple[_Setting, ...], Field(min_length=1)]
+    runs: tuple[dict[str, Any], ...]
+    temperature: Annotated[float, Field(ge=TEMPERATURES[0], le=TEMPERATURES[1])]
+    features: NotRequired[int]
+
+
+class _Header(TypedDict):
+    features: int
+    patience: Annotated[int, Field(strict=True, ge=0, le=10**9)] | None
+    networks: Annotated[list[NetworkEntry], Field(min_length=1)]
+
+
+HEADER = TypeAdapter(_Header)

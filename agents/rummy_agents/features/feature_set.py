@@ -1,0 +1,67 @@
+"""What every version of the features provides."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rummy_agents.analysis.info_state import NO_MOVE
+from rummy_agents.analysis.options import MAX_TOKENS, NEVER, SLOTS
+from rummy_env._support.arrays import Array
+from rummy_env.engine.backends.cpu import CPU
+
+
+class Features(NamedTuple):
+    """A network's input, and the moves that it is to score."""
+
+    tokens: Array
+    """int8 [position, token, column]"""
+    context: Array
+    """float32 [position, column]"""
+    options: Array
+    """int16 [position, token, SLOTS]: the action that each slot stands for, or NO_MOVE."""
+    counts: Array
+    """[position]: how many options there are; NO_MOVE where the seat has no move to make."""
+
+    def select(self, rows: Array | slice) -> "Features":
+        return Features(*(array[rows] for array in self))
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    version: int
+    token_scale: tuple[int, ...]
+    """The typical size of each of a token's columns."""
+    context_size: int
+    present: int
+    """The token's column that is 1 for a card and 0 for padding."""
+    prior: int
+    """The context's column with the log-odds of winning that the scores alone suggest."""
+    write: Callable[..., int]
+    """The `per_game` function that fills one position's blank `Features`, and returns its count."""
+    as_graph: Callable[[Any], tuple[Any, Any]]
+    """The same tokens and context as ONNX tensors, from a `TensorInfoState`."""
+
+    @property
+    def token_size(self) -> int:
+        return len(self.token_scale)
+
+    def of(
+        self, observations: Array, masks: Array, patience: int | None, even_if_forced: bool = False
+    ) -> Features:
+        """Features from checked, contiguous int8 rows. Forced moves get none unless asked."""
+        count = len(observations)
+        *arrays, counts = features = Features(
+            np.zeros((count, MAX_TOKENS, self.token_size), np.int8),
+            np.zeros((count, self.context_size), np.float32),
+            np.full((count, MAX_TOKENS, SLOTS), NO_MOVE, np.int16),
+            np.empty(count, np.int64),
+        )
+        turns = NEVER if patience is None else patience
+        CPU.run(self.write, observations, masks, turns, even_if_forced, *arrays, out=[counts])
+        return features
+
+    def longest_hand(self, tokens: Array) -> int:
+        """How many tokens a network must read: those after are padding in every position."""
+        return int(tokens[:, :, self.present].any(axis=0).sum())
