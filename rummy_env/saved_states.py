@@ -1,6 +1,7 @@
 """Engine records that were saved, perhaps by an earlier release, made fit for the engine."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -88,7 +89,7 @@ def _conditions(states: Array, rules: Rules, num_players: int) -> Iterator[tuple
 
     hands, drawn = states["hands"], states["phase"] == PLAY
     places = [*hands.T, states["sets"], states["runs"]]
-    copies = sum(board[:, None] & _CARD_BITS != 0 for board in places)
+    copies = (np.array(places)[..., None] & _CARD_BITS != 0).sum(axis=0)
     for name in ("stock", "pile"):
         games, depths = np.nonzero(np.arange(CARDS) < states[f"{name}_size"][:, None])
         np.add.at(copies, (games, states[name][games, depths]), 1)
@@ -110,12 +111,11 @@ def _conditions(states: Array, rules: Rules, num_players: int) -> Iterator[tuple
     yield "the melds are not sets and runs", _are_melds(states, rules)
 
 
-def _are_melds(states: Array, rules: Rules) -> Array:
+def _are_melds(states: Any, rules: Rules) -> Any:
+    """Walks along the places of all suits, with the length of the run that it is in."""
     sets, lows, highs = states["sets"], states["run_lows"], states["run_highs"]
-    sound: Array = (sets & ~set_ranks(sets) == 0) & (
-        highs & ~(DECK | HIGH_ACES * rules.ace_high) == 0
-    )
-    length, places = np.zeros((2, len(states)), np.int64)
+    sound = (sets & ~set_ranks(sets) == 0) & (highs & ~(DECK | HIGH_ACES * rules.ace_high) == 0)
+    length, places = sets * 0, sets * 0
     for place in range(SUITS * LANE - 1):
         starts, ends = lows >> place & 1, highs >> place & 1
         sound &= (starts * length == 0) & (ends * 2 <= length)

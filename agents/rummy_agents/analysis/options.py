@@ -57,7 +57,7 @@ def write_options(
         stock = mask[DRAW_STOCK] != 0 and not (going_out and take)
         options[token, TAKE_SLOT] = DRAW_DISCARD if take else NO_MOVE
         options[token, STOCK_SLOT] = DRAW_STOCK if stock else NO_MOVE
-        return take + stock
+        return int(take + stock)
 
     count = 0
     for action in range(LAYOFF_SET, _END_OF_SHORT_RUNS):

@@ -9,7 +9,7 @@ from rummy_agents.analysis.info_state import NO_MOVE
 from rummy_agents.bots.bot_file import GOALS, BotFile, Network
 from rummy_agents.bots.network import Output, forward_numpy
 from rummy_agents.bots.protocol import BatchBot, checked_rows
-from rummy_agents.bots.sampling import GREEDY, decide
+from rummy_agents.bots.sampling import decide
 from rummy_agents.features import Features
 from rummy_env import LAYOUT, NUM_ACTIONS, Observation
 from rummy_env._support.arrays import Array
@@ -61,13 +61,14 @@ class LearnedBot(BatchBot):
 
     def _choose(self, observations: Array, masks: Array) -> Array:
         actions = np.empty(len(observations), np.int64)
-        next_seed = (lambda: GREEDY) if self.deterministic else self._next_seed
         for network, rows, features in self._by_network(observations, masks):
             logits_of = functools.partial(_logits, network)
-            actions[rows] = decide(features, logits_of, next_seed, _CHUNK).actions
+            actions[rows] = decide(features, logits_of, self._next_seed, _CHUNK).actions
             for row in rows[features.counts == 0]:
                 allowed = np.flatnonzero(masks[row])
-                actions[row] = allowed[0 if self.deterministic else next_seed() % len(allowed)]
+                actions[row] = allowed[
+                    0 if self.deterministic else self._next_seed() % len(allowed)
+                ]
         return actions
 
     def _by_network(

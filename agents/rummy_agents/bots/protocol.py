@@ -5,6 +5,7 @@ from typing import Protocol, runtime_checkable
 
 import numpy as np
 
+from rummy_agents.bots.sampling import NO_SEED
 from rummy_env import NUM_ACTIONS, OBSERVATION_SIZE, Observation, RummyError
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import checked_seed
@@ -59,7 +60,7 @@ class BatchBot:
         raise NotImplementedError
 
     def _next_seed(self) -> int:
-        return next_seed(self._random)
+        return NO_SEED if self.deterministic else next_seed(self._random)
 
 
 def checked_rows(observation: Observation, *, batched: bool) -> tuple[Array, Array]:

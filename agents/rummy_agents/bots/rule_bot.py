@@ -21,7 +21,7 @@ class RuleBot(BatchBot):
 
     def _choose(self, observations: Array, masks: Array) -> Array:
         actions = np.empty(len(observations), np.int64)
-        seed = rule_play.FROM_POSITION if self.deterministic else self._next_seed()
+        seed = self._next_seed()
         numbers, style = np.arange(len(actions)), _STYLES[self.name]
         CPU.run(rule_play.choose, observations, masks, numbers, style, seed, out=[actions])
         return actions

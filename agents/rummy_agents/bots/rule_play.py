@@ -2,6 +2,7 @@
 
 from rummy_agents.analysis.hand import completers, is_tidy, loose_cards, loose_count, outlook
 from rummy_agents.analysis.info_state import NO_MOVE, InfoState, can_move, read_info_state
+from rummy_agents.bots.sampling import NO_SEED
 from rummy_env._support.arrays import Row
 from rummy_env.engine.actions import DISCARD, DRAW_DISCARD, DRAW_STOCK, LAYOFF_SET, NUM_ACTIONS
 from rummy_env.engine.bits import (
@@ -20,7 +21,6 @@ from rummy_env.engine.melds import fits_anywhere
 from rummy_env.engine.scoring import card_points
 
 RANDOM, GUIDE, COUNTER, HOLDER = range(4)
-FROM_POSITION = -1  # in place of a seed: the same position always gets the same move
 
 
 @per_game
@@ -28,7 +28,7 @@ def choose(observation: Row, mask: Row, number: int, style: Shared[int], seed: S
     position = read_info_state(observation)
     if not can_move(position, mask):
         return NO_MOVE
-    if seed == FROM_POSITION:
+    if seed == NO_SEED:
         random = scramble(position.hand, position.unseen)
     else:
         random = scramble(seed, number)

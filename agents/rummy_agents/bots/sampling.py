@@ -14,7 +14,7 @@ from rummy_env.engine.backends.cpu import CPU
 from rummy_env.engine.chance import scramble
 from rummy_env.engine.jit import Shared, per_game
 
-GREEDY = -1  # in place of a seed: play the likeliest move
+NO_SEED = -1  # a deterministic bot's: the same position always gets the same move
 
 
 class Decisions(NamedTuple):
@@ -52,7 +52,10 @@ def decide(
 
 @per_game
 def sample(logits: Array, options: Array, number: int, seed: Shared[int]) -> tuple[int, float]:
-    """Pick by the softmax over the options: the slot, counted across tokens, and its log-prob."""
+    """Pick by the softmax over the options: the slot, counted across tokens, and its log-prob.
+
+    With NO_SEED it is the likeliest.
+    """
     highest, pick = -math.inf, 0
     for token in range(len(logits)):
         for slot in range(SLOTS):
@@ -63,7 +66,7 @@ def sample(logits: Array, options: Array, number: int, seed: Shared[int]) -> tup
         for slot in range(SLOTS):
             if options[token, slot] != NO_MOVE:
                 total += math.exp(logits[token, slot] - highest)
-    remaining = -1.0 if seed == GREEDY else total * scramble(seed, number) / 2.0**63
+    remaining = -1.0 if seed == NO_SEED else total * scramble(seed, number) / 2.0**63
     for token in range(len(logits)):
         for slot in range(SLOTS):
             if options[token, slot] != NO_MOVE and remaining >= 0:

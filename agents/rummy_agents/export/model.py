@@ -52,12 +52,13 @@ def _scores(bot: BotFile, position: TensorInfoState) -> tuple[Tensor, Tensor]:
 def _forward(network: Network, position: TensorInfoState) -> tuple[Tensor, Tensor]:
     features = network.feature_set
     tokens, context = features.as_graph(position)  # the graph keeps repeated nodes once
+    graph: Graph = tokens.graph
 
     def stored(weights: Array) -> Tensor:
         # Weights from a bot file lose nothing at half precision, which halves the model.
         half = weights.astype(np.float16)
         kept = half if np.array_equal(half, weights) else weights
-        return tokens.graph.constant(kept, kept.dtype).astype(FLOAT)
+        return graph.constant(kept, kept.dtype).astype(FLOAT)
 
     def linear(name: str, inputs: Tensor) -> Tensor:
         weight, bias = network.weights[f"{name}.weight"], network.weights[f"{name}.bias"]

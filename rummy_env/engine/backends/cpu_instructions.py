@@ -32,7 +32,7 @@ def register() -> None:
     _define(instructions.scratch, _scratch, lambda: _SCRATCH())
 
 
-def _define(function: object, generate: Callable[..., Any], typed: Callable[..., Any]) -> None:
+def _define(function: Any, generate: Callable[..., Any], typed: Callable[..., Any]) -> None:
     type_callable(function)(lambda context: typed)
     lower_builtin(function, types.VarArg(types.Any))(generate)
 
@@ -79,8 +79,8 @@ def _copy_plane(context: Any, builder: Any, signature: Any, arguments: Any) -> A
 
 
 def _copy_state(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    size = _WORD(signature.args[0].size)
-    cgutils.raw_memcpy(builder, *arguments, size, itemsize=1, align=1)
+    (target, source), size = arguments, _WORD(signature.args[0].size)
+    cgutils.raw_memcpy(builder, target, source, size, itemsize=1, align=1)
     return context.get_dummy_value()
 
 

@@ -4,7 +4,6 @@ Its own names begin with an underscore, so that none is also a parameter's.
 """
 
 import inspect
-import typing
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -22,7 +21,7 @@ class Signature(NamedTuple):
         roles = {
             name: getattr(hint, "__metadata__", [Role.ROW])[-1] for name, hint in hints.items()
         }
-        count = len(typing.get_args(returned)) if typing.get_origin(returned) is tuple else 1
+        count = len(returned.__args__) if getattr(returned, "__origin__", None) is tuple else 1
         return cls(roles, [f"_out{index}" for index in range(count if returned else 0)])
 
     @property

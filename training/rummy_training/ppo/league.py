@@ -107,7 +107,8 @@ class _NetworkOpponent:
         return decide(features, self._logits, lambda: next_seed(self._random)).actions
 
     def _logits(self, features: Features) -> Array:
-        return self._weights.run(features.tokens, features.context).logits.cpu().numpy()
+        logits: torch.Tensor = self._weights.run(features.tokens, features.context).logits
+        return logits.cpu().numpy()
 
     def finish(self, games: Array) -> None:
         """It keeps no memory."""
