@@ -1,42 +1,19 @@
 """Card notation. A card's number is `13 * suit + rank`, with suits C D H S and the ace first."""
 
-import re
 from collections.abc import Iterable
 
-from rummy_env._support.checks import brief
+from rummy_env._support.checks import about
+from rummy_env.card_reading import CARD_NAMES as CARD_NAMES
+from rummy_env.card_reading import RANK_LETTERS as RANK_LETTERS
+from rummy_env.card_reading import SUIT_LETTERS as SUIT_LETTERS
+from rummy_env.card_reading import SUIT_SYMBOLS as SUIT_SYMBOLS
+from rummy_env.card_reading import card_id as card_id
+from rummy_env.card_reading import read_cards
 from rummy_env.engine.bits import CARDS, bit
 from rummy_env.engine.scoring import card_points
 from rummy_env.errors import RummyError
 
-RANK_LETTERS = "A23456789TJQK"
-SUIT_LETTERS = "CDHS"
-SUIT_SYMBOLS = "♣♦♥♠"
-CARD_NAMES = tuple(rank + suit for suit in SUIT_LETTERS for rank in RANK_LETTERS)
-
-_CARD_IDS = {name: card for card, name in enumerate(CARD_NAMES)}
 _CARDS_BY_BIT = {bit(card): card for card in range(CARDS)}
-_GAP_BEFORE_SYMBOL = re.compile(r"(?<=\w) +(?=[♠-♧])")
-# Phones put a variation selector after a suit symbol.
-_PLAIN = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUIT_LETTERS * 2, "\ufe0e\ufe0f")
-
-
-def card_id(name: object) -> int:
-    """The number of a card written like `TD`, `10d` or `10♦`."""
-    if isinstance(name, str):
-        if name in _CARD_IDS:
-            return _CARD_IDS[name]
-        plain = "".join(name.split()).translate(_PLAIN).upper().replace("10", "T")
-        if plain in _CARD_IDS:
-            return _CARD_IDS[plain]
-    raise RummyError(
-        f"{brief(name)} is not a card: write a rank (A, 2 to 10, J, Q, K) "
-        "and then a suit (C, D, H, S), as in 7H"
-    )
-
-
-def words_in(text: str) -> list[str]:
-    """Cards or a move's words, between spaces or commas. `10 ♦` is one card."""
-    return _GAP_BEFORE_SYMBOL.sub("", text).replace(",", " ").split()
 
 
 def bitboard(names: Iterable[str]) -> int:
@@ -64,14 +41,8 @@ def hand_value(names: Iterable[str]) -> int:
 
 def parse_deck(deck: object) -> list[int]:
     """Card numbers from all 52 names, in a list or in one string."""
-    if isinstance(deck, str):
-        deck = words_in(deck)
-    if not isinstance(deck, Iterable):
-        raise RummyError(f"deck must be a list of 52 cards, not {brief(deck)}")
-    try:
-        cards = [card_id(name) for name in deck]
-    except RummyError as error:
-        raise RummyError(f"deck: {error}") from None
+    with about("deck"):
+        cards = [card_id(name) for name in read_cards(deck)]
     repeated = [name for card, name in enumerate(CARD_NAMES) if cards.count(card) > 1]
     missing = [name for card, name in enumerate(CARD_NAMES) if card not in cards]
     faults = [

@@ -18,7 +18,10 @@ class Game(BaseGame):
 
     @classmethod
     def from_view(cls, view: View | Mapping[str, Any], seed: int | None = None) -> Self:
-        """A game that agrees with all that the view's seat knows, its hidden cards dealt anew."""
+        """A game that agrees with all that the view's seat knows, its hidden cards dealt anew.
+
+        Unknown cards buried in the discard pile are dealt anew too, and lie face up in the game.
+        """
         game = object.__new__(cls)
         vars(game).update(vars(rebuild(view).deal(seed)))
         return game

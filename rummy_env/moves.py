@@ -1,17 +1,25 @@
 """Move notation, and the action number of each move."""
 
+import contextlib
 import operator
+import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from rummy_env._support.checks import brief, one_of
-from rummy_env.cards import CARD_NAMES, card_id, words_in
+from rummy_env.card_reading import CARD_NAMES, read_cards
 from rummy_env.engine import actions
 from rummy_env.engine.actions import NUM_ACTIONS
 from rummy_env.engine.bits import LANE, RANKS, SUITS
 from rummy_env.errors import MalformedMoveError, RummyError
 
 _LAYOFF_PLACES = ("set", "high", "low")
+_VERBS = ("draw", "meld", "layoff", "discard")
+# The tables tell of moves in the past tense.
+_OTHER_VERBS = {"drew": "draw", "melded": "meld", "discarded": "discard", "took": "take"}
+_VERB = re.compile(r"(?i)[\s,]*(la(?:y|id)[\s_-]*off|[a-z]*)[\s,:]*(.*)", re.DOTALL)
+_PILES = {"stock": "stock", "deck": "stock", "discard": "discard", "discards": "discard"}
+_FILLER = re.compile(r"(?i)\b(?:a card|from|the|pile)\b|[,.]")
 
 
 @dataclass(frozen=True)
@@ -73,25 +81,59 @@ def action_id(move: str) -> int:
     """The number of a move in notation. A meld's cards may come in any order."""
     if isinstance(move, str) and move in _EXACT_IDS:
         return _EXACT_IDS[move]
-    if not isinstance(move, str) or not words_in(move):
-        raise MalformedMoveError(f"{brief(move)} is not a move: write one like 'discard KS'")
+    return action_of(read_move(move), move)
+
+
+def read_move(text: object) -> Move:
+    """A move as it was written. A draw may name its card, and the rest may be incomplete."""
+    if not isinstance(text, str) or not text.strip():
+        raise MalformedMoveError(f"{brief(text)} is not a move: write one like 'discard KS'")
     try:
-        return _parse(*words_in(move))
+        return _parse(*split_verb(text))
     except RummyError as error:
-        raise MalformedMoveError(f"{brief(move)} is not a move: {error}") from None
+        raise MalformedMoveError(f"{brief(text)} is not a move: {error}") from None
 
 
-def _parse(verb: str, *words: str) -> int:
-    verb = one_of("kind of move", verb, ("draw", "meld", "layoff", "discard"))
-    place = ""
-    if verb == "draw" and words:
-        place, words = one_of("place to draw from", words[-1], ("stock", "discard")), words[:-1]
-    elif verb == "layoff" and len(words) > 1:
-        place, words = one_of("place to lay off", words[-1], _LAYOFF_PLACES), words[:-1]
-    key: Any = verb, tuple(sorted(CARD_NAMES[card_id(word)] for word in words)), place
-    if key not in _ACTION_IDS:
-        raise RummyError(_USAGE[verb])
-    return _ACTION_IDS[key]
+def action_of(move: Move, text: str) -> int:
+    """The number of the move that was read from `text`."""
+    cards = () if move.verb == "draw" and len(move.cards) == 1 else tuple(sorted(move.cards))
+    if (move.verb, cards, move.place) not in _ACTION_IDS:
+        raise MalformedMoveError(f"{brief(text)} is not a move: {_USAGE[move.verb]}")
+    return _ACTION_IDS[move.verb, cards, move.place]
+
+
+def split_verb(text: str) -> tuple[str, str]:
+    """A move's first word, in lower case and the present tense, and what follows it."""
+    word, rest = _VERB.findall(text)[0]
+    verb = "layoff" if re.fullmatch(r"(?is)la.*off", word) else word.lower()
+    return _OTHER_VERBS.get(verb, verb), rest.strip()
+
+
+def _parse(verb: str, rest: str) -> Move:
+    if verb in ("draw", "take"):
+        return _parse_draw(_FILLER.sub(" ", rest).split(), "discard" if verb == "take" else "")
+    kind: Any = one_of("kind of move", verb or rest, _VERBS)
+    cards, _, last = " ".join(rest.replace(",", " ").split()).rpartition(" ")
+    if kind == "layoff" and cards and _is_meant_as_place(last):
+        return Move(kind, read_cards(cards), one_of("place to lay off", last, _LAYOFF_PLACES))
+    return Move(kind, read_cards(rest, runs=kind == "meld"))
+
+
+def _parse_draw(words: list[str], usual_place: str) -> Move:
+    places = {_PILES[word.lower()] for word in words if word.lower() in _PILES}
+    others = " ".join(word for word in words if word.lower() not in _PILES)
+    if not places and _is_meant_as_place(others):
+        places = {one_of("place to draw from", others, ("stock", "discard"))}
+    return Move("draw", read_cards(others), " ".join(places) or usual_place)
+
+
+def _is_meant_as_place(word: str) -> bool:
+    """Whether it is a plain word that is no part of a card's name."""
+    for reading in (word, f"ace of {word}"):
+        with contextlib.suppress(RummyError):
+            read_cards(reading)
+            return False
+    return word.isalpha()
 
 
 _USAGE = {

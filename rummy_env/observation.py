@@ -10,6 +10,7 @@ from rummy_env.engine.actions import NUM_ACTIONS
 from rummy_env.engine.bits import CARDS
 from rummy_env.engine.layout import LAYOUT, OBSERVATION_SIZE
 from rummy_env.engine.state import MAX_PLAYERS
+from rummy_env.errors import RummyError
 
 Observation: TypeAlias = dict[str, Array]
 
@@ -35,7 +36,14 @@ def state_space() -> spaces.Box:
 
 def split_observation(observation: Array) -> dict[str, Array]:
     """The named parts of an observation array, or of a batch of them."""
-    rows = observation.shape[:-1]
+    shape = tuple(getattr(observation, "shape", ()))  # tensors work too, and so does a state
+    if not shape or shape[-1] < OBSERVATION_SIZE:
+        given = f"one of shape {shape}" if shape else f"a {type(observation).__name__}"
+        raise RummyError(
+            f"expected an array with {OBSERVATION_SIZE} entries on its last axis, such as "
+            f"env.observe(agent)['observation'], not {given}"
+        )
+    rows = shape[:-1]
     return {
         name: observation[..., part.slice].reshape(*rows, *part.shape)
         for name, part in LAYOUT.items()

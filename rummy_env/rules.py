@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from rummy_env._support.checks import brief, one_of, unknown, whole_number
-from rummy_env._support.files import looks_like_file, lower_keys, read_toml, shipped
+from rummy_env._support.files import looks_like_file, lower_keys, parse_toml, read_toml, shipped
 from rummy_env.engine.state import MAX_PLAYERS
 from rummy_env.errors import RummyError
 
@@ -111,7 +111,11 @@ _ALWAYS_WRITTEN = _NAMES[: _NAMES.index("max_rounds") + 1]
 
 RulesLike: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any]
 
-PRESETS: dict[str, Rules] = {
-    name: Rules.from_dict(read_toml(shipped("configs") / "rules" / f"{name}.toml", RULES_FORMAT))
-    for name in ("basic", "match")
-}
+
+def _preset(name: str) -> Rules:
+    """Not through `read_toml`, whose decoder for people's files would slow every start."""
+    text = (shipped("configs") / "rules" / f"{name}.toml").read_text("utf-8")
+    return Rules.from_dict(parse_toml(text, name, RULES_FORMAT))
+
+
+PRESETS: dict[str, Rules] = {name: _preset(name) for name in ("basic", "match")}

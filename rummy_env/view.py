@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from rummy_env.engine.bits import CARDS
 from rummy_env.events import Cards, Event, RoundResult
-from rummy_env.positions.claims import VIEW_FORMAT
+from rummy_env.positions.format import VIEW_FORMAT
 from rummy_env.positions.rebuild import rebuild
 from rummy_env.rules import Rules
 
@@ -30,19 +31,22 @@ class View:
     melds: tuple[Cards, ...]
     """In the order they were made, runs low to high."""
     discard_pile: Cards
-    """From bottom to top."""
+    """From bottom to top, less any unknown cards: see `buried`."""
     stock_size: int
     history: tuple[Event, ...]
     """This round's events."""
     winner: int | None
     last_round: RoundResult | None
+    shown: tuple[Cards, ...] = ()
+    """By seat, cards taken from the pile and still held. Only for what `history` does not tell."""
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "View":
         """Read a view, refusing with its cause a position that cannot arise.
 
         Only `rules`, `phase`, `hand`, `hand_sizes`, `melds` and `discard_pile` are needed.
-        `history` may hold just the latest events.
+        `history` may hold just the latest events. With `stock_size`, `discard_pile` may hold just
+        the top cards; without, it is taken to be the whole pile.
         """
         return cls(**rebuild(values).view_fields)
 
@@ -50,9 +54,16 @@ class View:
     def num_players(self) -> int:
         return len(self.hand_sizes)
 
+    @property
+    def buried(self) -> int:
+        """How many unknown cards lie under those of `discard_pile`. A game's views have none."""
+        placed = sum(self.hand_sizes) + sum(map(len, self.melds)) + len(self.discard_pile)
+        return CARDS - placed - self.stock_size
+
     def to_dict(self) -> dict[str, Any]:
         """The view as plain JSON values."""
-        return {"format": VIEW_FORMAT, **_plain(self)}
+        values = {"format": VIEW_FORMAT, **_plain(self)}
+        return {key: value for key, value in values.items() if key != "shown" or value}
 
 
 def _plain(value: object) -> Any:

@@ -1,10 +1,11 @@
 """Checking single values, with messages that say what would be right."""
 
+import contextlib
 import difflib
 import numbers
 import reprlib
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from rummy_env.errors import RummyError
 
@@ -18,6 +19,15 @@ def brief(value: object) -> str:
         return reprlib.repr(value)
     except ValueError:  # Python refuses to write out an integer of thousands of digits
         return "a value that large"
+
+
+@contextlib.contextmanager
+def about(subject: str) -> Iterator[None]:
+    """Put `subject` before the message of any error in the block."""
+    try:
+        yield
+    except RummyError as error:
+        raise RummyError(f"{subject}: {error}") from None
 
 
 def unknown(what: str, given: object, valid: Iterable[str]) -> RummyError:

@@ -1,6 +1,7 @@
 """Finding the files that ship, and reading those that people write."""
 
-import codecs
+import json
+import logging
 import os
 import re
 import tomllib
@@ -8,18 +9,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from rummy_env._support.checks import whole_number
+from rummy_env._support.checks import brief, whole_number
 from rummy_env.errors import RummyError
 
 MAX_TEXT_BYTES = 1_000_000
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark begins this one
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_NOT_TEXT = "latin-1"  # any bytes at all decode as this
 _TRUTH_IN_ANY_CASE = re.compile(r"(?im)=[ \t]*(true|false)(?=[ \t]*(#|$))")
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns of an empty file
 
 
 def shipped(folder: str) -> Path:
@@ -38,16 +36,13 @@ def decode_text(data: bytes, source: str) -> str:
     """Text from bytes in whichever encoding and line ending an editor chose."""
     if len(data) > MAX_TEXT_BYTES:
         raise RummyError(f"{source} is larger than the limit of 1 MB")
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
-    if encoding is None and 0 in data[:2]:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    for candidate in [encoding] if encoding else ["utf-8-sig", "cp1252"]:
-        try:
-            text = data.decode(candidate)
-        except UnicodeDecodeError:
-            continue
-        return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
-    raise RummyError(f"{source} is not text: save it as UTF-8")
+    from bs4 import UnicodeDammit  # slow to load, so not before a file is read
+
+    # Named encodings, since statistical detectors misread files as short as ours.
+    read = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", _NOT_TEXT])
+    if read.unicode_markup is None or read.original_encoding == _NOT_TEXT:
+        raise RummyError(f"{source} is not text: save it as UTF-8")
+    return re.sub("\r\n?", "\n", read.unicode_markup).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
@@ -61,7 +56,11 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 def read_toml(path: str | os.PathLike[str], newest_format: int) -> dict[str, Any]:
     """A TOML file's keys in lower case, less `format`, which is checked."""
-    text = _TRUTH_IN_ANY_CASE.sub(lambda found: found[0].lower(), read_text(path))
+    return parse_toml(read_text(path), str(path), newest_format)
+
+
+def parse_toml(text: str, path: str, newest_format: int) -> dict[str, Any]:
+    text = _TRUTH_IN_ANY_CASE.sub(lambda found: found[0].lower(), text)
     try:
         values = tomllib.loads(text)
     except ValueError as error:
@@ -72,11 +71,13 @@ def read_toml(path: str | os.PathLike[str], newest_format: int) -> dict[str, Any
         values = lower_keys(values)
     except RummyError as error:
         raise RummyError(f"{path}: {error}") from None
-    check_format(str(path), values.pop("format", 1), newest_format)
+    check_format(path, values.pop("format", 1), newest_format)
     return values
 
 
 def lower_keys(values: Mapping[Any, Any]) -> dict[str, Any]:
+    if not hasattr(values, "items"):
+        raise RummyError(f"expected keys and their values, not {brief(values)}")
     lowered: dict[str, Any] = {}
     for key, value in values.items():
         name = str(key).strip().lower()

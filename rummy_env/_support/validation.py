@@ -10,13 +10,15 @@ from rummy_env.errors import RummyError
 T = TypeVar("T")
 
 
-def validated(adapter: TypeAdapter[T], value: object, *, prefixed: bool = True) -> T:
+def validated(
+    adapter: TypeAdapter[T], value: object, *, prefixed: bool = True, context: object = None
+) -> T:
     """The value as the adapter's type, or a `RummyError` that names the first fault.
 
     Turn `prefixed` off if the `RummyError`s of the validators already say where the fault is.
     """
     try:
-        return adapter.validate_python(value)
+        return adapter.validate_python(value, context=context)
     except ValidationError as error:
         fault = error.errors()[0]
     where = ".".join(map(str, fault["loc"])) or "the value"

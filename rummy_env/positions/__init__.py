@@ -1,5 +1,6 @@
 """From a view that came from outside to a game that agrees with it.
 
-`claims` reads what the view says, `position` checks the table and winds it back to where the
-history begins, and `rebuild` plays that history through the engine, which judges every move.
+`claims` reads what the view says, `turns` finds gaps in its history, `position` checks the table
+and winds it back to where the history begins, and `rebuild` plays that history through the engine,
+which judges every move.
 """

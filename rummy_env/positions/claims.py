@@ -1,206 +1,54 @@
 """Reading a view's JSON values into clean ones, each checked by itself."""
 
-import contextlib
 import dataclasses
-import functools
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Protocol, TypeAlias, TypeVar
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
+from pydantic import AfterValidator as Then
+from pydantic import BaseModel, Field, PlainValidator, TypeAdapter, model_validator
+from pydantic import BeforeValidator as First
 
-from rummy_env._support.checks import brief, one_of, whole_number
+from rummy_env._support.checks import about, brief, one_of, whole_number
 from rummy_env._support.files import check_format, lower_keys
-from rummy_env.cards import CARD_NAMES, card_id, words_in
-from rummy_env.engine.bits import CARDS, RANKS
+from rummy_env._support.validation import validated
+from rummy_env.card_reading import CARD_NAMES, card_id, read_cards, read_pile, split_melds
+from rummy_env.engine.bits import CARDS
 from rummy_env.engine.state import MAX_HAND, MAX_PLAYERS
 from rummy_env.errors import RummyError
 from rummy_env.events import ENDINGS, PHASES, RESHUFFLE, Cards, Event, RoundResult
-from rummy_env.moves import ACTION_NAMES, MOVES, action_id
+from rummy_env.moves import ACTION_NAMES, MOVES, action_id, action_of, read_move
+from rummy_env.positions.format import VIEW_FORMAT
+from rummy_env.positions.melds import read_meld
 from rummy_env.rules import MAX_LIMIT, PRESETS, Rules
 
-VIEW_FORMAT = 1
 MAX_SCORE = 2**53  # what JSON numbers hold exactly, and far from overflowing the engine's
-
-_REQUIRED = ("rules", "phase", "hand", "hand_sizes", "melds", "discard_pile")
-_OPTIONAL = (
-    "seat",
-    "to_move",
-    "round",
-    "turn",
-    "taken",
-    "legal_moves",
-    "scores",
-    "stock_size",
-    "history",
-    "winner",
-    "last_round",
-    "format",
-)
-_NULL_IS_A_CLAIM = ("to_move", "taken", "winner")
 
 T = TypeVar("T")
 
 
-class _Dataclass(Hashable, Protocol):
-    __dataclass_fields__: ClassVar[dict[str, Any]]
-
-
-ViewLike: TypeAlias = Mapping[str, Any] | _Dataclass
-"""A view's JSON values, or a `View`, which is defined on top of this package."""
-
-
-def read_claims(values: object) -> dict[str, Any]:
-    """The fields of a `View` that `values` gives, as the view would hold them."""
-    given = _fields("view", values, [*_REQUIRED, *_OPTIONAL], _REQUIRED)
-    check_format("the view", _whole(given.pop("format", VIEW_FORMAT)), VIEW_FORMAT)
-    rules = _rules(given["rules"])
-    with about("hand_sizes"):
-        players = len(_items(given["hand_sizes"]))
-        if not 2 <= players <= MAX_PLAYERS:
-            raise RummyError(f"give a size for each of 2 to {MAX_PLAYERS} seats, not {players}")
-    read = _Reader(rules, players)
-    readers: dict[str, Callable[[Any], object]] = {
-        "rules": lambda _: rules,
-        "seat": read.seat,
-        "to_move": _optional(read.seat),
-        "phase": lambda name: one_of("phase", name, PHASES),
-        "round": _number(1, rules.max_rounds if rules.target_score else 1),
-        "turn": _number(1, rules.max_turns),
-        "hand": _hand,
-        "taken": _optional(_card),
-        "legal_moves": _moves,
-        "hand_sizes": read.by_seat(_number(0, MAX_HAND)),
-        "scores": read.by_seat(_score),
-        "melds": read.melds,
-        "discard_pile": _cards,
-        "stock_size": _number(0, CARDS),
-        "history": read.history,
-        "winner": _optional(read.seat),
-        "last_round": read.round_result,
-    }
-    given = {k: v for k, v in given.items() if v is not None or k in _NULL_IS_A_CLAIM}
-    return {"seat": 0, "history": ()} | _read_each(given, readers)
-
-
-@contextlib.contextmanager
-def about(subject: str) -> Iterator[None]:
-    """Put `subject` before the message of any error in the block."""
-    try:
-        yield
-    except RummyError as error:
-        raise RummyError(f"{subject}: {error}") from None
-
-
-def is_set(meld: Cards) -> bool:
-    return len({card[0] for card in meld}) == 1
-
-
-@dataclasses.dataclass(frozen=True)
-class _Reader:
-    """The fields whose reading depends on the rules or the number of seats."""
+class _Setting(NamedTuple):
+    """What the reading of other fields depends on. Validators get it as their context."""
 
     rules: Rules
     num_players: int
 
-    def seat(self, value: object) -> int:
-        return whole_number("a seat", _whole(value), 0, self.num_players - 1)
 
-    def by_seat(self, read: Callable[[Any], T]) -> Callable[[Any], tuple[T, ...]]:
-        def read_all(values: object) -> tuple[T, ...]:
-            items = _items(values)
-            if len(items) != self.num_players:
-                raise RummyError(f"give one for each of {self.num_players} seats, not {len(items)}")
-            return tuple(map(read, items))
-
-        return read_all
-
-    def melds(self, values: object) -> tuple[Cards, ...]:
-        return tuple(self._meld(_cards(meld)) for meld in _items(values))
-
-    def history(self, values: object) -> tuple[Event, ...]:
-        events = []
-        for number, value in enumerate(_items(values), 1):
-            with about(f"event {number}"):
-                events.append(self._event(_fields("event", value, _names(Event), ["move"])))
-        return tuple(events)
-
-    def round_result(self, values: object) -> RoundResult:
-        names = _names(RoundResult)
-        given = _fields("round result", values, names, [n for n in names if n != "went_out"])
-        readers: dict[str, Callable[[Any], object]] = dict.fromkeys(names, self.by_seat(_score))
-        readers |= {
-            "round": _number(1, MAX_LIMIT),
-            "ending": lambda name: one_of("ending", name, ENDINGS[1:]),
-            "went_out": _optional(self.seat),
-            "hands": self.by_seat(_hand),
-            "melds": self.melds,
-            "out_bonus": _score,
-        }
-        return RoundResult(**_read_each({"went_out": None} | given, readers))
-
-    def _meld(self, cards: Cards) -> Cards:
-        """The meld in its proper order."""
-        written = " ".join(cards) or "an empty list"
-        if len(set(cards)) < len(cards):
-            raise RummyError(f"{written} is not a meld: it repeats a card")
-        if len(cards) < 3:
-            raise RummyError(f"{written} is not a meld: a meld has 3 cards or more")
-        ordered = _hand(cards)
-        if is_set(ordered):
-            return ordered
-        if len({card[1] for card in cards}) > 1:
-            raise RummyError(f"{written} is not a meld: its cards share neither rank nor suit")
-        ranks = [card_id(card) % RANKS for card in ordered]
-        ace_low = ranks[-1] - ranks[0] == len(ranks) - 1
-        ace_high = ranks == [0, *range(RANKS + 1 - len(ranks), RANKS)]
-        # A whole suit is both: there the order as written decides.
-        if ace_high and self.rules.ace_high and (not ace_low or cards[-1] == ordered[0]):
-            return ordered[1:] + ordered[:1]
-        if ace_low:
-            return ordered
-        cause = "aces are low under these rules" if ace_high else "its ranks are not in a row"
-        raise RummyError(f"{written} is not a meld: {cause}")
-
-    def _event(self, given: dict[str, Any]) -> Event:
-        cards = _cards(given.get("cards") or ())
-        passed = _optional(_card)(given.get("passed"))
-        if isinstance(given["move"], str) and given["move"].strip().lower() == RESHUFFLE:
-            return Event(_optional(self.seat)(given.get("seat")), RESHUFFLE, _hand(cards), passed)
-        move = MOVES[action_id(given["move"])]
-        if move.place == "discard":
-            if len(cards) != 1:
-                raise RummyError("'draw discard' needs the card that was taken, in 'cards'")
-        elif not cards or sorted(cards) == sorted(move.cards):
-            cards = move.cards
-        else:
-            raise RummyError(f"'{move}' does not show {' '.join(cards)}")
-        return Event(self.seat(given.get("seat")), str(move), cards, passed)
-
-
-@functools.cache
-def _names(record: Any) -> list[str]:
-    return [field.name for field in dataclasses.fields(record)]
-
-
-def _fields(what: str, values: object, valid: list[str], needed: Sequence[str]) -> dict[str, Any]:
-    if dataclasses.is_dataclass(values):
-        values = vars(values)
-    if not isinstance(values, Mapping):
-        raise RummyError(f"expected the {what}'s keys and their values, not {brief(values)}")
-    given = {one_of(f"{what} key", key, valid): value for key, value in lower_keys(values).items()}
-    if missing := [name for name in needed if given.get(name) is None]:
-        raise RummyError(f"the {what} lacks {', '.join(missing)}")
-    return given
-
-
-def _read_each(
-    given: dict[str, Any], readers: dict[str, Callable[[Any], object]]
-) -> dict[str, Any]:
-    clean = {}
-    for name, value in given.items():
-        with about(name):
-            clean[name] = readers[name](value)
-    return clean
+def read_claims(values: object) -> dict[str, Any]:
+    """The fields of a `View` that `values` gives, as the view would hold them, and `buried`."""
+    given = _ViewClaims.by_key(values)
+    check_format("the view", _whole(given.pop("format", VIEW_FORMAT)), VIEW_FORMAT)
+    if isinstance(given.get("shown"), list | tuple) and not given["shown"]:
+        del given["shown"]
+    given["rules"] = rules = _rules(given["rules"])
+    with about("hand_sizes"):
+        players = len(_items(given["hand_sizes"]))
+        if not 2 <= players <= MAX_PLAYERS:
+            raise RummyError(f"give a size for each of 2 to {MAX_PLAYERS} seats, not {players}")
+    view = validated(_VIEW, given, context=_Setting(rules, players))
+    claims = {name: value for name, value in view if name in view.model_fields_set}
+    claims["buried"], claims["discard_pile"] = view.discard_pile
+    return {"seat": 0, "history": ()} | claims
 
 
 def _rules(given: object) -> Rules:
@@ -215,16 +63,17 @@ def _rules(given: object) -> Rules:
         raise RummyError(f"{error}, or give the rules' fields") from None
 
 
-def _items(values: object) -> Sequence[Any]:
-    if isinstance(values, np.ndarray):
-        values = values.tolist()
+def _items(values: object) -> list[Any] | tuple[Any, ...]:
+    values = values.tolist() if isinstance(values, np.ndarray) else values
     if not isinstance(values, list | tuple):
         raise RummyError(f"expected a list, not {brief(values)}")
     return values
 
 
-def _optional(read: Callable[[Any], T]) -> Callable[[Any], T | None]:
-    return lambda value: None if value is None else read(value)
+def _one_for_each_seat(values: object, info: Any) -> object:
+    if (count := len(_items(values))) != info.context.num_players:
+        raise RummyError(f"give one for each of {info.context.num_players} seats, not {count}")
+    return values
 
 
 def _whole(value: object) -> object:
@@ -232,29 +81,131 @@ def _whole(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _number(low: int, high: int) -> Callable[[Any], int]:
-    return lambda value: whole_number("the value", _whole(value), low, high)
+def _number(low: int, high: int) -> PlainValidator:
+    return PlainValidator(lambda value: whole_number("the value", _whole(value), low, high))
 
 
-def _score(value: object) -> int:
-    return whole_number("the value", _whole(value), 0, MAX_SCORE)
+def _seat(value: object, info: Any) -> int:
+    return whole_number("a seat", _whole(value), 0, info.context.num_players - 1)
 
 
-def _card(name: object) -> str:
-    return CARD_NAMES[card_id(name)]
+def _round(value: object, info: Any) -> int:
+    last = info.context.rules.max_rounds if info.context.rules.target_score else 1
+    return whole_number("the value", _whole(value), 1, last)
 
 
-def _cards(names: object) -> Cards:
-    """Cards from a list, or from one string."""
-    items = words_in(names) if isinstance(names, str) else _items(names)
-    if len(items) > CARDS:
-        raise RummyError(f"{len(items):,} cards are more than a deck")
-    return tuple(map(_card, items))
+def _turn(value: object, info: Any) -> int:
+    return whole_number("the value", _whole(value), 1, info.context.rules.max_turns)
 
 
-def _hand(names: object) -> Cards:
-    return tuple(sorted(_cards(names), key=card_id))
+def _sorted(cards: object) -> Cards:
+    return tuple(sorted(read_cards(cards), key=card_id))
 
 
 def _moves(names: object) -> tuple[str, ...]:
     return tuple(ACTION_NAMES[action] for action in sorted(map(action_id, _items(names))))
+
+
+_List: TypeAlias = Annotated[tuple[T, ...], Field(fail_fast=True), First(_items)]
+_BySeat: TypeAlias = Annotated[_List[T], First(_one_for_each_seat)]
+_Seat: TypeAlias = Annotated[int, PlainValidator(_seat)]
+_Score: TypeAlias = Annotated[int, _number(0, MAX_SCORE)]
+_Card: TypeAlias = Annotated[str, PlainValidator(lambda name: CARD_NAMES[card_id(name)])]
+_Hand: TypeAlias = Annotated[Cards, PlainValidator(_sorted)]
+_Melds: TypeAlias = Annotated[
+    _List[Annotated[Cards, PlainValidator(lambda meld, info: read_meld(meld, info.context.rules))]],
+    First(lambda melds: split_melds(melds) if isinstance(melds, str) else melds),
+]
+
+
+class _Claims(BaseModel):
+    what: ClassVar[str]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _by_key_first(cls, values: object) -> dict[str, Any]:
+        return cls.by_key(values)
+
+    @classmethod
+    def by_key(cls, values: object) -> dict[str, Any]:
+        """The values by their proper keys. Null means left out, unless it says "nobody"."""
+        if dataclasses.is_dataclass(values):
+            values = vars(values)
+        if not isinstance(values, Mapping):
+            raise RummyError(
+                f"expected the {cls.what}'s keys and their values, not {brief(values)}"
+            )
+        given = {
+            one_of(f"{cls.what} key", key, cls.model_fields): value
+            for key, value in lower_keys(values).items()
+        }
+        needed = (name for name, field in cls.model_fields.items() if field.is_required())
+        if missing := [name for name in needed if given.get(name) is None]:
+            raise RummyError(f"the {cls.what} lacks {', '.join(missing)}")
+        kept = ("to_move", "taken", "winner", "format")
+        return {key: value for key, value in given.items() if value is not None or key in kept}
+
+
+class _EventClaims(_Claims):
+    what = "event"
+    seat: _Seat | None = None
+    move: Any
+    cards: Annotated[Cards, PlainValidator(lambda cards: read_cards(cards or (), runs=True))] = ()
+    passed: _Card | None = None
+
+    def event(self) -> Event:
+        if isinstance(self.move, str) and self.move.strip().lower() == RESHUFFLE:
+            return Event(self.seat, RESHUFFLE, _sorted(self.cards), self.passed)
+        written = read_move(self.move)
+        move, cards = MOVES[action_of(written, self.move)], self.cards
+        if move.place == "discard":
+            if len(cards := tuple({*cards, *written.cards})) != 1:
+                raise RummyError("'draw discard' needs the card that was taken, in 'cards'")
+        elif cards and sorted(cards) != sorted(move.cards):
+            raise RummyError(f"'{move}' does not show {' '.join(cards)}")
+        if self.seat is None:
+            raise RummyError("the event lacks seat")
+        return Event(self.seat, str(move), move.cards or cards, self.passed)
+
+
+class _ResultClaims(_Claims):
+    what = "round result"
+    round: Annotated[int, _number(1, MAX_LIMIT)]
+    ending: Annotated[str, PlainValidator(lambda name: one_of("ending", name, ENDINGS[1:]))]
+    went_out: _Seat | None = None
+    hands: _BySeat[_Hand]
+    melds: _Melds
+    hand_values: _BySeat[_Score]
+    meld_points: _BySeat[_Score]
+    layoff_points: _BySeat[_Score]
+    out_bonus: _Score
+    points: _BySeat[_Score]
+    scores: _BySeat[_Score]
+
+
+class _ViewClaims(_Claims):
+    """A default only marks a field as optional: what is left out is worked out from the rest."""
+
+    what = "view"
+    rules: Any
+    phase: Annotated[str, PlainValidator(lambda name: one_of("phase", name, PHASES))]
+    hand: _Hand
+    hand_sizes: _BySeat[Annotated[int, _number(0, MAX_HAND)]]
+    melds: _Melds
+    discard_pile: Annotated[tuple[int, Cards], PlainValidator(read_pile)]
+    seat: _Seat = 0
+    to_move: _Seat | None = None
+    round: Annotated[int, PlainValidator(_round)] = 1
+    turn: Annotated[int, PlainValidator(_turn)] = 1
+    taken: _Card | None = None
+    legal_moves: Annotated[tuple[str, ...], PlainValidator(_moves)] = ()
+    scores: _BySeat[_Score] = ()
+    stock_size: Annotated[int, _number(0, CARDS)] = 0
+    history: _List[Annotated[_EventClaims, Then(_EventClaims.event)]] = ()
+    shown: _BySeat[_Hand] = ()
+    winner: _Seat | None = None
+    last_round: Annotated[_ResultClaims, Then(lambda read: RoundResult(**dict(read)))] | None = None
+    format: int = VIEW_FORMAT
+
+
+_VIEW = TypeAdapter(_ViewClaims)

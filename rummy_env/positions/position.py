@@ -11,7 +11,7 @@ from rummy_env.engine.play import is_stalemate
 from rummy_env.errors import RummyError
 from rummy_env.events import RESHUFFLE, Cards, Event
 from rummy_env.moves import MOVES, action_id
-from rummy_env.positions.claims import is_set
+from rummy_env.positions.melds import is_set
 from rummy_env.rules import Rules
 
 
@@ -35,6 +35,8 @@ class Position:
     hand_sizes: list[int]
     melds: list[Cards]
     pile: list[str]
+    buried: int = 0
+    """How many unknown cards lie under those of `pile`."""
     unordered: int = 0
     """How many cards at the bottom of the pile lie in an order that a reshuffle has hidden."""
 
@@ -47,8 +49,12 @@ class Position:
         return [card for meld in self.melds for card in meld]
 
     @property
+    def pile_size(self) -> int:
+        return self.buried + len(self.pile)
+
+    @property
     def stock_size(self) -> int:
-        return CARDS - sum(self.hand_sizes) - len(self.melded) - len(self.pile)
+        return CARDS - sum(self.hand_sizes) - len(self.melded) - self.pile_size
 
     @property
     def surplus(self) -> int:
@@ -74,6 +80,8 @@ class Position:
                 f"{len(self.hand_sizes)} players they hold {dealt} before a draw (phase 'draw') "
                 f"and {dealt + 1} after it (phase 'play')"
             )
+        if phase == "draw" and self.buried and not self.pile:
+            raise RummyError("the top card of the discard pile lies face up: name it")
         if self.stock_size < 0:
             raise RummyError("hands, melds and the discard pile hold more than 52 cards")
 
@@ -89,7 +97,7 @@ class Position:
                 )
         if self.surplus:
             return
-        if not self.pile:
+        if not self.pile_size:
             raise RummyError("the discard pile is never empty when a turn begins")
         if not self.stock_size:
             raise RummyError("no stock is left, so the discard pile would have been reshuffled")
@@ -99,7 +107,7 @@ class Position:
     def earliest_turn(self, mover: int, took_discard: bool) -> int:
         """The first turn in which the table can look like this."""
         count = len(self.hand_sizes)
-        turns_before = [0, len(self.pile) + (self.surplus and took_discard) - 1]
+        turns_before = [0, self.pile_size + (self.surplus and took_discard) - 1]
         for seat in range(count):
             if self.laid_down(seat, mover) and not (seat == mover and self.surplus):
                 turns_before.append((mover - seat) % count or count)
@@ -107,8 +115,10 @@ class Position:
 
     def undo(self, event: Event) -> None:
         if event.seat is None or event.move == RESHUFFLE:
-            if len(self.pile) != 1:
-                raise RummyError(f"it leaves one card in the discard pile, not {len(self.pile)}")
+            if self.pile_size != 1:
+                raise RummyError(f"it leaves one card in the discard pile, not {self.pile_size}")
+            if self.buried:
+                raise RummyError("name the card that it left in the discard pile")
             self.pile[:0] = event.cards
             self.unordered = len(event.cards)
             return
@@ -125,13 +135,18 @@ class Position:
             self._find_on_top(event.passed)
 
     def _find_on_top(self, card: str) -> None:
+        if self.buried and not self.pile:
+            self.buried, self.pile = self.buried - 1, [card]
         if len(self.pile) <= self.unordered and card in self.pile:
             self.pile.remove(card)
             self.unordered = len(self.pile)
             self.pile.append(card)
         if self.pile[-1:] != [card]:
             top = self.pile[-1] if self.pile else "nothing"
-            raise RummyError(f"it leaves {card} on top of the discard pile, but {top} lies there")
+            raise RummyError(
+                f"it leaves {card} on top of the discard pile, but {top} lies there: "
+                "a later move is missing, or the pile is wrong"
+            )
 
     def _lift(self, cards: Cards, place: str) -> None:
         """Take a meld off the table, or a card laid off at `place`."""

@@ -7,23 +7,24 @@ from typing import Any
 
 import numpy as np
 
-from rummy_env._support.checks import MAX_SEED, brief, checked_seed
+from rummy_env._support.checks import MAX_SEED, about, brief, checked_seed
 from rummy_env.base_game import BaseGame
 from rummy_env.cards import CARD_NAMES, bitboard, card_id, cards_in
 from rummy_env.engine.bits import DECK, bit
+from rummy_env.engine.layout import LAYOUT
 from rummy_env.engine.state import DRAW, PLAY
 from rummy_env.errors import RummyError
 from rummy_env.events import RESHUFFLE, Event
 from rummy_env.observation import Observation
-from rummy_env.positions.claims import ViewLike, about, read_claims
+from rummy_env.positions.format import ViewLike
 from rummy_env.positions.position import Position, check_no_card_twice
 from rummy_env.positions.scoring import check_earlier_round, opening_scores
+from rummy_env.positions.turns import check_no_gaps, event_name
 
 
 def observation_from_view(view: ViewLike) -> Observation:
     """The observation and action mask that the environment gives the view's seat."""
-    rebuilt = rebuild(view)
-    return rebuilt.game.observe(rebuilt.view_fields["seat"])
+    return rebuild(view).observe()
 
 
 def rebuild(view: ViewLike) -> "Rebuilt":
@@ -46,16 +47,30 @@ class Rebuilt:
     reshuffle. The history fixes how many of a group each seat holds, but not which. So the replay
     starts from any deal and swaps cards within a group as they come to light, and shuffling each
     group then gives every deal that the seat cannot rule out, all equally likely.
+
+    Unknown cards buried in the discard pile are among those never seen. The game holds stand-ins
+    for them, which the view and the observation leave out.
     """
 
     def __init__(self, values: ViewLike) -> None:
+        from rummy_env.positions.claims import read_claims  # pydantic is slow to load
+
         claims = read_claims(values)
         self.game = BaseGame(claims["rules"], len(claims["hand_sizes"]), seed=0)
         self._groups: list[int] = []
-        self._set_up(claims, *_opening(claims))
+        start, mover = _opening(claims)
+        self._buried = start.buried
+        self._set_up(claims, start, mover)
         self._replay(claims)
-        self.view_fields = self.game._view_fields(claims["seat"])
-        _check_agreement(claims, self.view_fields)
+        self.view_fields = fields = self.game._view_fields(claims["seat"])
+        fields["discard_pile"] = fields["discard_pile"][self._buried :]
+        fields["shown"] = claims["shown"] if any(claims.get("shown", ())) else ()
+        _check_agreement(claims, fields)
+
+    def observe(self) -> Observation:
+        seen = self.game.observe(self.view_fields["seat"])
+        seen["observation"][LAYOUT["pile"].slice][self.game._state["pile"][: self._buried]] = 0
+        return seen
 
     def deal(self, seed: int | None) -> BaseGame:
         game = self.game.copy()
@@ -69,6 +84,8 @@ class Rebuilt:
             for seat, hand in enumerate(hands):
                 drawn = [cards.pop() for _ in range((hand & group).bit_count())]
                 hands[seat] = hand & ~group | sum(map(bit, drawn))
+            # With buried cards there has been no reshuffle, so there is just one group.
+            state["pile"][: self._buried] = [cards.pop() for _ in range(self._buried)]
             state["stock"][: len(cards)] = cards  # only the newest group has cards to spare
         state["hands"] = hands
         return game
@@ -80,8 +97,6 @@ class Rebuilt:
         melded, table = bitboard(start.melded), start.table()
         state["sets"], state["run_lows"], state["run_highs"], _ = table
         state["runs"] = melded & ~table.sets
-        state["pile_size"] = len(start.pile)
-        state["pile"][: len(start.pile)] = [card_id(card) for card in start.pile]
         state["taken"] = taken
         state["shown"][mover] = taken & ~melded
 
@@ -90,6 +105,9 @@ class Rebuilt:
         for seat, size in enumerate(start.hand_sizes):
             shown = int(state["shown"][seat])
             state["hands"][seat] = shown | sum(bit(unseen.pop()) for _ in range(size - bool(shown)))
+        pile = [unseen.pop() for _ in range(start.buried)] + [*map(card_id, start.pile)]
+        state["pile_size"] = len(pile)
+        state["pile"][: len(pile)] = pile
         state["stock_size"] = len(unseen)
         state["stock"][: len(unseen)] = unseen
 
@@ -107,7 +125,7 @@ class Rebuilt:
         final_hands = claims["last_round"].hands if over else ()
         forfeited = over and claims["last_round"].ending == "forfeit"
         for index, event in enumerate(history):
-            with about(_event_name(index, event)):
+            with about(event_name(index, event)):
                 if index == len(history) - 1 and not forfeited:
                     self._reveal_hands(final_hands)  # the last move scores them
                 self._play(index, event)
@@ -122,6 +140,10 @@ class Rebuilt:
             )
         with about("hand"):
             self._reveal(claims["seat"], claims["hand"])
+        for seat, cards in enumerate(claims.get("shown", ())):
+            with about("shown"):
+                self._reveal(seat, cards)
+            game._state["shown"][seat] |= bitboard(cards)
 
     def _play(self, index: int, event: Event) -> None:
         game = self.game
@@ -142,6 +164,9 @@ class Rebuilt:
         if len(game._events()) <= index:
             raise RummyError("the stock was not empty at the start of a turn")
         seen = game._events()[index]
+        if seen.passed and game._state["pile_size"] <= self._buried:
+            game._state["passed"][seen.seat, card_id(seen.passed)] = 0  # only a stand-in
+            seen = game._events()[index] = Event(seen.seat, seen.move)
         if event not in (seen, Event(seen.seat, seen.move, seen.cards)):
             raise RummyError(f"the table gives {seen} instead")
 
@@ -163,7 +188,8 @@ class Rebuilt:
                     raise RummyError(f"seat {seat} cannot hold {CARD_NAMES[card]}: {cause}")
                 swap = wanted | bit(stand_ins[0])
                 hands[hands & swap != 0] ^= swap
-                state["stock"][state["stock"] == card] = stand_ins[0]
+                for cards in (state["stock"], state["pile"][: self._buried]):
+                    cards[cards == card] = stand_ins[0]
             self._groups = [group & ~wanted for group in self._groups]
 
 
@@ -173,6 +199,8 @@ def _opening(claims: dict[str, Any]) -> tuple[Position, int]:
     position = Position(
         claims["rules"], [*claims["hand_sizes"]], [*claims["melds"]], [*claims["discard_pile"]]
     )
+    unaccounted = position.stock_size - claims.get("stock_size", position.stock_size)
+    position.buried = claims["buried"] or max(unaccounted, 0)
     _check_cards(position, hand)
     if len(hand) != position.hand_sizes[seat]:
         raise RummyError(
@@ -182,9 +210,12 @@ def _opening(claims: dict[str, Any]) -> tuple[Position, int]:
     position.check_counts(claims["phase"])
     if claims["phase"] == "over" and "last_round" not in claims:
         raise RummyError("the view of a game that is over needs last_round")
+    with about("shown"):
+        _check_shown(claims, position)
 
+    check_no_gaps(claims)
     for index, event in reversed(list(enumerate(history))):
-        with about(_event_name(index, event)):
+        with about(event_name(index, event)):
             position.undo(event)
     mover = history[0].seat if history else _mover(claims, position)
     if mover is None:
@@ -219,6 +250,18 @@ def _check_cards(position: Position, hand: Iterable[str]) -> None:
     check_no_card_twice([("the hand", hand), *melds, ("the discard pile", position.pile)])
 
 
+def _check_shown(claims: dict[str, Any], position: Position) -> None:
+    shown = dict(enumerate(claims.get("shown", ())))
+    if missing := set(shown.pop(claims["seat"], ())) - set(claims["hand"]):
+        raise RummyError(f"{min(missing)} is not in the hand")
+    for seat, cards in shown.items():
+        if len(cards) > position.hand_sizes[seat]:
+            raise RummyError(f"{len(cards)} cards are more than seat {seat} holds")
+    others = [(f"seat {seat}'s hand", cards) for seat, cards in shown.items()]
+    table = [("the melds", position.melded), ("the discard pile", position.pile)]
+    check_no_card_twice([("the hand", claims["hand"]), *table, *others])
+
+
 def _check_taken(position: Position, taken: str) -> None:
     if not position.surplus:
         raise RummyError("no card has been drawn yet this turn")
@@ -233,7 +276,10 @@ def _opening_turn(claims: dict[str, Any], earliest: int) -> int:
     if claims["phase"] == "over" and claims["last_round"].ending != "forfeit":
         history = history[:-1]  # a round's last discard starts no new turn
     elapsed = sum(event.move.startswith("discard") for event in history)
-    turn: int = claims.get("turn", earliest + elapsed)
+    # A turn that took from the pile left it no deeper, so the table does not tell of it.
+    told = {claims.get("taken"), *(card for event in history for card in event.cards)}
+    untold = sum(card not in told for cards in claims.get("shown", ()) for card in cards)
+    turn: int = claims.get("turn", earliest + elapsed + untold)
     if turn < earliest + elapsed:
         raise RummyError(f"turn is {turn}, but this position takes {earliest + elapsed} to reach")
     if turn > claims["rules"].max_turns:
@@ -254,13 +300,13 @@ def _round(claims: dict[str, Any]) -> int:
     return number
 
 
-def _event_name(index: int, event: Event) -> str:
-    return f"history: event {index + 1} ({event.move})"
-
-
 def _check_agreement(claims: dict[str, Any], facts: dict[str, Any]) -> None:
     for name, claim in claims.items():
+        if name in ("history", "shown", "buried"):
+            continue  # the replay has held the game to these
         fact = facts[name]
+        if name == "discard_pile":
+            fact = fact[len(fact) - len(claim) :]  # the history may have named buried cards
         if name == "melds":
             claim, fact = sorted(claim), sorted(fact)
         if name == "last_round" and claim != fact:
@@ -269,7 +315,7 @@ def _check_agreement(claims: dict[str, Any], facts: dict[str, Any]) -> None:
         if name == "legal_moves" and claim != fact:
             move = min(set(claim) ^ set(fact), default="a move given twice")
             raise RummyError(f"legal_moves is wrong about {move!r}: it may be left out")
-        if name != "history" and claim != fact:
+        if claim != fact:
             raise RummyError(
                 f"{name} is {brief(claim)}, but the rest of the view gives {brief(fact)}"
             )

@@ -8,7 +8,7 @@ from PIL import Image
 from rummy_env._support.arrays import Array
 from rummy_env.events import Cards
 from rummy_env.rendering import captions, sprites
-from rummy_env.rendering.hands import open_hands
+from rummy_env.rendering.arguments import check_view, open_hands
 from rummy_env.view import View
 
 WIDTH, HEIGHT = 1120, 704  # video encoders want multiples of 16
@@ -31,6 +31,7 @@ _SEATS = {
 
 def render_picture(view: View, *, hands: Sequence[Cards] | None = None) -> Array:
     """The table as the view's seat sees it, in RGB. `hands` turns every hand face up."""
+    check_view(view)
     canvas, names = _Canvas(), captions.agent_names(view.num_players)
     canvas.write(_MARGIN, 28, captions.heading(view), _DIM, align="left")
     canvas.write(WIDTH // 2, 28, captions.status(view, names), _GOLD, size=20)
@@ -80,7 +81,8 @@ def _draw_seat(canvas: _Canvas, view: View, seat: int, name: str, hand: Cards | 
 
 
 def _draw_piles(canvas: _Canvas, view: View) -> None:
-    top, pile = _MIDDLE - sprites.CARD_HEIGHT // 2 - 16, view.discard_pile
+    top = _MIDDLE - sprites.CARD_HEIGHT // 2 - 16
+    pile = [*[None] * view.buried, *view.discard_pile]
     stock = [None] * min(view.stock_size, 3)
     for label, count, cards, centre, step in (
         ("stock", view.stock_size, stock, 82, 3),

@@ -3,9 +3,10 @@
 import textwrap
 from collections.abc import Sequence
 
+from rummy_env.card_reading import FACE_DOWN
 from rummy_env.events import Cards
 from rummy_env.rendering import captions
-from rummy_env.rendering.hands import open_hands
+from rummy_env.rendering.arguments import by_seat, check_view, open_hands
 from rummy_env.view import View
 
 _WIDTH = 79
@@ -17,10 +18,11 @@ def render_text(
     view: View, *, hands: Sequence[Cards] | None = None, names: Sequence[str] | None = None
 ) -> str:
     """The table as the view's seat sees it. `hands` turns every hand face up."""
-    names = names or captions.agent_names(view.num_players)
+    check_view(view)
+    names = [*map(str, by_seat("names", names or captions.agent_names(view.num_players), view))]
     melds = " ".join(f"[{_GLUE.join(meld)}]" for meld in view.melds)
-    pile = list(view.discard_pile)
-    if pile:
+    pile = [FACE_DOWN] * view.buried + list(view.discard_pile)
+    if view.discard_pile:
         pile[-1] = f"({pile[-1]})"
     last = captions.last_move(view, names)
     lines = [
@@ -44,7 +46,7 @@ def _seats(view: View, hands: Sequence[Cards | None], names: Sequence[str]) -> l
     return [
         f"{'>' if seat == view.to_move else ' '} {names[seat]:{name_width}}  "
         f"score {view.scores[seat]:{score_width}}  "
-        + (" ".join(["##"] * view.hand_sizes[seat] if hand is None else hand) or "out")
+        + (" ".join([FACE_DOWN] * view.hand_sizes[seat] if hand is None else hand) or "out")
         for seat, hand in enumerate(hands)
     ]
 

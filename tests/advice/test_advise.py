@@ -86,6 +86,7 @@ def test_a_users_bot_is_asked_and_held_to_the_rules(position):
         ({"melds": [["3S", "4S", "6S"]]}, "3S 4S 6S is not a meld"),
         ({"hand_sizes": [10, 8]}, "hand has 11 cards"),
         ({"phase": "draw"}, "before a draw"),
+        ({"history": [{"seat": 1, "move": "take QD"}]}, "stops before seat 1's discard"),
         ({"hand": None}, "lacks hand"),
         ({"discards": []}, "did you mean 'discard_pile'"),
     ],

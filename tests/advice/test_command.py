@@ -24,7 +24,7 @@ def test_a_file_and_standard_input_give_what_python_does(rummy_advise, bot, posi
     path = tmp_path / "position.json"
     path.write_text(json.dumps(position), "utf-16")
     expected = advise(position, bot).to_dict()
-    assert list(expected) == ["format", "bot", "moves", "value", "goal"]
+    assert list(expected) == ["format", "bot", "moves", "value", "goal", "assumed"]
     assert list(expected["moves"][0]) == ["move", "probability"]
     assert json.loads(rummy_advise(path, "--json").stdout) == expected
     assert json.loads(rummy_advise("-", "--json", input=path.read_bytes()).stdout) == expected
@@ -60,6 +60,7 @@ def test_a_stream_answers_every_line_and_outlives_bad_ones(rummy_advise, bot, po
         "nonsense": "line 2 is not valid JSON",
         "": "line 3 is empty",
         "x" * 2_500_000: "line 4 is larger than the limit",
+        '{"上": 1}': "unknown view key '上'",  # in UTF-16 it holds the byte that ends a line
         "[" * 9000: "nested too deeply",
         json.dumps(position | {"discard_pile": ["4H"]}): "4H is in two places",
         json.dumps(position | {"rules": "configs/rules/match.toml"}): "unknown rules",

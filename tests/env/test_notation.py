@@ -1,28 +1,14 @@
-"""Cards and moves as people write them."""
+"""Moves as people write them."""
 
 import pytest
 
 from rummy_env import (
     ACTION_NAMES,
-    CARD_NAMES,
     NUM_ACTIONS,
     MalformedMoveError,
-    RummyError,
     action_id,
     action_name,
-    card_id,
 )
-
-
-@pytest.mark.parametrize("name", ["TD", "td", "10D", "10d", "10♦", "t♢", " 10 ♦\ufe0f "])
-def test_a_card_in_any_spelling(name):
-    assert CARD_NAMES[card_id(name)] == "TD"
-
-
-@pytest.mark.parametrize("name", ["", "1D", "11D", "D7", "7", "7HH", "joker", 7, None, ["7H"]])
-def test_what_is_no_card(name):
-    with pytest.raises(RummyError, match="is not a card: write a rank"):
-        card_id(name)
 
 
 def test_every_action_has_one_name_that_reads_back():
@@ -39,6 +25,25 @@ def test_every_action_has_one_name_that_reads_back():
         ("meld 9s 9c 9d", "meld 9C 9D 9S"),
         ("layoff 10h High", "layoff TH high"),
         ("discard 10 ♦", "discard TD"),
+        ("discard the queen of spades", "discard QS"),
+        ("discard, S4", "discard 4S"),
+        ("meld [4H 5H 6H]", "meld 4H 5H 6H"),
+        ("meld 4♥5♥6♥", "meld 4H 5H 6H"),
+        ("meld 4h-7h", "meld 4H 5H 6H 7H"),
+        ("meld 4 to 6 of hearts", "meld 4H 5H 6H"),
+        ("meld qs-as", "meld QS KS AS"),
+        ("meld as-3s", "meld AS 2S 3S"),
+        ("meld 9cds", "meld 9C 9D 9S"),
+        ("lay off seven of hearts, low", "layoff 7H low"),
+        ("lay-off H7 set", "layoff 7H set"),
+        ("draw from the discard pile", "draw discard"),
+        ("take", "draw discard"),
+        ("draw discard (7H)", "draw discard"),
+        ("took KD.", "draw discard"),
+        ("drew a card from the stock.", "draw stock"),
+        ("drew 7S from the stock.", "draw stock"),
+        ("melded 4H 5H 6H.", "meld 4H 5H 6H"),
+        ("discarded KS.", "discard KS"),
     ],
 )
 def test_a_move_in_any_spelling(typed, name):
@@ -56,6 +61,8 @@ def test_a_move_in_any_spelling(typed, name):
         ("discard KS KD", "name one card"),
         ("discard XS", "'XS' is not a card"),
         ("layoff 7H", "set, high or low"),
+        ("layoff seven of hearts", "set, high or low"),
+        ("draw stock discard", "'draw stock' or 'draw discard'"),
         ("layoff 7H hihg", "did you mean 'high'"),
         ("meld 4H 5H", "a meld is 3 or 4"),
         ("meld 9C 9C 9D", "a meld is 3 or 4"),

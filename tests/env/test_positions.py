@@ -18,6 +18,7 @@ POSITION = {
     "melds": [["4H", "5H", "6H"], ["9C", "9D", "9H"]],
     "discard_pile": ["3S", "KD"],
 }
+DRAW = {"seat": 0, "move": "draw stock"}
 MELD = POSITION["melds"][0]
 
 
@@ -57,6 +58,20 @@ def test_an_untidy_position_reads_the_same():
     assert View.from_dict(untidy) == View.from_dict(POSITION)
 
 
+@pytest.mark.parametrize(
+    "melds",
+    [
+        "[4H 5H 6H]  [9C 9D 9H]",
+        "4H 5H 6H, 9C 9D 9H",
+        "4h, 5h, 6h; 9c, 9d, 9h",
+        "4h-6h / 9♣9♦9♥",
+        "4, 5, 6 of hearts\n9 of clubs, diamonds and hearts",
+    ],
+)
+def test_all_the_melds_in_one_string(melds):
+    assert View.from_dict(POSITION | {"melds": melds}) == View.from_dict(POSITION)
+
+
 def test_whole_numbers_may_be_written_with_a_point():
     view = finished(HOUSE, 3, seed=1).view(1)
     assert View.from_dict(json.loads(json.dumps(view.to_dict()), parse_int=float)) == view
@@ -92,10 +107,22 @@ def test_whole_numbers_may_be_written_with_a_point():
         ({"turn": 1}, "turn is 1, but this position takes"),
         ({"winner": 0}, "winner is 0"),
         ({"legal_moves": ["draw stock"]}, "legal_moves is wrong"),
-        ({"history": [{"seat": 1, "move": "discard 3S"}]}, "KD lies there"),
+        ({"history": [{"seat": 1, "move": "discard 3S"}, DRAW]}, "KD lies there"),
         ({"history": [{"seat": 0, "move": "meld 2S 2D 2H"}]}, "do not show it"),
         ({"history": [{"seat": 0, "move": "draw discard"}]}, "needs the card that was taken"),
         ({"history": [{"seat": 0, "move": "draw discard", "cards": ["2D"]}]}, "cannot hold"),
+        ({"history": [{"seat": 1, "move": "take QH"}], "to_move": 0}, "before seat 1's discard"),
+        ({"history": [{"seat": 1, "move": "discard KD"}]}, "incomplete: .* before seat 0's draw"),
+        ({"history": [{"seat": 1, "move": "take QH"}, DRAW]}, "seat 1's discard is missing"),
+        ({"history": [DRAW, DRAW]}, "event 2 .*: seat 0's discard is missing before it"),
+        ({"history": [{"move": "draw stock"}]}, "lacks seat"),
+        ({"shown": ["", "7H"]}, "7H is in two places: the hand and seat 1's hand"),
+        ({"shown": ["QH", ""]}, "QH is not in the hand"),
+        ({"shown": ["", "2345678S JS"], "discard_pile": "KD"}, "8 cards are more than seat 1"),
+        ({"discard_pile": "## KD", "stock_size": 20}, "stock_size is 20, but .* gives 29"),
+        ({"discard_pile": "KD ##"}, "only the buried cards"),
+        ({"discard_pile": "(KD) 3S"}, "the top card, which comes last"),
+        ({"melds": "4H 5H 6H 9C 9D 9H"}, "put ; between melds"),
         ({"hand": None}, "lacks hand"),
         ({"hands": []}, "did you mean 'hand'"),
         ({"format": 2}, "upgrade rummy-env"),

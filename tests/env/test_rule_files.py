@@ -1,10 +1,13 @@
 """Rules from presets, fields and files."""
 
 import itertools
+import subprocess
+import sys
 
 import pytest
 
 from rummy_env import PRESETS, Rules, RummyError
+from rummy_env._support.files import decode_text
 
 HOUSE_FILE = (
     '# Règles\nformat = 1\npreset = "match"\nrediscard = true  # ours\ntarget_score = 250\n'
@@ -42,6 +45,33 @@ def test_the_presets():
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, data):
     path = saved(tmp_path, data)
     assert Rules.load(path) == Rules.load(str(path)) == HOUSE_RULES
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+)
+def test_the_shortest_files_are_decoded_exactly(encoding):
+    comments = ["", "# é\n", "# £5\n", "# “Ã” €\n", "# ♠♥\n", "#規則\n", "# туз\n", "# 🃏\n"]
+    bodies = [
+        "",
+        "x",
+        "{}",
+        "a=1",
+        'out = "runs/é"\n',
+        '{"hand": "4♥5♥ 🂡"}',
+        '<?xml encoding="koi8-r"?>',
+    ]
+    for text in map("".join, itertools.product(comments, bodies)):
+        if text.encode(encoding, "ignore").decode(encoding) == text:
+            assert decode_text(text.encode(encoding), "it") == text
+
+
+def test_importing_and_playing_load_no_library_for_reading():
+    program = (
+        "import sys, rummy_env; game = rummy_env.Game('match'); game.step('draw stock');"
+        "game.view(0).to_dict(); print({'bs4', 'pydantic'} & sys.modules.keys())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from rich.console import Console
 from rummy_app.table import thinking
 from rummy_app.table.terminal.session import Session
 from rummy_env import Game, Rules
+from tests.env.playing import deal
 from tests.table.client import cards_named
 from tests.table.deals import DEAD_HAND, one_turn_win, two_turn_win
 from tests.table.serving import rule_lineup
@@ -39,9 +40,12 @@ def test_a_round_in_notation(typed):
     ("line", "reason"),
     [
         ("drow stock", "is not a move or a command"),
-        ("draw", "write 'draw stock' or 'draw discard'"),
+        ("draw stock discard", "write 'draw stock' or 'draw discard'"),
         ("discard 1X", "'1X' is not a card"),
         ("discard 4H", "a turn begins with a draw"),
+        ("4h", "a turn begins with a draw"),
+        ("take KD", "cannot take KD: 7H is on top"),
+        ("meld 9", "draw a card first"),
         ("auto", "draw a card first"),
         ("undo", "nothing to undo"),
         ("[/bold]", "'[/bold]' is not a move"),
@@ -51,6 +55,38 @@ def test_a_mistake_asks_again(typed, line, reason):
     screen = typed(one_turn_win(), line, "", "draw discard", "auto")
     assert reason in screen
     assert screen.endswith("You win!\n")
+
+
+def test_a_round_in_short_moves(typed):
+    screen = typed(one_turn_win(), "t", "meld 4h-6h", "l 7h", "meld 9cds", "lay off 9h", "m 3")
+    assert "You melded 2S 3S 4S." in screen
+    assert screen.endswith("You win!\n")
+
+
+@pytest.mark.parametrize("discard", ["2s", "two of spades", "S2", "d 2s", "2♠"])
+@pytest.mark.parametrize("draw", ["d", "Draw"])
+def test_a_letter_draws_and_a_card_discards(typed, draw, discard):
+    screen = typed(two_turn_win(), draw, discard)
+    assert "You drew 7S from the stock." in screen
+    assert "You discarded 2S." in screen
+
+
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        ("meld 9", "You melded 9C 9D 9S."),
+        ("meld nines", "You melded 9C 9D 9S."),
+        ("meld 7c", "You melded 7C 8C 9C."),
+        ("meld 9c", "could be meld 9C 9D 9S, or meld 7C 8C 9C"),
+        ("meld 4", "could be meld 3H 4H 5H, or meld 4H 5H 6H, or meld 3H 4H 5H 6H"),
+        ("meld k", "nothing that you can lay down fits 'meld k'"),
+        ("layoff 9c", "nothing that you can lay down fits"),
+    ],
+)
+def test_a_short_meld_is_played_only_if_just_one_fits(typed, line, answer):
+    screen = typed(deal("9C 9D 9S 7C 8C 3H 4H 5H 6H KS", "", up="QD"), "t", line)
+    assert answer in screen
+    assert ("You melded" in screen) == answer.startswith("You")
 
 
 def test_hint_undo_and_looking_around(typed):

@@ -21,7 +21,7 @@ from rummy_env import (
     observation_from_view,
 )
 from rummy_env._support.arrays import Array
-from rummy_env._support.files import read_text
+from rummy_env._support.files import lower_keys, read_text
 from rummy_env._support.json_input import parse_json
 
 ADVICE_FORMAT = 1
@@ -45,10 +45,13 @@ class Advice:
     """The bot's estimate of the seat's chance of winning. Only a learned bot has one."""
     goal: str
     """What is to be won: the `round`, or the `match` where the rules set a target."""
+    assumed: tuple[str, ...] = dataclasses.field(default=(), compare=False)
+    """What the position left open and was taken to be, in sentences for the user."""
 
     def to_dict(self) -> dict[str, Any]:
         moves = [dataclasses.asdict(move) for move in self.moves]
-        return {"format": ADVICE_FORMAT, **vars(self), "moves": moves}
+        values = {"format": ADVICE_FORMAT, **vars(self), "moves": moves}
+        return values | {"assumed": list(self.assumed)}
 
 
 def advise(view: ViewLike, bot: BotLike = "expert") -> Advice:
@@ -70,6 +73,8 @@ class Adviser:
         self._seated = SeatedBot(player if hasattr(player, "act_batch") else bot, seed=0)
 
     def advise(self, view: ViewLike) -> Advice:
+        if isinstance(view, str | os.PathLike):
+            view = parse_json(read_text(view), str(view))
         known = _movers_view(view)
         batch = {key: row[None] for key, row in observation_from_view(known).items()}
         if self._learned is None:
@@ -79,7 +84,7 @@ class Adviser:
             (probabilities,), values = self._learned.predict(batch)
             value = float(values[0])
         moves = _ranked(probabilities, batch["action_mask"][0])
-        return Advice(self._name, moves, value, goal_of(known.rules))
+        return Advice(self._name, moves, value, goal_of(known.rules), _assumed(view, known))
 
     def _move(self, batch: Observation) -> Array:
         only = np.zeros(1, np.int64)
@@ -90,14 +95,23 @@ class Adviser:
 
 
 def _movers_view(given: Any) -> View:
-    if isinstance(given, str | os.PathLike):
-        given = parse_json(read_text(given), str(given))
     view = View.from_dict(given)
     if view.to_move is None:
         raise RummyError("the game is over, so there is no move to advise")
     if view.to_move != view.seat:
         raise RummyError(f"seat {view.to_move} is to move, but this is seat {view.seat}'s view")
     return view
+
+
+def _assumed(given: Any, view: View) -> tuple[str, ...]:
+    """Someone who names just the top discard and not the stock's size gets a stock too large."""
+    if isinstance(given, View) or view.buried or lower_keys(given).get("stock_size") is not None:
+        return ()
+    pile = f"just {' '.join(view.discard_pile)}" if view.discard_pile else "nothing"
+    return (
+        f"The discard pile holds {pile}, which leaves {view.stock_size} cards in the stock. "
+        "If more are buried, give the stock's size (--stock, or stock_size).",
+    )
 
 
 def _ranked(probabilities: Array, mask: Array) -> tuple[RankedMove, ...]:

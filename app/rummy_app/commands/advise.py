@@ -1,7 +1,8 @@
 """`rummy advise`."""
 
-import codecs
 import contextlib
+import dataclasses
+import io
 import json
 import sys
 from collections.abc import Iterator
@@ -14,10 +15,13 @@ from rummy_app.commands.options import BOT_FORMS, JsonOption
 
 if TYPE_CHECKING:
     from rummy_agents import Advice
-    from rummy_env import View
 
 _STANDARD_INPUT = "-"
-_LITTLE_ENDIAN_STARTS = (codecs.BOM_UTF16_LE, b"{\0")
+_KEEP_BYTES = "surrogateescape"
+
+
+def _flag(name: str, metavar: str, text: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=text, rich_help_panel="A position with no file")
 
 
 def advise(
@@ -29,19 +33,68 @@ def advise(
     stream: Annotated[
         bool, typer.Option("--stream", help="Answer each line of JSON with a line of JSON.")
     ] = False,
+    hand: Annotated[str | None, _flag("--hand", "CARDS", "Your cards.")] = None,
+    pile: Annotated[
+        str | None, _flag("--pile", "CARDS", "The top discard, or the pile from bottom to top.")
+    ] = None,
+    stock: Annotated[
+        int | None, _flag("--stock", "N", "Cards in the stock, if --pile is not the whole pile.")
+    ] = None,
+    melds: Annotated[
+        list[str] | None, _flag("--melds", "MELDS", "The table's melds: '3S 4S 5S; 9C 9D 9H'.")
+    ] = None,
+    sizes: Annotated[
+        str | None, _flag("--sizes", "N,N", "Cards in each hand in order of play, yours first.")
+    ] = None,
+    players: Annotated[
+        int | None, _flag("--players", "N", "Seats at the table: 2 unless this or --sizes says.")
+    ] = None,
+    they_took: Annotated[
+        list[str] | None,
+        _flag("--they-took", "CARDS", "What the next seat took from the pile; 2:QD for seat 2."),
+    ] = None,
+    taken: Annotated[
+        str | None, _flag("--taken", "CARD", "The card that you took from the pile this turn.")
+    ] = None,
+    phase: Annotated[
+        str | None, _flag("--phase", "draw|play", "Before or after your draw, if it is unclear.")
+    ] = None,
+    scores: Annotated[str | None, _flag("--scores", "N,N", "Each score, yours first.")] = None,
+    rules: Annotated[
+        str | None, _flag("--rules", "RULES", "basic, which is the default, match or a TOML file.")
+    ] = None,
 ) -> None:
     """Rank the legal moves of a position, as a bot sees them."""
-    import rummy_agents
-    from rummy_env._support.files import MAX_TEXT_BYTES
+    from rummy_agents.coach.advice import Adviser
+    from rummy_app.commands.described_position import PositionFlags
+    from rummy_env import RummyError
 
-    with _opened(file) as source:
-        if stream:
+    flags = PositionFlags(
+        hand=hand,
+        pile=pile,
+        melds=melds or None,
+        sizes=sizes,
+        players=players,
+        stock=stock,
+        they_took=they_took or None,
+        taken=taken,
+        phase=phase,
+        scores=scores,
+        rules=rules,
+    )
+    if flags != PositionFlags():
+        if stream or file != _STANDARD_INPUT:
+            raise RummyError("give the position either as JSON or by --hand and its like, not both")
+        position, assumed = flags.position()
+    elif stream:
+        with _opened(file) as source:
             _answer_lines(source, bot)
-            return
-        name = "standard input" if file == _STANDARD_INPUT else file
-        view = _view_in(source.read(MAX_TEXT_BYTES + 1), name)
+        return
+    else:
+        position, assumed = _read_position(file), []
     with _prints_set_aside():
-        advice = rummy_agents.advise(view, bot)
+        advice = Adviser(bot).advise(position)
+    advice = dataclasses.replace(advice, assumed=(*advice.assumed, *assumed))
     if as_json:
         print(json.dumps(advice.to_dict(), indent=2))
     else:
@@ -59,12 +112,24 @@ def _opened(file: str) -> contextlib.AbstractContextManager[BinaryIO]:
         raise RummyError(f"cannot read {file}: {error.strerror}") from error
 
 
-def _view_in(data: bytes, source: str) -> "View":
-    from rummy_env import View
+def _read_position(file: str) -> Any:
+    from rummy_env._support.files import MAX_TEXT_BYTES
+
+    with _opened(file) as source:
+        data = source.read(MAX_TEXT_BYTES + 1)
+    return _position_in(data, "standard input" if file == _STANDARD_INPUT else file)
+
+
+def _position_in(data: bytes, source: str) -> Any:
+    from rummy_env import RummyError
+    from rummy_env._support.checks import brief
     from rummy_env._support.files import decode_text
     from rummy_env._support.json_input import parse_json
 
-    return View.from_dict(parse_json(decode_text(data, source), source))
+    values = parse_json(decode_text(data, source), source)
+    if not isinstance(values, dict):  # the adviser would take a string for a file to open
+        raise RummyError(f"expected the view's keys and their values, not {brief(values)}")
+    return values
 
 
 def _prints_set_aside() -> contextlib.AbstractContextManager[object]:
@@ -82,28 +147,27 @@ def _answer_lines(source: BinaryIO, bot: str) -> None:
         answer: dict[str, Any]
         try:
             with _prints_set_aside():
-                answer = adviser.advise(_view_in(line, f"line {number}")).to_dict()
+                answer = adviser.advise(_position_in(line, f"line {number}")).to_dict()
         except RummyError as error:
             answer = {"format": ADVICE_FORMAT, "error": str(error)}
         print(json.dumps(answer), flush=True)
 
 
-def _read_lines(stream: BinaryIO) -> Iterator[bytes]:
+def _read_lines(stream: Any) -> Iterator[bytes]:
     """Each line as soon as it arrives. One past the size limit is cut off there, and stays past."""
+    from rummy_env import RummyError
     from rummy_env._support.files import MAX_TEXT_BYTES
 
-    piece = stream.readline(MAX_TEXT_BYTES + 2)
-    # In little-endian UTF-16 a line's last byte comes after the one that means "new line".
-    trailing = int(piece.startswith(_LITTLE_ENDIAN_STARTS))
-    while piece:
-        if len(piece) > MAX_TEXT_BYTES:
-            yield piece
-            while piece and not piece.endswith(b"\n"):
-                piece = stream.readline(MAX_TEXT_BYTES)
-            stream.read(trailing)
-        else:
-            yield piece + stream.read(trailing)
-        piece = stream.readline(MAX_TEXT_BYTES + 2)
+    buffered = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
+    # The encoding decides where lines end. Stray bytes pass through, for `decode_text` to judge.
+    text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)), _KEEP_BYTES, "\n")
+    try:
+        while line := text.readline(MAX_TEXT_BYTES + 1):
+            yield line.encode("utf-8", _KEEP_BYTES)
+            while line and not line.endswith("\n"):
+                line = text.readline(MAX_TEXT_BYTES)
+    except UnicodeError:
+        raise RummyError(f"the stream began as {text.encoding}, and is that no longer") from None
 
 
 def _show(advice: "Advice") -> None:
@@ -120,3 +184,5 @@ def _show(advice: "Advice") -> None:
     console.print(Text(f"{advice.bot} plays: {advice.moves[0].move}", "bold"), table)
     if advice.value is not None:
         console.print(Text(f"Chance of winning the {advice.goal}: {advice.value:.0%}"))
+    for sentence in advice.assumed:
+        console.print(Text(f"Assumed: {sentence}", "yellow"))

@@ -11,10 +11,11 @@ from rummy_app.table.rulebook import rulebook
 from rummy_env import MOVES, Event, RoundResult, Rules, View, action_id
 
 COMMANDS = {
-    "draw stock, draw discard": "Begin your turn",
-    "meld 4H 5H 6H": "Lay down a run or a set",
-    "layoff 7H high": "Add to a meld: high or low on a run, or set",
-    "discard KS": "End your turn",
+    "d, draw stock": "Begin your turn with a card from the stock",
+    "t, draw discard": "Or take the top discard",
+    "meld 4H 5H 6H": "Lay down a run or a set: meld 4h-6h or meld 9 will do",
+    "layoff 7H high": "Add to a meld: say high, low or set if it fits in two places",
+    "KS, discard KS": "End your turn",
     "auto": "Lay down all that you can",
     "hint": "Ask the strongest bot",
     "undo": "Take back this turn's melds, lay-offs and taken discard",

@@ -10,14 +10,14 @@ from rummy_app.table import rulebook
 from rummy_app.table.lineup import STAND_IN, BotPlayer, Lineup, told_apart
 from rummy_app.table.table import Table
 from rummy_app.table.terminal import display
+from rummy_app.table.terminal.short_moves import typed_action
 from rummy_app.table.thinking import BotError
-from rummy_env import Game, MalformedMoveError, RummyError, action_name, card_id
-from rummy_env._support.checks import brief
+from rummy_env import Game, RummyError, action_name, card_id
 from rummy_env.cards import RANK_LETTERS
 
 SEAT = 0
 
-_PROMPTS = {"draw": "draw stock, draw discard", "play": "meld, layoff, discard, auto"}
+_PROMPTS = {"draw": "d to draw, t to take", "play": "a card to discard, meld, layoff, auto"}
 
 
 class Session:
@@ -76,13 +76,10 @@ class Session:
                 self._say(str(error), "yellow")
 
     def _obey(self, line: str) -> None:
-        word = next(iter(line.replace(",", " ").lower().split()), None)
-        if word in ("draw", "meld", "layoff", "discard"):
-            self._table.play(SEAT, line)
-        elif line.lower() in self._commands:
+        if line.lower() in self._commands:
             self._commands[line.lower()]()
         elif line:
-            raise MalformedMoveError(f"{brief(line)} is not a move or a command: help lists them")
+            self._table.play(SEAT, typed_action(line, self._table.view(SEAT)))
 
     def _bot_moves(self, seat: int) -> None:
         try:

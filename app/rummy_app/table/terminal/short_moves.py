@@ -1,0 +1,59 @@
+"""What someone types at the terminal as a move, made whole from the moves that are legal."""
+
+import contextlib
+
+from rummy_env import MOVES, IllegalMoveError, MalformedMoveError, Move, RummyError, View, action_id
+from rummy_env._support.checks import brief
+from rummy_env.card_reading import rank_named, read_cards
+from rummy_env.moves import action_of, read_move, split_verb
+
+_VERBS = ("draw", "take", "meld", "layoff", "discard")
+_LETTERS = {"t": "take", "m": "meld", "l": "layoff", "lay": "layoff"}
+
+
+def typed_action(line: str, view: View) -> int:
+    """The action that the line names. Whether a whole move is legal is for the game to say."""
+    verb, rest = _verb_and_rest(line, view)
+    if verb == "meld" and (rank := rank_named(rest)):
+        melds = [m for m in _legal(view, verb) if any(card[0] == rank for card in m.cards)]
+        sets = [meld for meld in melds if all(card[0] == rank for card in meld.cards)]
+        return _only(sets or melds, line, view)
+    text = "draw stock" if (verb, rest) == ("draw", "") else f"{verb} {rest}".strip()
+    move = read_move(text)
+    if (verb == "meld" and len(move.cards) < 3) or (verb == "layoff" and not move.place):
+        fitting = [legal for legal in _legal(view, verb) if {*move.cards} <= {*legal.cards}]
+        return _only(fitting, line, view)
+    action = action_of(move, text)
+    named_another = move.cards and move.cards != view.discard_pile[-1:]
+    if move.place == "discard" and named_another and view.phase == "draw":
+        raise IllegalMoveError(f"cannot take {move.cards[0]}: {view.discard_pile[-1]} is on top")
+    return action
+
+
+def _verb_and_rest(line: str, view: View) -> tuple[str, str]:
+    verb, rest = split_verb(line)
+    with contextlib.suppress(RummyError):
+        # "d 9" and "t h" could be cards, but a letter that stands apart is a verb.
+        if len(read_cards(line)) == 1 and line.lower().split()[0] not in ("d", "t"):
+            return "discard", line
+    if verb == "d":
+        verb = "discard" if rest and view.phase == "play" else "draw"
+    verb = _LETTERS.get(verb, verb)
+    if verb not in _VERBS:
+        raise MalformedMoveError(f"{brief(line)} is not a move or a command: help lists them")
+    return verb, rest
+
+
+def _legal(view: View, verb: str) -> list[Move]:
+    moves = (MOVES[action_id(name)] for name in view.legal_moves)
+    return [move for move in moves if move.verb == verb]
+
+
+def _only(moves: list[Move], line: str, view: View) -> int:
+    if len(moves) == 1:
+        return action_id(str(moves[0]))
+    if moves:
+        raise MalformedMoveError(f"{brief(line)} could be {', or '.join(map(str, moves))}")
+    if view.phase == "draw":
+        raise IllegalMoveError("draw a card first, from the stock or the discard pile")
+    raise IllegalMoveError(f"nothing that you can lay down fits {brief(line)}")
