@@ -28,10 +28,7 @@ def choose(observation: Row, mask: Row, number: int, style: Shared[int], seed: S
     position = read_info_state(observation)
     if not can_move(position, mask):
         return NO_MOVE
-    if seed == NO_SEED:
-        random = scramble(position.hand, position.unseen)
-    else:
-        random = scramble(seed, number)
+    random = scramble(position.hand, position.unseen) if seed == NO_SEED else scramble(seed, number)
     action = NO_MOVE if style == RANDOM else _by_rule(style, position, mask, random)
     # A caller's own mask may rule out what the bot would play.
     return action if action != NO_MOVE and mask[action] else _any_legal(mask, random)
