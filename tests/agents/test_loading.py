@@ -1,13 +1,15 @@
 """`load`, in all its forms."""
 
+import inspect
+
 import numpy as np
 import pytest
 
-from rummy_agents import DIFFICULTIES, RULE_BOTS, LearnedBot, bot_label, load
+from rummy_agents import DIFFICULTIES, RULE_BOTS, Bot, LearnedBot, bot_label, evaluate, load
 from rummy_agents.bots import loading
 from rummy_agents.bots.rule_bot import RuleBot
 from rummy_env import BatchEnv, RummyError
-from tests.agents.helpers import Diarist, untrained_bot_file
+from tests.agents.helpers import Diarist, first_legal, untrained_bot_file
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +75,49 @@ def test_a_factory_or_a_bot_may_be_given_as_itself():
     assert load(Diarist, seed=3).seed == 3
     bot = Diarist()
     assert load(bot) is bot
+
+
+class Forwarding:
+    def __init__(self, inner):
+        self.inner = inner
+
+    def __getattr__(self, name):
+        return getattr(self.inner, name)
+
+
+def test_a_bot_may_forward_through_getattr(monkeypatch):
+    def as_from_python_3_12(protocol, value):
+        if protocol is Bot:
+            return inspect.getattr_static(value, "act", None) is not None
+        return usual(protocol, value)
+
+    usual = type(Bot).__instancecheck__
+    monkeypatch.setattr(type(Bot), "__instancecheck__", as_from_python_3_12)
+    bot = Forwarding(load("guide"))
+    assert not isinstance(bot, Bot)
+    assert load(bot) is bot
+    assert load(lambda seed: bot) is bot
+
+
+class SelfCopying(Diarist):
+    def __deepcopy__(self, memo):
+        return SelfCopying()
+
+
+@pytest.mark.parametrize("kind", [Diarist, SelfCopying])
+def test_a_forwarding_bot_with_memory_is_copied_whole(kind):
+    bot = Forwarding(Forwarding(kind()))
+    twin = loading.factory_of(bot)(0)
+    assert [type(twin), type(twin.inner), type(twin.inner.inner)] == [Forwarding, Forwarding, kind]
+    assert evaluate([bot, "random"], deals=3).bots[0].win_rate > 0.5
+    assert bot.seen == []
+
+
+def test_a_wrappers_own_act_is_not_bypassed_by_a_forwarded_act_batch():
+    class Spoiled(Forwarding):
+        act = staticmethod(first_legal)
+
+    assert evaluate([Spoiled(load("holder")), "guide"], deals=5).bots[0].win_rate == 0
 
 
 @pytest.mark.parametrize("name", ["random", "mine.safetensors"])

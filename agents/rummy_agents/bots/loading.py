@@ -1,6 +1,5 @@
 """From the many ways of naming a bot to a bot."""
 
-import copy
 import functools
 import importlib
 import os
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import TypeAlias, TypeGuard
 
 from rummy_agents.bots.bot_file import RUN_BOT_NAME, BotFile
+from rummy_agents.bots.forwarding import copied, plays_batches
 from rummy_agents.bots.learned_bot import LearnedBot
 from rummy_agents.bots.protocol import Bot
 from rummy_agents.bots.rule_bot import RULE_BOTS, RuleBot
@@ -89,7 +89,8 @@ def bot_label(bot: BotLike) -> str:
 
 
 def _is_bot(bot: object) -> TypeGuard[Bot]:
-    return isinstance(bot, Bot) and not isinstance(bot, type)
+    # Not isinstance(bot, Bot), which from Python 3.12 overlooks what `__getattr__` supplies.
+    return getattr(bot, "act", None) is not None and not isinstance(bot, type)
 
 
 def _known_name(bot: object) -> str | None:
@@ -124,10 +125,10 @@ def _checked_call(factory: Factory, label: str, seed: int | None) -> Bot:
 
 
 def _shared_or_copied(bot: Bot, label: str, seed: int | None) -> Bot:
-    if hasattr(bot, "act_batch"):
+    if plays_batches(bot):
         return bot
     try:
-        return copy.deepcopy(bot)
+        return copied(bot, {})
     except Exception as error:
         raise RummyError(
             f"bot {label} cannot be copied for each seat ({error!r}): give a factory instead"

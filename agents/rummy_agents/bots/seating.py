@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from rummy_agents.bots.forwarding import plays_batches
 from rummy_agents.bots.loading import BotLike, bot_label, factory_of
 from rummy_agents.bots.protocol import Bot
 from rummy_env import NUM_ACTIONS, Observation, RummyError, action_name
@@ -28,7 +29,7 @@ class SeatedBot:
         """Start afresh, forgetting every game."""
         self._seeds = np.random.default_rng(checked_seed(seed))
         first = self._new_instance()
-        self._shared: Any = first if hasattr(first, "act_batch") else None
+        self._shared: Any = first if plays_batches(first) else None
         self._idle: list[Bot] = [first]
         self._playing: dict[tuple[int, int], Bot] = {}
 
