@@ -10,7 +10,7 @@ from matplotlib.colors import TwoSlopeNorm
 from matplotlib.figure import Figure
 
 from rummy_agents import Evaluation
-from rummy_app.reports import setting_name, with_margin
+from rummy_app.reports import rate_with_error, setting_name
 from rummy_env import RummyError
 from rummy_env._support.checks import one_of
 
@@ -48,7 +48,7 @@ def _draw(axes: Axes, evaluation: Evaluation) -> None:
         for x, score in enumerate(row):
             if score:
                 colour = "white" if abs(shade(score.win_rate) - 0.5) > 0.3 else "black"
-                text = with_margin(score).replace(" ", "\n")
+                text = rate_with_error(score).replace(" ", "\n")
                 axes.text(x, y, text, ha="center", va="center", color=colour, fontsize=9)
     rated = [f"{score.name} ({round(score.rating):+})" for score in evaluation.bots]
     axes.set_xticks(

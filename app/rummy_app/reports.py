@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from rummy_agents import Evaluation, Score
+from rummy_agents.arena.games import MAX_GAME_MOVES, MAX_ROUND_MOVES
 
 
 @contextlib.contextmanager
@@ -32,7 +33,7 @@ def interval(score: Score) -> str:
     return f"{100 * low:.1f} to {high:.1%}"
 
 
-def with_margin(score: Score) -> str:
+def rate_with_error(score: Score) -> str:
     """A win rate in percent, with the larger side of its interval."""
     low, high = score.win_rate_ci
     return (
@@ -63,26 +64,26 @@ def evaluation_tables(evaluation: Evaluation) -> Group:
     for score in evaluation.bots:
         summary.add_row(Text(score.name), *_score_cells(score), f"{round(score.rating):+}")
     if len(evaluation.bots) == 2:
-        return Group(summary)
+        return Group(summary, *_notes(evaluation.bots[:1]))
 
     names = [score.name for score in evaluation.bots]
     cross = new_table("% of games won by the row, against copies of the column", "", *names)
     for name, row in zip(names, evaluation.cross_table, strict=True):
-        cross.add_row(Text(name), *(with_margin(score) if score else "" for score in row))
-    return Group(summary, "", cross)
+        cross.add_row(Text(name), *(rate_with_error(score) if score else "" for score in row))
+    return Group(summary, *_notes(evaluation.bots), "", cross)
 
 
-def rivals_table(evaluations: Sequence[Evaluation]) -> Table:
+def rivals_table(evaluations: Sequence[Evaluation]) -> Group:
     """One bot's results against each of several others."""
     first = evaluations[0]
     title = f"{first.bots[0].name}: {setting_name(first)}, each deal from every seat"
     table = new_table(title, "Against", *_SCORE_HEADINGS)
     for own, rival in (evaluation.bots for evaluation in evaluations):
         table.add_row(Text(rival.name), *_score_cells(own))
-    return table
+    return Group(table, *_notes([evaluation.bots[1] for evaluation in evaluations]))
 
 
-_SCORE_HEADINGS = "Wins", "95% interval", "Pts/round", "Stalemates", "Games"
+_SCORE_HEADINGS = "Wins", "95% interval", "Points", "Margin", "Stalemates"
 
 
 def _score_cells(score: Score) -> tuple[str, ...]:
@@ -90,6 +91,25 @@ def _score_cells(score: Score) -> tuple[str, ...]:
         f"{score.win_rate:.1%}",
         interval(score),
         f"{score.points_per_round:.1f}",
+        _margin(score),
         f"{score.stalemate_rate:.1%}",
-        f"{score.games:,}",
     )
+
+
+def _margin(score: Score) -> str:
+    if score.margin is None:
+        return ""
+    error = f" ±{score.margin_ci[1] - score.margin:.1f}" if score.margin_ci else ""
+    return f"{score.margin:+z.1f}{error}"
+
+
+def _notes(scores: Sequence[Score]) -> Iterator[Text]:
+    yield Text(
+        f"{scores[0].games:,} games a row. Margin is points a round, less the other seats' mean.",
+        "dim",
+    )
+    if counts := [f"{each.abandoned:,} of {each.name}'s" for each in scores if each.abandoned]:
+        yield Text(
+            f"Games abandoned with no winner, after {MAX_ROUND_MOVES:,} moves in a round or "
+            f"{MAX_GAME_MOVES:,} in all: {', '.join(counts)}."
+        )

@@ -10,7 +10,7 @@ from benchmarks.bots import challengers, choices, habits, strength
 from benchmarks.bots.common import SEED, SETTINGS, read
 from rummy_agents import DIFFICULTIES, Score, read_bot_file
 from rummy_agents.arena.published import STRENGTH_FILE
-from rummy_app.reports import with_margin
+from rummy_app.reports import rate_with_error
 from rummy_env._support.files import shipped
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -45,7 +45,7 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def _rate(score: dict[str, Any]) -> str:
-    return with_margin(Score(**score))
+    return rate_with_error(Score(**score))
 
 
 def _files() -> str:

@@ -4,11 +4,13 @@ import json
 import re
 import shlex
 
+import numpy as np
 import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
 from rummy_agents import evaluate
+from rummy_agents.arena import games as arena
 from rummy_app.cli import app
 from tests.agents.helpers import untrained_bot_file
 
@@ -31,24 +33,33 @@ def test_json_is_the_evaluation():
     assert result == json.loads(json.dumps(expected.to_dict()))
     assert [*result] == ["format", "rules", "num_players", "deals", "seed", "bots", "cross_table"]
     assert [bot["name"] for bot in result["bots"]] == ["holder", "guide"]
-    assert {"win_rate", "win_rate_ci", "points_per_round"} < result["bots"][0].keys()
+    assert {"win_rate", "win_rate_ci", "points_per_round", "margin"} < result["bots"][0].keys()
 
 
 def test_each_bot_has_one_line_at_80_columns():
     untrained_bot_file().save("sixteen-letters!/bot.safetensors")
     bots = ["holder", "sixteen-letters!"]
     rows = rows_of(rummy_eval(f"{' '.join(bots)} --deals 500").stdout)
-    for row, score in zip(rows[3:], evaluate(bots, deals=500).bots, strict=True):
+    for row, score in zip(rows[3:-1], evaluate(bots, deals=500).bots, strict=True):
         low, high = score.win_rate_ci
         assert row == [
             score.name,
             f"{score.win_rate:.1%}",
             f"{100 * low:.1f} to {high:.1%}",
             f"{score.points_per_round:.1f}",
+            f"{score.margin:+.1f} ±{np.diff(score.margin_ci)[0] / 2:.1f}",
             f"{score.stalemate_rate:.1%}",
-            "1,000",
             f"{score.rating:+.0f}",
         ]
+    assert rows[-1][0].startswith("1,000 games a row")
+
+
+@pytest.mark.parametrize("flag", ["", "--each"])
+def test_abandoned_games_are_reported(monkeypatch, flag):
+    assert "abandoned" not in rummy_eval(f"random random --deals 1 {flag}").stdout
+    monkeypatch.setattr(arena, "MAX_ROUND_MOVES", 3)
+    printed = " ".join(rummy_eval(f"random random --deals 1 {flag}").stdout.split())
+    assert re.search("Games abandoned with no winner, after .* in all: 2 of random's", printed)
 
 
 def test_three_bots_give_a_cross_table_and_a_picture():
@@ -70,7 +81,7 @@ def test_each_plays_the_first_bot_against_the_others():
     assert names == [["holder", "guide"], ["holder", "random"]]
     rows = rows_of(rummy_eval("holder guide random --each --deals 20").stdout)
     rates = [f"{result['bots'][0]['win_rate']:.1%}" for result in results]
-    assert [row[:2] for row in rows[3:]] == [["guide", rates[0]], ["random", rates[1]]]
+    assert [row[:2] for row in rows[3:-1]] == [["guide", rates[0]], ["random", rates[1]]]
 
 
 def test_what_a_users_bot_prints_stays_out_of_the_json():

@@ -1,18 +1,21 @@
 """The arena, and `evaluate`."""
 
+import dataclasses
+import pickle
 import threading
 from collections import Counter
 
 import numpy as np
 import pytest
 
-from rummy_agents import evaluate, load
+from rummy_agents import Score, evaluate, load
 from rummy_agents.arena import games as arena
 from rummy_agents.bots.seating import SeatedBot
-from rummy_env import Game, Rules, RummyError, action_id
+from rummy_env import PRESETS, Game, Rules, RummyError, action_id
 from tests.agents.helpers import (
     Diarist,
     ForgetfulDiarist,
+    first_legal,
     is_one_seat_of_one_round,
     recording,
 )
@@ -35,7 +38,7 @@ def tally_by_hand(lone, rival, rules, players, seeds):
             points[:, deal] += game.scores[seat], sum(game.scores) - game.scores[seat]
             rounds[deal] += len(game.rounds)
             stalemates[deal] += sum(result.went_out is None for result in game.rounds)
-    return wins, points, rounds, stalemates
+    return wins, points, rounds, stalemates, np.zeros(len(seeds), int)
 
 
 @pytest.mark.parametrize("at_once", [5, 2048])
@@ -67,9 +70,55 @@ def test_games_that_nobody_wins_count_against_both():
 
 def test_intervals_match_the_spread_between_seeds():
     scores = [evaluate(["counter", "guide"], deals=100, seed=seed).bots[0] for seed in range(60)]
-    spread = np.std([score.win_rate for score in scores], ddof=1)
-    margin = np.mean([np.diff(score.win_rate_ci) / 2 for score in scores])
-    assert margin == pytest.approx(1.96 * spread, rel=0.25)
+    for figure in "win_rate", "margin":
+        spread = np.std([getattr(score, figure) for score in scores], ddof=1)
+        error = np.mean([np.diff(getattr(score, f"{figure}_ci")) / 2 for score in scores])
+        assert error == pytest.approx(1.96 * spread, rel=0.25)
+
+
+@pytest.mark.parametrize(("rules", "players"), [("basic", 2), ("basic", 4), ("match", 3)])
+def test_the_margin_is_a_seats_points_less_the_mean_of_the_others(rules, players):
+    lone, copy = evaluate(["holder", "guide"], rules, players, deals=10).bots
+    assert lone.margin == pytest.approx(lone.points_per_round - copy.points_per_round)
+    assert lone.margin + (players - 1) * copy.margin == pytest.approx(0, abs=1e-9)
+    assert lone.margin_ci[0] < lone.margin < lone.margin_ci[1]
+    assert copy.margin_ci == pytest.approx(np.flip(lone.margin_ci) / (1 - players))
+
+
+def test_a_score_from_before_the_margin_has_none():
+    score = Score("guide", 0.5, (0.4, 0.6), 30.0, 0.0, 100, 0.0)
+    for added in "margin", "margin_ci", "abandoned":
+        del vars(score)[added]
+    fields = dataclasses.asdict(pickle.loads(pickle.dumps(score)))
+    assert (fields["margin"], fields["margin_ci"], fields["abandoned"]) == (None, None, 0)
+
+
+def test_guides_that_loop_for_ever_are_stopped():
+    guide = SeatedBot(steady("guide"))
+    tally = arena.play_deals(guide, guide, Rules(max_turns=10**9), 2, np.array([273, 274, 275]))
+    assert tally.abandoned.tolist() == tally.stalemates.tolist() == [0, 2, 0]
+    assert tally.wins.sum(axis=0).tolist() == [2, 0, 2]
+    assert tally.rounds.tolist() == [2, 2, 2]
+
+
+@pytest.mark.parametrize(("moves", "rounds"), [(40, 10), (41, 11)])
+def test_a_match_that_nobody_can_win_is_stopped(monkeypatch, moves, rounds):
+    monkeypatch.setattr(arena, "MAX_GAME_MOVES", moves)
+    monkeypatch.setattr(arena, "MAX_ROUND_MOVES", 5)
+    monkeypatch.setattr(arena, "_GAMES_AT_ONCE_UNBATCHED", 3)
+    rules = Rules(target_score=100, max_turns=2, max_rounds=10**9)
+    idler = SeatedBot(Scripted(first_legal))
+    tally = arena.play_deals(idler, idler, rules, 2, np.arange(2))
+    assert tally.rounds.tolist() == tally.stalemates.tolist() == [2 * rounds] * 2
+    score = evaluate([Scripted(first_legal)] * 2, rules, deals=2).bots[0]
+    assert (score.abandoned, score.games, score.win_rate) == (4, 4, 0)
+
+
+@pytest.mark.parametrize("rules", PRESETS.values())
+def test_no_game_under_a_preset_is_long_enough_to_be_stopped(rules):
+    longest_round = 2 * rules.max_turns + 52  # a draw and a discard a turn, and each card laid
+    assert longest_round < arena.MAX_ROUND_MOVES
+    assert longest_round * rules.max_rounds < arena.MAX_GAME_MOVES
 
 
 def test_the_seed_fixes_the_result():

@@ -3,7 +3,13 @@
 import numpy as np
 import pytest
 
-from rummy_agents.arena.statistics import ratings, share_interval
+from rummy_agents.arena.statistics import ratings, ratio_interval, share_interval
+
+
+def test_a_ratios_interval_allows_for_counts_that_vary():
+    assert ratio_interval(np.array([1, 3]), np.array([1, 1])) == pytest.approx((0.04, 3.96), 1e-2)
+    assert ratio_interval(np.array([2, 6, 20]), np.array([1, 3, 10])) == (2, 2)
+    assert ratio_interval(np.array([2]), np.array([1])) is None
 
 
 def test_independent_games_get_wilsons_interval():

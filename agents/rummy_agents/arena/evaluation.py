@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from rummy_agents.arena.games import Tally, play_deals
-from rummy_agents.arena.statistics import ratings, share_interval
+from rummy_agents.arena.statistics import ratings, ratio_interval, share_interval
 from rummy_agents.bots.loading import BotLike
 from rummy_agents.bots.seating import SeatedBot
 from rummy_env import Rules, RulesLike, RummyError
@@ -18,7 +18,7 @@ from rummy_env._support.checks import MAX_SEED, checked_seed, whole_number
 from rummy_env.rules import checked_players
 
 EVALUATION_FORMAT = 1
-MAX_DEALS = 10_000_000  # a pairing keeps 48 bytes for each deal
+MAX_DEALS = 10_000_000  # a pairing keeps 56 bytes for each deal
 _ARENA_STREAM = 0xA7E4A  # keeps these deals apart from those that the same seed trains on
 
 
@@ -36,6 +36,12 @@ class Score:
     games: int
     rating: float
     """On the Elo scale, with the bots' mean at zero."""
+    margin: float | None = None
+    """Points a round, less the mean of the other seats'. None in results stored without it."""
+    margin_ci: tuple[float, float] | None = None
+    """A 95% interval, computed over deals. None with only one."""
+    abandoned: int = 0
+    """Games that the arena stopped for going on too long. They have no winner."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,7 @@ def evaluate(
     """Seat the first of two bots against copies of the second, or play more in every pairing.
 
     Each deal is played from every seat. `on_progress` gets the games played and their total.
+    Whatever the rules allow, a game is abandoned after 10,000 moves in a round or 100,000 in all.
     """
     if isinstance(bots, str | os.PathLike) or not isinstance(bots, Sequence) or len(bots) < 2:
         raise RummyError("an evaluation needs a list of at least two bots")
@@ -107,15 +114,22 @@ def _summarise(
     def score(bot: int, played: list[Tally], seats: int = 1) -> Score:
         games_per_deal = len(played) * num_players
         per_deal = np.sum([tally.wins[0] for tally in played], axis=0) / (games_per_deal * seats)
-        rounds = sum(int(tally.rounds.sum()) for tally in played)
+        own, others = np.sum([tally.points for tally in played], axis=0)
+        one_seat = own / seats
+        leads = one_seat - (own + others - one_seat) / (num_players - 1)
+        rounds_by_deal = np.sum([tally.rounds for tally in played], axis=0)
+        rounds = int(rounds_by_deal.sum())
         return Score(
             name=names[bot],
             win_rate=float(per_deal.mean()),
             win_rate_ci=share_interval(per_deal),
-            points_per_round=sum(int(tally.points[0].sum()) for tally in played) / (rounds * seats),
+            points_per_round=int(own.sum()) / (rounds * seats),
             stalemate_rate=sum(int(tally.stalemates.sum()) for tally in played) / rounds,
             games=games_per_deal * len(per_deal),
             rating=float(elo[bot]),
+            margin=float(leads.sum() / rounds),
+            margin_ci=ratio_interval(leads, rounds_by_deal),
+            abandoned=sum(int(tally.abandoned.sum()) for tally in played),
         )
 
     if num_players == 2:

@@ -8,7 +8,12 @@ import numpy as np
 from rummy_agents.bots.seating import SeatedBot
 from rummy_env import BatchEnv, Rules
 from rummy_env._support.arrays import Array
+from rummy_env.batch import Results
 from rummy_env.engine.state import NOBODY
+
+# Bots can pass a card to and fro for as long as the rules let them. Neither preset gets this far.
+MAX_ROUND_MOVES = 10_000
+MAX_GAME_MOVES = 100_000
 
 _GAMES_AT_ONCE = 2048
 _GAMES_AT_ONCE_UNBATCHED = 32  # each seat of each game needs its own instance of such a bot
@@ -24,7 +29,9 @@ class Tally(NamedTuple):
     rounds: Array
     """[deal]"""
     stalemates: Array
-    """[deal]: rounds in which nobody went out, whether stuck or at the turn limit."""
+    """[deal]: rounds in which nobody went out, whether stuck, at a limit or abandoned."""
+    abandoned: Array
+    """[deal]: games stopped at MAX_ROUND_MOVES or MAX_GAME_MOVES."""
 
     def swapped(self) -> "Tally":
         return self._replace(wins=self.wins[::-1], points=self.points[::-1])
@@ -40,12 +47,14 @@ def play_deals(
 ) -> Tally:
     """Play each seed's game once with `lone` in each seat. `on_games` hears of finished ones."""
     total = len(seeds) * num_players
-    tally = Tally(*np.zeros((2, 2, len(seeds)), np.int64), *np.zeros((2, len(seeds)), np.int64))
+    tally = Tally(*np.zeros((2, 2, len(seeds)), np.int64), *np.zeros((3, len(seeds)), np.int64))
     batched = lone.is_batched and rival.is_batched
     size = min(total, _GAMES_AT_ONCE if batched else _GAMES_AT_ONCE_UNBATCHED)
     batch = BatchEnv(size, rules, num_players)
     deals, seats = np.divmod(np.arange(size), num_players)
     observations, games, started = batch.reset(seeds[deals]), np.arange(size), size
+    # Every game in play makes one move a step, so a limit on moves is a step at which to stop.
+    step, round_limit, game_limit = 0, np.full(size, MAX_ROUND_MOVES), np.full(size, MAX_GAME_MOVES)
 
     while len(games):
         actions = np.empty(len(games), np.int64)
@@ -53,14 +62,21 @@ def play_deals(
         for bot, rows in ((lone, np.flatnonzero(is_lone)), (rival, np.flatnonzero(~is_lone))):
             actions[rows] = bot.act(observations, games, rows)
         observations, _, terminated, truncated = batch.step(actions, games)
+        step += 1
 
         ended = games[batch.round_ended]
         np.add.at(tally.rounds, deals[ended], 1)
         np.add.at(tally.stalemates, deals[ended], batch.results(ended).went_out == NOBODY)
-        over = games[terminated | truncated]
-        if not len(over):
+        round_limit[ended] = step + MAX_ROUND_MOVES
+        is_finished = terminated | truncated
+        is_over = is_finished | (np.minimum(round_limit, game_limit)[games] <= step)
+        if not is_over.any():
             continue
-        _count_games(tally, batch, over, deals[over], seats[over])
+        over, finished, stopped = games[is_over], games[is_finished], games[is_over & ~is_finished]
+        _count_finished(tally, batch.results(finished), deals[finished], seats[finished])
+        if len(stopped):
+            in_round = ~np.isin(stopped, ended)
+            _count_abandoned(tally, batch.scores[stopped], in_round, deals[stopped], seats[stopped])
         lone.finish(over)
         rival.finish(over)
         on_games(len(over))
@@ -68,6 +84,7 @@ def play_deals(
         # A finished game's place goes to the next one waiting, so that the batch stays full.
         refill = over[: total - started]
         deals[refill], seats[refill] = np.divmod(started + np.arange(len(refill)), num_players)
+        round_limit[refill], game_limit[refill] = step + MAX_ROUND_MOVES, step + MAX_GAME_MOVES
         started += len(refill)
         if len(refill):
             batch.reset(seeds[deals[refill]], refill)
@@ -76,10 +93,23 @@ def play_deals(
     return tally
 
 
-def _count_games(tally: Tally, batch: BatchEnv, games: Array, deals: Array, seats: Array) -> None:
-    results = batch.results(games)
-    own_points = results.scores[np.arange(len(games)), seats]
+def _count_finished(tally: Tally, results: Results, deals: Array, seats: Array) -> None:
     np.add.at(tally.wins[0], deals, results.winner == seats)
     np.add.at(tally.wins[1], deals, (results.winner != seats) & (results.winner != NOBODY))
-    np.add.at(tally.points[0], deals, own_points)
-    np.add.at(tally.points[1], deals, results.scores.sum(axis=1) - own_points)
+    _count_points(tally, results.scores, deals, seats)
+
+
+def _count_abandoned(
+    tally: Tally, scores: Array, in_round: Array, deals: Array, seats: Array
+) -> None:
+    """Nobody wins, the points stand, and a round under way is one in which nobody went out."""
+    np.add.at(tally.abandoned, deals, 1)
+    np.add.at(tally.rounds, deals, in_round)
+    np.add.at(tally.stalemates, deals, in_round)
+    _count_points(tally, scores, deals, seats)
+
+
+def _count_points(tally: Tally, scores: Array, deals: Array, seats: Array) -> None:
+    own = scores[np.arange(len(scores)), seats]
+    np.add.at(tally.points[0], deals, own)
+    np.add.at(tally.points[1], deals, scores.sum(axis=1) - own)

@@ -1,6 +1,7 @@
 """The strength of the shipped bots, as measured for this release."""
 
 import json
+from typing import Any
 
 from rummy_agents.arena.evaluation import Score
 from rummy_env import PRESETS
@@ -15,7 +16,9 @@ def published_strength(preset: str = "basic", num_players: int = 2) -> dict[str,
     """Each shipped bot's results against copies of `guide`."""
     setting = f"{one_of('rules', preset, PRESETS)}, {checked_players(num_players)} players"
     table = json.loads(STRENGTH_FILE.read_text(encoding="utf-8"))["settings"][setting]
-    return {
-        name: Score(**row["guide"] | {"win_rate_ci": tuple(row["guide"]["win_rate_ci"])})
-        for name, row in table.items()
-    }
+    return {name: _score(row["guide"]) for name, row in table.items()}
+
+
+def _score(fields: dict[str, Any]) -> Score:
+    pairs: dict[str, Any] = {name: tuple(ci) for name, ci in fields.items() if isinstance(ci, list)}
+    return Score(**fields | pairs)

@@ -26,6 +26,18 @@ def share_interval(per_deal: Array) -> tuple[float, float]:
     return min(max(centre - margin, 0.0), mean), max(min(centre + margin, 1.0), mean)
 
 
+def ratio_interval(totals: Array, counts: Array) -> tuple[float, float] | None:
+    """A 95% interval for `totals.sum() / counts.sum()`, from a total and a count for each deal.
+
+    It is the delta method's, since the counts vary too. One deal shows no spread, and gets None.
+    """
+    if len(totals) < 2:
+        return None
+    ratio = float(totals.sum() / counts.sum())
+    error = float(np.std(totals - ratio * counts, ddof=1) / counts.mean()) / math.sqrt(len(totals))
+    return ratio - _Z * error, ratio + _Z * error
+
+
 def ratings(wins: Array, losses: Array, num_players: int) -> Array:
     """Elo-scale ratings with mean zero, from games of one row bot against copies of a column bot.
 
