@@ -145,6 +145,43 @@ def test_a_seed_fixes_the_deals_and_the_opponents_choices():
     assert data_equivalence(games(env, np.int64(5)), expected, exact=True)
 
 
+class Recorder(Diarist):
+    """Tells the test which seed it played with."""
+
+    last_seed = None
+
+    def act(self, observation):
+        Recorder.last_seed = self.seed
+        return super().act(observation)
+
+
+@pytest.mark.parametrize("played", [False, True])
+def test_copies_of_an_environment_that_was_never_seeded_part_ways(played):
+    env = make(opponents=Recorder)
+    if played:
+        env.reset()
+    hands, seeds = set(), set()
+    for twin in [copy.deepcopy(env) for _ in range(4)] + [pickle.loads(pickle.dumps(env))]:
+        twin.reset(options={"first_player": 1})
+        hands.add(twin.view().hand)
+        seeds.add(Recorder.last_seed)
+    assert len(hands) == len(seeds) == 5
+
+
+@pytest.mark.parametrize("earlier_seed", [None, 9])
+def test_setting_np_random_decides_the_deals_and_the_opponents_choices(earlier_seed):
+    def games(seed):
+        env = make(opponents={"random": 1, "guide": 1})
+        env.reset(seed=earlier_seed)
+        env.np_random = np.random.default_rng(seed)
+        return tuple(tuple(play_out(env, env.reset()[0], steady("guide"))) for _ in range(2))
+
+    first, second = games(1)
+    assert data_equivalence(games(1), (first, second), exact=True)
+    assert not data_equivalence(first[0], second[0], exact=True)
+    assert not data_equivalence(games(2)[0][0], first[0], exact=True)
+
+
 def test_a_pickled_environment_plays_on_the_same():
     env = make(opponents=["random", Diarist])
     observation, _ = env.reset(seed=2)
@@ -183,6 +220,12 @@ def test_it_renders_as_the_aec_environment_does(capsys):
         ({"opponents": []}, "must list 1 to 3 bots, not 0"),
         ({"opponents": ["guide"] * 4}, "must list 1 to 3 bots, not 4"),
         ({"opponents": ["guide"] * 2, "num_players": 4}, "2 opponents do not fit a table of 4"),
+        ({"opponents": {}}, "needs a bot with a weight above zero"),
+        ({"opponents": {"guide": 0}}, "needs a bot with a weight above zero"),
+        ({"opponents": {"guide": -1}}, "the weight of guide must be from 0"),
+        ({"opponents": {"guide": float("nan")}}, "the weight of guide must be from 0"),
+        ({"opponents": {"guide": "half"}}, "the weight of guide must be a number"),
+        ({"opponents": {"guide": 1, "guid": 0}}, "did you mean 'guide'"),
         ({"opponents": None}, "None is not a bot"),
         ({"num_players": 5}, "num_players must be from 2 to 4"),
         ({"reward": "point"}, "did you mean 'points'"),

@@ -1,12 +1,16 @@
 """The native vector environment."""
 
+import copy
 import itertools
+import warnings
+from pathlib import Path
 
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
+from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 from rummy_agents import SoloVectorEnv, load
 from rummy_env import IllegalMoveError, Rules, RummyError, action_id, split_observation
@@ -65,9 +69,10 @@ def test_make_vec_gives_it_with_its_autoreset_mode_declared():
         (Rules(max_turns=9), ["guide"], "points"),
     ],
 )
-def test_each_row_plays_the_single_environments_game(rules, names, reward, mode):
+@pytest.mark.parametrize("limit", [None, 14])
+def test_each_row_plays_the_single_environments_game(rules, names, reward, mode, limit):
     bots = [load(name, deterministic=True) for name in names]
-    settings = {"opponents": bots, "rules": rules, "reward": reward}
+    settings = {"opponents": bots, "rules": rules, "reward": reward, "max_episode_steps": limit}
     steps = run(gymnasium.make_vec(ID, 6, autoreset_mode=mode, **settings), 10, 200)
     solo = gymnasium.make(ID, **settings)
     for game in range(6):
@@ -153,6 +158,115 @@ def test_an_opponents_memory_holds_one_seat_of_one_game():
     assert all(map(is_one_seat_of_one_round, diaries))
 
 
+def test_a_pool_seats_each_bot_by_its_weight_for_a_whole_game():
+    (often, made_often), (seldom, made_seldom), (never, unused) = map(recording, [Diarist] * 3)
+    pool = {often: 3, seldom: 1, never: 0}
+    run(gymnasium.make_vec(ID, 40, opponents=pool, num_players=3), 0, 30)
+    diaries = [[bot.seen for bot in made if bot.seen] for made in (made_often, made_seldom, unused)]
+    shares = np.divide([*map(len, diaries)], sum(map(len, diaries)))
+    assert shares == pytest.approx([0.75, 0.25, 0], abs=0.08)
+    assert not diaries[2]
+    assert all(map(is_one_seat_of_one_round, itertools.chain(*diaries)))
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_the_step_limit_counts_each_games_own_steps(mode):
+    envs = gymnasium.make_vec(ID, 2, opponents="random", max_episode_steps=3, autoreset_mode=mode)
+    observations, flags = envs.reset(seed=0)[0], []
+    for step in range(9):
+        actions = guide_moves(observations) - [0, 999 * (step == 0)]  # a forfeit
+        observations, _, _, truncated, _ = envs.step(actions)
+        assert (envs.action_masks() == observations["action_mask"]).all()
+        flags.append(truncated)
+    steps = [np.flatnonzero(game).tolist() for game in np.transpose(flags)]
+    assert steps == ([[2, 5, 8], [3, 6]] if mode is MODES[0] else [[2, 6], [4, 8]])
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_a_reset_mask_deals_those_games_and_leaves_the_rest(mode):
+    settings = {"opponents": load("guide", deterministic=True), "reward": "points"}
+    native = gymnasium.make_vec(ID, 4, autoreset_mode=mode, **settings)
+    synced = gymnasium.make_vec(ID, 4, "sync", {"autoreset_mode": mode}, **settings)
+    ending = -1 if mode is not AutoresetMode.SAME_STEP else 0
+    results = []
+    for envs in native, synced:
+        envs.reset(seed=0)
+        envs.step([0, -1, 0, ending])
+        mask = np.array([True, True, False, False])
+        observations = envs.reset(seed=50, options={"reset_mask": mask})[0]
+        later = envs.reset(seed=60, options={"reset_mask": np.arange(4) == 3})[0]
+        results.append((observations, later, envs.step(guide_moves(later))[:4]))
+    np.testing.assert_equal(*results)
+
+
+def test_without_autoreset_a_finished_game_must_be_reset():
+    factory, made = recording(Diarist)
+    envs = gymnasium.make_vec(ID, 4, opponents=factory, autoreset_mode="Disabled")
+    observations, games = envs.reset(seed=0)[0], 0
+    for _ in range(60):
+        _, _, terminated, truncated, _ = envs.step(guide_moves(observations))
+        if (ended := terminated | truncated).any():
+            games += ended.sum()
+            with pytest.raises(gymnasium.error.ResetNeeded, match=f"game {ended.argmax()} is"):
+                envs.step([0] * 4)
+        observations = envs.reset(options={"reset_mask": ended})[0]
+    assert games > 4
+    assert all(is_one_seat_of_one_round(bot.seen) for bot in made if bot.seen)
+
+
+@pytest.mark.parametrize("mask", [[0, 1], [True], None, [[True, False]]])
+def test_a_bad_reset_mask_is_refused(mask):
+    with pytest.raises(RummyError, match="reset_mask must be 2 booleans"):
+        gymnasium.make_vec(ID, 2).reset(options={"reset_mask": mask})
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_recorded_statistics_are_right_or_come_with_a_warning(mode):
+    envs = gymnasium.make_vec(ID, 16, reward="points", autoreset_mode=mode)
+    with warnings.catch_warnings(record=True, action="always") as warned:
+        envs.reset()
+        assert not warned
+        steps = run(RecordEpisodeStatistics(envs), 0, 80)
+    returns, errors = np.zeros(16), []
+    for _, rewards, terminated, truncated, info in steps[1:]:
+        returns += rewards
+        for game in np.flatnonzero(terminated | truncated):
+            errors.append(info["episode"]["r"][game] - returns[game])
+            returns[game] = 0
+    assert len(errors) > 32
+    assert ["RecordEpisodeStatistics drops" in str(each.message) for each in warned] == (
+        [True] if any(errors) else []
+    )
+
+
+@pytest.mark.parametrize("vectorization", ["", "sync", "async"])
+def test_the_manuals_loop_runs_however_the_games_are_vectorized(vectorization):
+    page = (Path(__file__).parents[2] / "docs" / "libraries.md").read_text("utf-8")
+    (code,) = [block for block in page.split("```") if "num_envs=256" in block]
+    settings = f"num_envs=2, vectorization_mode={vectorization or None!r}"
+    scope = {"gymnasium": gymnasium}
+    exec(code.removeprefix("python").replace("num_envs=256", settings), scope)
+    scope["envs"].close()
+    assert scope["games"] > 4
+
+
+def test_copies_that_were_never_seeded_deal_their_own_games():
+    envs = gymnasium.make_vec(ID, 2)
+    envs.reset()
+    deals = {copy.deepcopy(envs).reset()[0]["observation"].tobytes() for _ in range(4)}
+    assert len(deals) == 4
+
+
+def test_setting_np_random_decides_the_deals_and_the_opponents_choices():
+    def last_sight(seed):
+        envs = gymnasium.make_vec(ID, 4, opponents={"random": 1, "guide": 1}, max_episode_steps=9)
+        envs.reset()
+        envs.np_random = np.random.default_rng(seed)
+        return run(envs, None, 30)[-1][0]["observation"].tobytes()
+
+    assert last_sight(1) == last_sight(1) != last_sight(2)
+
+
 def test_a_refused_step_changes_nothing():
     envs, twin = (gymnasium.make_vec(ID, 16, on_illegal="raise", reward="points") for _ in "ab")
     for each in envs, twin:
@@ -171,7 +285,8 @@ def test_a_refused_step_changes_nothing():
     ("settings", "message"),
     [
         ({"num_envs": 0}, "num_envs must be from 1"),
-        ({"autoreset_mode": AutoresetMode.DISABLED}, "must be 'SameStep' or 'NextStep'"),
+        ({"autoreset_mode": "never"}, "must be one of 'NextStep', 'SameStep', 'Disabled'"),
+        ({"max_episode_steps": 0}, "max_episode_steps must be from 1"),
         ({"render_mode": "ansi"}, "vectorization_mode='sync'"),
     ],
 )

@@ -1,54 +1,96 @@
 """The bots that fill the other seats of a single-agent environment."""
 
-from collections.abc import Sequence
-from typing import TypeAlias
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from rummy_agents.bots.loading import BotLike
+from rummy_agents.bots.loading import BotLike, bot_label
 from rummy_agents.bots.seating import SeatedBot
 from rummy_env import Observation, RummyError
 from rummy_env._support.arrays import Array
-from rummy_env._support.checks import MAX_SEED
+from rummy_env._support.checks import MAX_SEED, real_number
+from rummy_env._support.pickling import Picklable
 from rummy_env.engine.state import MAX_PLAYERS
 from rummy_env.rules import checked_players
 
 LEARNER = 0  # observations count seats from the observer, so no other seat would differ
 
-OpponentsLike: TypeAlias = BotLike | Sequence[BotLike]
+OpponentsLike: TypeAlias = BotLike | Sequence[BotLike] | Mapping[Any, float]
 
 
-class Opponents:
-    """One bot for all seats after the learner's, or a list with a bot for each, in turn order."""
+class Opponents(Picklable):
+    """One bot for all seats after the learner's, a list with one for each, or a weighted pool."""
+
+    _PICKLE_FORMAT = 2
 
     def __init__(self, bots: OpponentsLike, num_players: int | None) -> None:
-        if isinstance(bots, str) or not isinstance(bots, Sequence):
+        self._chances: Array | None = None
+        if isinstance(bots, Sequence) and not isinstance(bots, str):
+            self.num_players = _table_size(len(bots), num_players)
+            self._bots = [SeatedBot(bot) for bot in bots]
+        else:
             self.num_players = checked_players(2 if num_players is None else num_players)
-            self._bots = [SeatedBot(bots)]
-            return
-        if not 0 < len(bots) < MAX_PLAYERS:
-            raise RummyError(f"opponents must list 1 to {MAX_PLAYERS - 1} bots, not {len(bots)}")
-        self.num_players = len(bots) + 1 if num_players is None else checked_players(num_players)
-        if len(bots) not in (1, self.num_players - 1):
-            raise RummyError(
-                f"{len(bots)} opponents do not fit a table of {self.num_players}: "
-                "give one bot, or one for each other seat"
-            )
-        self._bots = [SeatedBot(bot) for bot in bots]
+            if isinstance(bots, Mapping):
+                self._chances = _chances(bots)
+            self._bots = [SeatedBot(bot) for bot in (bots if isinstance(bots, Mapping) else [bots])]
+        self.seeded_from: np.random.Generator | None = None
+        self._is_own = False  # whether the bots' seeds are shared with no copy of this object
 
-    def reseed(self, random: np.random.Generator) -> None:
+    def follow(self, random: np.random.Generator | None, num_games: int = 1) -> None:
+        """Seed the bots from a generator that is new to them. Without one, copies part ways."""
+        if random is self.seeded_from and (random is not None or self._is_own):
+            return
+        self.seeded_from, self._is_own = random, True
+        random = random or np.random.default_rng()
         for bot in self._bots:
             bot.reseed(int(random.integers(MAX_SEED)))
+        if self._chances is not None:
+            self._draws = np.random.default_rng(random.integers(MAX_SEED))
+            self._drawn = np.zeros((num_games, self.num_players), np.intp)
+
+    def begin(self, games: Array) -> None:
+        """These games start anew: the bots forget the last, and a pool is drawn from."""
+        for bot in self._bots:
+            bot.finish(games)
+        if self._chances is not None:
+            seats = len(games), self.num_players
+            self._drawn[games] = self._draws.choice(len(self._bots), seats, p=self._chances)
 
     def act(self, observations: Observation, games: Array, rows: Array) -> Array:
         """Legal actions for the chosen `rows` of a batch, in which opponents are to move."""
         if len(self._bots) == 1:
             return self._bots[0].act(observations, games, rows)
         actions, seats = np.empty(len(rows), np.int64), observations["player"][rows]
-        for seat, bot in enumerate(self._bots, start=LEARNER + 1):
-            actions[seats == seat] = bot.act(observations, games, rows[seats == seat])
+        movers = seats - LEARNER - 1 if self._chances is None else self._drawn[games[rows], seats]
+        for index, bot in enumerate(self._bots):
+            actions[movers == index] = bot.act(observations, games, rows[movers == index])
         return actions
 
-    def finish(self, games: Sequence[int] | Array) -> None:
-        for bot in self._bots:
-            bot.finish(games)
+    def _unpickled(self, version: int) -> None:
+        self._is_own = False
+        if version == 1:
+            self._chances = self.seeded_from = None
+
+
+def _table_size(listed: int, num_players: int | None) -> int:
+    if not 0 < listed < MAX_PLAYERS:
+        raise RummyError(f"opponents must list 1 to {MAX_PLAYERS - 1} bots, not {listed}")
+    size = listed + 1 if num_players is None else checked_players(num_players)
+    if listed not in (1, size - 1):
+        raise RummyError(
+            f"{listed} opponents do not fit a table of {size}: "
+            "give one bot, one for each other seat, or a dict of bots and weights"
+        )
+    return size
+
+
+def _chances(pool: Mapping[Any, float]) -> Array:
+    weights = [
+        real_number(f"the weight of {bot_label(bot)}", weight, 0, sys.maxsize)
+        for bot, weight in pool.items()
+    ]
+    if not any(weights):
+        raise RummyError("a pool of opponents needs a bot with a weight above zero")
+    return np.divide(weights, sum(weights))

@@ -9,15 +9,18 @@ from rummy_agents.gym.opponents import LEARNER, Opponents, OpponentsLike
 from rummy_env import Observation, RulesLike, RummyEnv, View
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import checked_seed
+from rummy_env._support.pickling import Picklable
 
 _ONLY_GAME = np.zeros(1, np.int64)
 
 
-class SoloEnv(gymnasium.Env[Observation, int]):
+class SoloEnv(Picklable, gymnasium.Env[Observation, int]):
     """`player_0` of the AEC environment. A step is its move and the bots' moves that follow.
 
     An illegal move forfeits by default, since many tools sample actions without the mask.
     """
+
+    _PICKLE_FORMAT = 2
 
     # A copy, because Gymnasium's vector environments write into it.
     metadata = {key: RummyEnv.metadata[key] for key in ("render_modes", "render_fps")}  # noqa: RUF012
@@ -46,12 +49,14 @@ class SoloEnv(gymnasium.Env[Observation, int]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Play up to the learner's first move. A game that ends before then is dealt afresh."""
+        if seed is None and self._np_random not in (None, self._opponents.seeded_from):
+            self._table.np_random = self.np_random
         self._table.reset(seed, options)
         if seed is not None:
             super().reset(seed=checked_seed(seed))
-            self._opponents.reseed(self.np_random)
+        self._opponents.follow(self._np_random)
         while True:
-            self._opponents.finish(_ONLY_GAME)
+            self._opponents.begin(_ONLY_GAME)
             # Reset returns no reward, so what these moves earn is paid with the first step.
             self._unpaid = self._play_opponents()
             if not self._table.game.is_over:
@@ -81,6 +86,10 @@ class SoloEnv(gymnasium.Env[Observation, int]):
 
     def close(self) -> None:
         self._table.close()
+
+    def _unpickled(self, version: int) -> None:
+        if version == 1:
+            self._opponents.seeded_from = self._np_random
 
     def _info(self) -> dict[str, Any]:
         return dict(self._table.infos[self._agent])

@@ -1,21 +1,22 @@
 """The Gymnasium vector environment: one seat in each of many games, on the batch engine."""
 
 import sys
-import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from rummy_agents.gym import vector_arguments as checked
+from rummy_agents.gym.old_statistics import warn_if_miscounted
 from rummy_agents.gym.opponents import LEARNER, Opponents, OpponentsLike
 from rummy_env import BatchEnv, MalformedMoveError, Observation, RulesLike, RummyError
 from rummy_env._support.arrays import Array
-from rummy_env._support.checks import brief, checked_seed, whole_number
+from rummy_env._support.checks import whole_number
+from rummy_env._support.pickling import Picklable
 from rummy_env.observation import action_space, observation_space
-
-_MODES = AutoresetMode.SAME_STEP, AutoresetMode.NEXT_STEP
 
 
 class _Outcome(NamedTuple):
@@ -35,11 +36,28 @@ class _Outcome(NamedTuple):
         return ended
 
 
-class SoloVectorEnv(VectorEnv[Observation, Array, Array]):
+class _Rows(NamedTuple):
+    """What the learner sees of some games, which are in order."""
+
+    games: Array
+    observations: Observation
+    scores: Array
+
+    def replace(self, other: "_Rows", rows: Array | slice = slice(None)) -> None:
+        """Take these rows of `other` in place of the same games' own."""
+        places = np.searchsorted(self.games, other.games[rows])
+        self.scores[places] = other.scores[rows]
+        for key, values in self.observations.items():
+            values[places] = other.observations[key][rows]
+
+
+class SoloVectorEnv(Picklable, VectorEnv[Observation, Array, Array]):
     """Many of `SoloEnv` at once.
 
     By default a game is reset in the step that ends it, so that every row has a legal move.
     """
+
+    _PICKLE_FORMAT = 2
 
     metadata = {"render_modes": [], "autoreset_mode": AutoresetMode.SAME_STEP}  # noqa: RUF012
 
@@ -55,13 +73,18 @@ class SoloVectorEnv(VectorEnv[Observation, Array, Array]):
         on_illegal: str = "forfeit",
         autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
         threads: int = 1,
+        max_episode_steps: int | None = None,
     ) -> None:
         if render_mode is not None:
-            raise RummyError("the batch engine does not render: use vectorization_mode='sync'")
-        self.metadata = self.metadata | {"autoreset_mode": _checked_mode(autoreset_mode)}
+            raise RummyError(
+                "the batch engine does not render: use vectorization_mode='sync', with "
+                "vector_kwargs={'autoreset_mode': 'SameStep'} to keep resets as they are here"
+            )
+        self.metadata = self.metadata | {"autoreset_mode": checked.autoreset_mode(autoreset_mode)}
+        self._max_steps = checked.step_limit(max_episode_steps)
+        self.num_envs = whole_number("num_envs", num_envs, 1, sys.maxsize)
         self._opponents = Opponents(opponents, num_players)
         self.num_players = self._opponents.num_players
-        self.num_envs = whole_number("num_envs", num_envs, 1, sys.maxsize)
         self._batch = BatchEnv(
             num_envs, rules, self.num_players, threads, reward=reward, on_illegal=on_illegal
         )
@@ -73,24 +96,29 @@ class SoloVectorEnv(VectorEnv[Observation, Array, Array]):
 
         self._all = np.arange(self.num_envs)
         self._unpaid = np.zeros(self.num_envs)
-        # Under NEXT_STEP, the games whose successors are dealt but have not been shown yet.
+        self._lengths = np.zeros(self.num_envs, np.int64)
+        # Except under SAME_STEP, the games whose successors are dealt but have not been shown yet.
         self._resting = np.zeros(self.num_envs, np.bool_)
 
     def reset(
         self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """One seed stands for `seed, seed + 1, ...`, as in Gymnasium's own vector environments."""
-        if options:
-            warnings.warn(f"ignoring the reset options {brief(list(options))}", stacklevel=2)
-        if seed is None:
-            self._batch.reset()
+        """Deal every game, or those that `options["reset_mask"]` marks.
+
+        One seed stands for `seed, seed + 1, ...`, as in Gymnasium's own vector environments.
+        """
+        chosen = checked.reset_mask(options, self.num_envs)
+        seeds = None if seed is None else checked.seeds(seed, self.num_envs)
+        if self._mode is AutoresetMode.SAME_STEP:
+            warn_if_miscounted()
+        if seeds is None and self._np_random not in (None, self._opponents.seeded_from):
+            self._batch.np_random = self.np_random
+        if chosen.all():
+            self._deal_all(seeds)
         else:
-            seeds = self._seeds(seed)
-            self._batch.reset(seeds)
-            super().reset(seed=checked_seed(seeds[0]))
-            self._opponents.reseed(self.np_random)
-        self._resting[:] = False
-        self._begin(self._all)
+            self._batch.reset(None if seeds is None else seeds[chosen], self._all[chosen])
+        self._resting[chosen] = False
+        self._begin(self._all[chosen])
         return self._observe()
 
     def step(self, actions: Array) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
@@ -98,48 +126,72 @@ class SoloVectorEnv(VectorEnv[Observation, Array, Array]):
             raise MalformedMoveError(
                 f"expected {self.num_envs} actions, but got shape {np.shape(actions)}"
             )
+        if self._mode is AutoresetMode.DISABLED and self._resting.any():
+            raise ResetNeeded(
+                f"game {self._resting.argmax()} is over: "
+                "call reset(options={'reset_mask': terminated | truncated})"
+            )
         playing = np.flatnonzero(~self._resting)
         outcome = self._play(playing, np.asarray(actions)[playing])
         outcome.rewards[playing] += self._unpaid[playing]
         self._unpaid[playing] = 0
+        self._lengths[playing] += 1
 
-        ended = np.flatnonzero(outcome.ended)
-        finals = _without_player(self._batch.final_observation(LEARNER, ended))
-        final_scores = self._batch.results(ended).scores[:, LEARNER]
-        self._begin(ended)
-        observations, info = self._observe()
-        if self.metadata["autoreset_mode"] is AutoresetMode.NEXT_STEP:
+        self._endings = self._end(outcome)
+        self._begin(self._endings.games)
+        if self._mode is not AutoresetMode.SAME_STEP:
             self._resting = outcome.ended
-            info["score"][ended] = final_scores
-            for key, rows in finals.items():
-                observations[key][ended] = rows
-        elif len(ended):
-            info |= _final_info(outcome.ended, finals, final_scores)
+        observations, info = self._observe()
+        if self._mode is AutoresetMode.SAME_STEP and len(self._endings.games):
+            info |= self._final_info(outcome.ended)
         return observations, *outcome, info
 
     def action_masks(self) -> Array:
         """[game, action]: the latest observations' masks, as booleans."""
-        masks: Array = self._batch.observe()["action_mask"].astype(np.bool_)
-        masks[self._resting] = False
-        return masks
+        return self._shown().observations["action_mask"].astype(np.bool_)
 
     def close_extras(self, **kwargs: Any) -> None:
         # Some versions of Gymnasium close even an environment whose settings were refused.
         if hasattr(self, "_batch"):
             self._batch.close()
 
-    def _seeds(self, seed: Any) -> Any:
-        if np.ndim(seed):
-            return seed
-        return [checked_seed(seed) + game for game in range(self.num_envs)]
+    @property
+    def _mode(self) -> AutoresetMode:
+        mode: AutoresetMode = self.metadata["autoreset_mode"]
+        return mode
+
+    def _unpickled(self, version: int) -> None:
+        if version == 1:
+            self._opponents.seeded_from = self._np_random
+            self._max_steps, self._lengths = sys.maxsize, np.zeros(self.num_envs, np.int64)
+            if self._resting.any():
+                self._endings = self._finals(self._all[self._resting])
+
+    def _deal_all(self, seeds: Array | None) -> None:
+        self._batch.reset(seeds)
+        if seeds is not None:
+            super().reset(seed=int(seeds[0]))
+        self._opponents.follow(self._np_random, self.num_envs)
 
     def _begin(self, games: Array) -> None:
         """Play new games up to the learner's first move, passing over those that end before it."""
+        self._lengths[games] = 0
         while len(games):
-            self._opponents.finish(games)
+            self._opponents.begin(games)
             outcome = self._play(games)
             self._unpaid[games] = outcome.rewards[games]
             games = np.flatnonzero(outcome.ended)
+
+    def _end(self, outcome: _Outcome) -> _Rows:
+        """Truncate the games at the step limit too, and return every ended game's last sight."""
+        at_limit = self._lengths >= self._max_steps
+        cut = np.flatnonzero(at_limit & ~outcome.ended)
+        outcome.truncated[at_limit] = True
+        endings = self._finals(np.flatnonzero(outcome.ended))
+        if len(cut):
+            endings.replace(self._current(cut))
+            self._batch.reset(games=cut)
+        return endings
 
     def _play(self, games: Array, actions: Array | None = None) -> _Outcome:
         """Make the learner's moves if given, then the bots' until it is to move or a game ends."""
@@ -160,33 +212,46 @@ class SoloVectorEnv(VectorEnv[Observation, Array, Array]):
         rows = np.flatnonzero((observations["player"] != LEARNER) & ~outcome.ended[games])
         return games[rows], self._opponents.act(observations, games, rows)
 
+    def _current(self, games: Array | None = None) -> _Rows:
+        chosen = self._all if games is None else games
+        return _Rows(chosen, self._batch.observe(games=games), self._batch.scores[chosen, LEARNER])
+
+    def _finals(self, games: Array) -> _Rows:
+        observations = self._batch.final_observation(LEARNER, games)
+        return _Rows(games, observations, self._batch.results(games).scores[:, LEARNER])
+
+    def _shown(self) -> _Rows:
+        shown = self._current()
+        if self._resting.any():
+            shown.replace(self._endings, self._resting[self._endings.games])
+        return shown
+
     def _observe(self) -> tuple[Observation, dict[str, Any]]:
-        scores = self._batch.scores[:, LEARNER]
-        info = {"score": scores, "_score": np.ones(self.num_envs, np.bool_)}
-        return _without_player(self._batch.observe()), info
+        games, observations, scores = self._shown()
+        return _without_player(observations), self._info(games, score=scores)
 
+    def _final_info(self, ended: Array) -> dict[str, Any]:
+        games, observations, scores = self._endings
+        finals = np.full(self.num_envs, None)
+        for row, game in enumerate(games):
+            finals[game] = {key: rows[row] for key, rows in _without_player(observations).items()}
+        info = self._info(games, score=scores)
+        return {
+            "final_obs": finals,
+            "_final_obs": ended,
+            "final_info": info,
+            "_final_info": ended.copy(),
+        }
 
-def _checked_mode(given: object) -> AutoresetMode:
-    for mode in _MODES:
-        if given in (mode, mode.value):
-            return mode
-    choices = " or ".join(repr(mode.value) for mode in _MODES)
-    raise RummyError(f"autoreset_mode must be {choices}, not {given!r}")
+    def _info(self, games: Array, **values: Array) -> dict[str, Any]:
+        """Gymnasium's form: each key has a row for every game, and a mask of those that count."""
+        info = {}
+        for key, rows in values.items():
+            info[key] = np.zeros((self.num_envs, *rows.shape[1:]), rows.dtype)
+            info[f"_{key}"] = np.zeros(self.num_envs, np.bool_)
+            info[key][games], info[f"_{key}"][games] = rows, True
+        return info
 
 
 def _without_player(observations: Observation) -> Observation:
     return {key: observations[key] for key in ("observation", "action_mask")}
-
-
-def _final_info(ended: Array, finals: Observation, scores: Array) -> dict[str, Any]:
-    """Gymnasium's form for same-step resets: each key has a mask of the games it holds for."""
-    observations, all_scores = np.full(len(ended), None), np.zeros(len(ended), np.int64)
-    for row, game in enumerate(np.flatnonzero(ended)):
-        observations[game] = {key: rows[row] for key, rows in finals.items()}
-    all_scores[ended] = scores
-    return {
-        "final_obs": observations,
-        "_final_obs": ended,
-        "final_info": {"score": all_scores, "_score": ended.copy()},
-        "_final_info": ended.copy(),
-    }
