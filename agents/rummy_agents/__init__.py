@@ -1,5 +1,8 @@
 """Who plays Rummy: rule bots, learned bots, and the arena that measures them. No torch needed."""
 
+import importlib
+from types import ModuleType
+
 import gymnasium
 
 from rummy_agents.arena.evaluation import Evaluation, Score, evaluate
@@ -9,8 +12,13 @@ from rummy_agents.bots.loading import DIFFICULTIES, BotLike, bot_label, load, re
 from rummy_agents.bots.protocol import Bot
 from rummy_agents.bots.rule_bot import RULE_BOTS
 from rummy_agents.coach.advice import Advice, advise
+from rummy_agents.features.v1.analysis import Analysis
+from rummy_agents.features.v1.analysis_layout import ANALYSIS_VERSION, CARD_COLUMNS, SUMMARY_COLUMNS
 from rummy_agents.gym.solo import SoloEnv
 from rummy_agents.gym.solo_vector import SoloVectorEnv
+from rummy_agents.observing.aec import observed
+from rummy_agents.observing.forms import analyse
+from rummy_agents.observing.policy_bot import PolicyBot
 from rummy_env._support.moved import keep_old_paths
 
 keep_old_paths(__name__)
@@ -24,21 +32,35 @@ gymnasium.register(
     disable_env_checker=True,
 )
 
+
+def __getattr__(name: str) -> ModuleType:
+    if name != "sb3":  # imported on first use, because it brings in torch
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return importlib.import_module(f"{__name__}.sb3")
+
+
 __all__ = [
+    "ANALYSIS_VERSION",
+    "CARD_COLUMNS",
     "DIFFICULTIES",
     "RULE_BOTS",
+    "SUMMARY_COLUMNS",
     "Advice",
+    "Analysis",
     "Bot",
     "BotFile",
     "BotLike",
     "Evaluation",
     "LearnedBot",
+    "PolicyBot",
     "Score",
     "SoloEnv",
     "SoloVectorEnv",
     "advise",
+    "analyse",
     "bot_label",
     "evaluate",
     "load",
+    "observed",
     "read_bot_file",
 ]

@@ -6,6 +6,7 @@ import gymnasium
 import numpy as np
 
 from rummy_agents.gym.opponents import LEARNER, Opponents, OpponentsLike
+from rummy_agents.observing.forms import checked_form, for_gymnasium, in_form, space_of
 from rummy_env import Observation, RulesLike, RummyEnv, View
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import checked_seed
@@ -14,10 +15,11 @@ from rummy_env._support.pickling import Picklable
 _ONLY_GAME = np.zeros(1, np.int64)
 
 
-class SoloEnv(Picklable, gymnasium.Env[Observation, int]):
+class SoloEnv(Picklable, gymnasium.Env[Any, int]):
     """`player_0` of the AEC environment. A step is its move and the bots' moves that follow.
 
     An illegal move forfeits by default, since many tools sample actions without the mask.
+    With `observe="analysis"` or `"flat"` an observation is one Box, and its mask is in `info`.
     """
 
     _PICKLE_FORMAT = 2
@@ -34,7 +36,9 @@ class SoloEnv(Picklable, gymnasium.Env[Observation, int]):
         render_mode: str | None = None,
         *,
         on_illegal: str = "forfeit",
+        observe: str = "dict",
     ) -> None:
+        self._form = checked_form(observe)
         self._opponents = Opponents(opponents, num_players)
         self.num_players = self._opponents.num_players
         self._table = RummyEnv(rules, self.num_players, reward, render_mode, on_illegal=on_illegal)
@@ -42,12 +46,12 @@ class SoloEnv(Picklable, gymnasium.Env[Observation, int]):
         self._unpaid = 0.0
         self.rules = self._table.rules
         self.render_mode = self._table.render_mode
-        self.observation_space = self._table.observation_space(self._agent)
+        self.observation_space = space_of(self._form)
         self.action_space = self._table.action_space(self._agent)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observation, dict[str, Any]]:
+    ) -> tuple[Any, dict[str, Any]]:
         """Play up to the learner's first move. A game that ends before then is dealt afresh."""
         if seed is None and self._np_random not in (None, self._opponents.seeded_from):
             self._table.np_random = self.np_random
@@ -60,10 +64,10 @@ class SoloEnv(Picklable, gymnasium.Env[Observation, int]):
             # Reset returns no reward, so what these moves earn is paid with the first step.
             self._unpaid = self._play_opponents()
             if not self._table.game.is_over:
-                return self._table.observe(self._agent), self._info()
+                return self._observe()
             self._table.reset()
 
-    def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+    def step(self, action: int) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         table, agent = self._table, self._agent
         if table.game.to_move != LEARNER:
             raise gymnasium.error.ResetNeeded("the game is over: call reset()")
@@ -71,11 +75,12 @@ class SoloEnv(Picklable, gymnasium.Env[Observation, int]):
         reward = self._unpaid + table.rewards[agent] + self._play_opponents()
         self._unpaid = 0.0
         terminated, truncated = table.terminations[agent], table.truncations[agent]
-        return table.observe(agent), reward, terminated, truncated, self._info()
+        observation, info = self._observe()
+        return observation, reward, terminated, truncated, info
 
     def action_masks(self) -> Array:
-        """Which actions are legal, as booleans. sb3-contrib calls this."""
-        return self._table.observe(self._agent)["action_mask"].astype(np.bool_)
+        """The legal actions, or under `analysis` the sensible ones. sb3-contrib calls this."""
+        return self._seen()["action_mask"].astype(np.bool_)
 
     def view(self) -> View:
         """All that the learner knows, in card notation."""
@@ -89,10 +94,15 @@ class SoloEnv(Picklable, gymnasium.Env[Observation, int]):
 
     def _unpickled(self, version: int) -> None:
         if version == 1:
+            self._form = "dict"
             self._opponents.seeded_from = self._np_random
 
-    def _info(self) -> dict[str, Any]:
-        return dict(self._table.infos[self._agent])
+    def _seen(self) -> Observation:
+        return in_form(self._form, self._table.observe(self._agent))
+
+    def _observe(self) -> tuple[Any, dict[str, Any]]:
+        observation, mask = for_gymnasium(self._form, self._seen())
+        return observation, self._table.infos[self._agent] | mask
 
     def _play_opponents(self) -> float:
         """Play until the learner is to move or the game ends, and return its reward for that."""

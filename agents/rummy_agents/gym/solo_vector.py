@@ -7,16 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
-from gymnasium.vector.utils import batch_space
+from gymnasium.vector.utils import batch_space, iterate
 
 from rummy_agents.gym import vector_arguments as checked
 from rummy_agents.gym.old_statistics import warn_if_miscounted
 from rummy_agents.gym.opponents import LEARNER, Opponents, OpponentsLike
+from rummy_agents.observing.forms import checked_form, for_gymnasium, in_form, space_of
 from rummy_env import BatchEnv, MalformedMoveError, Observation, RulesLike, RummyError
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import whole_number
 from rummy_env._support.pickling import Picklable
-from rummy_env.observation import action_space, observation_space
+from rummy_env.observation import action_space
 
 
 class _Outcome(NamedTuple):
@@ -51,7 +52,7 @@ class _Rows(NamedTuple):
             values[places] = other.observations[key][rows]
 
 
-class SoloVectorEnv(Picklable, VectorEnv[Observation, Array, Array]):
+class SoloVectorEnv(Picklable, VectorEnv[Any, Array, Array]):
     """Many of `SoloEnv` at once.
 
     By default a game is reset in the step that ends it, so that every row has a legal move.
@@ -74,6 +75,7 @@ class SoloVectorEnv(Picklable, VectorEnv[Observation, Array, Array]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
         threads: int = 1,
         max_episode_steps: int | None = None,
+        observe: str = "dict",
     ) -> None:
         if render_mode is not None:
             raise RummyError(
@@ -81,6 +83,7 @@ class SoloVectorEnv(Picklable, VectorEnv[Observation, Array, Array]):
                 "vector_kwargs={'autoreset_mode': 'SameStep'} to keep resets as they are here"
             )
         self.metadata = self.metadata | {"autoreset_mode": checked.autoreset_mode(autoreset_mode)}
+        self._form = checked_form(observe)
         self._max_steps = checked.step_limit(max_episode_steps)
         self.num_envs = whole_number("num_envs", num_envs, 1, sys.maxsize)
         self._opponents = Opponents(opponents, num_players)
@@ -89,7 +92,7 @@ class SoloVectorEnv(Picklable, VectorEnv[Observation, Array, Array]):
             num_envs, rules, self.num_players, threads, reward=reward, on_illegal=on_illegal
         )
         self.rules = self._batch.rules
-        self.single_observation_space = observation_space()
+        self.single_observation_space = space_of(self._form)
         self.single_action_space = action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
@@ -97,12 +100,13 @@ class SoloVectorEnv(Picklable, VectorEnv[Observation, Array, Array]):
         self._all = np.arange(self.num_envs)
         self._unpaid = np.zeros(self.num_envs)
         self._lengths = np.zeros(self.num_envs, np.int64)
+        self._masks: Array | None = None
         # Except under SAME_STEP, the games whose successors are dealt but have not been shown yet.
         self._resting = np.zeros(self.num_envs, np.bool_)
 
     def reset(
         self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observation, dict[str, Any]]:
+    ) -> tuple[Any, dict[str, Any]]:
         """Deal every game, or those that `options["reset_mask"]` marks.
 
         One seed stands for `seed, seed + 1, ...`, as in Gymnasium's own vector environments.
@@ -121,7 +125,7 @@ class SoloVectorEnv(Picklable, VectorEnv[Observation, Array, Array]):
         self._begin(self._all[chosen])
         return self._observe()
 
-    def step(self, actions: Array) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
+    def step(self, actions: Array) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
         if np.shape(actions) != (self.num_envs,):
             raise MalformedMoveError(
                 f"expected {self.num_envs} actions, but got shape {np.shape(actions)}"
@@ -148,7 +152,8 @@ class SoloVectorEnv(Picklable, VectorEnv[Observation, Array, Array]):
 
     def action_masks(self) -> Array:
         """[game, action]: the latest observations' masks, as booleans."""
-        return self._shown().observations["action_mask"].astype(np.bool_)
+        masks = self._shown().observations["action_mask"] if self._masks is None else self._masks
+        return masks.astype(np.bool_)
 
     def close_extras(self, **kwargs: Any) -> None:
         # Some versions of Gymnasium close even an environment whose settings were refused.
@@ -162,6 +167,7 @@ class SoloVectorEnv(Picklable, VectorEnv[Observation, Array, Array]):
 
     def _unpickled(self, version: int) -> None:
         if version == 1:
+            self._form, self._masks = "dict", None
             self._opponents.seeded_from = self._np_random
             self._max_steps, self._lengths = sys.maxsize, np.zeros(self.num_envs, np.int64)
             if self._resting.any():
@@ -226,20 +232,23 @@ class SoloVectorEnv(Picklable, VectorEnv[Observation, Array, Array]):
             shown.replace(self._endings, self._resting[self._endings.games])
         return shown
 
-    def _observe(self) -> tuple[Observation, dict[str, Any]]:
+    def _observe(self) -> tuple[Any, dict[str, Any]]:
         games, observations, scores = self._shown()
-        return _without_player(observations), self._info(games, score=scores)
+        seen = in_form(self._form, observations)
+        self._masks = seen["action_mask"].astype(np.bool_)
+        shown, masks = for_gymnasium(self._form, seen)
+        return shown, self._info(games, score=scores, **masks)
 
     def _final_info(self, ended: Array) -> dict[str, Any]:
         games, observations, scores = self._endings
+        shown, masks = for_gymnasium(self._form, in_form(self._form, observations))
         finals = np.full(self.num_envs, None)
-        for row, game in enumerate(games):
-            finals[game] = {key: rows[row] for key, rows in _without_player(observations).items()}
-        info = self._info(games, score=scores)
+        for game, observation in zip(games, iterate(self.observation_space, shown), strict=True):
+            finals[game] = observation
         return {
             "final_obs": finals,
             "_final_obs": ended,
-            "final_info": info,
+            "final_info": self._info(games, score=scores, **masks),
             "_final_info": ended.copy(),
         }
 
@@ -251,7 +260,3 @@ class SoloVectorEnv(Picklable, VectorEnv[Observation, Array, Array]):
             info[f"_{key}"] = np.zeros(self.num_envs, np.bool_)
             info[key][games], info[f"_{key}"][games] = rows, True
         return info
-
-
-def _without_player(observations: Observation) -> Observation:
-    return {key: observations[key] for key in ("observation", "action_mask")}

@@ -49,7 +49,7 @@ _SHORTFALLS = (
 
 
 @inner
-def _out_of_stock(row: Row, position: InfoState) -> int:
+def out_of_stock(row: Row, position: InfoState) -> int:
     """Unseen cards that missed the latest reshuffle, and so must be in other hands."""
     reshuffled = read_plane(row, at.RESHUFFLED)
     return position.unseen & ~reshuffled if reshuffled else 0
@@ -69,7 +69,7 @@ def write_tokens(
     row: Row, position: InfoState, cards: int, count: int, loose: int, tokens: Array
 ) -> None:
     table, ace_high, num_players = position.table, position.table.ace_high, row[at.NUM_PLAYERS]
-    deduced = _out_of_stock(row, position)
+    deduced = out_of_stock(row, position)
     live, held = position.unseen & ~deduced, position.shown | deduced
     next_holds = read_plane(row, at.SHOWN + CARDS) | deduced * (num_players == 2)
     next_discards = read_plane(row, at.DISCARDED + CARDS)
