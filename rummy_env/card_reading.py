@@ -86,7 +86,7 @@ def card_id(name: object) -> int:
 def read_cards(written: object, *, runs: bool = False) -> tuple[str, ...]:
     """The names of the cards in a text or a list, in the order written.
 
-    `4H-6H` could be two cards or three, so it is read only with `runs`, where it must be three.
+    `4H-6H` could be two cards or three, so it is read only alone and with `runs`.
     """
     if isinstance(written, str):
         cards = _cards_in(written, runs)
@@ -148,11 +148,15 @@ def _cards_in(text: str, runs: bool) -> list[int]:
     if text.lower() == "none":
         return []
     words = [_word(word) for word in _WORD.findall(text) if word.lower() not in _FILLERS]
-    cards = []
+    units: list[_Word] = []
     for whole, group in itertools.groupby(words, lambda word: len(set(word.kinds)) == 2):
-        for word in group if whole else [_joined(list(group))]:
-            found = list(_paired(word))
-            cards += _run(word, found, runs) if _is_span(word, found) else found
+        neighbours = list(group)
+        units += neighbours if whole else [_joined(neighbours)]
+    cards = []
+    for unit in units:
+        found = list(_paired(unit))
+        # Among other cards, the dash might as well stand between two melds.
+        cards += _run(unit, found, runs and len(units) == 1) if _is_span(unit, found) else found
     return cards
 
 

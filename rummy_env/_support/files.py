@@ -15,6 +15,7 @@ from rummy_env.errors import RummyError
 MAX_TEXT_BYTES = 1_000_000
 
 _NOT_TEXT = "latin-1"  # any bytes at all decode as this
+_CODE_FENCE = re.compile(r"\A\s*+```\w*+(.*)```\s*+\Z", re.DOTALL)
 _TRUTH_IN_ANY_CASE = re.compile(r"(?im)=[ \t]*(true|false)(?=[ \t]*(#|$))")
 
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns of an empty file
@@ -54,13 +55,18 @@ def read_text(path: str | os.PathLike[str]) -> str:
     return decode_text(data, str(path))
 
 
+def unfenced(text: str) -> str:
+    """The text without the code fence that comes along from a chat or a README."""
+    return _CODE_FENCE.sub(r"\1", text)
+
+
 def read_toml(path: str | os.PathLike[str], newest_format: int) -> dict[str, Any]:
     """A TOML file's keys in lower case, less `format`, which is checked."""
     return parse_toml(read_text(path), str(path), newest_format)
 
 
 def parse_toml(text: str, path: str, newest_format: int) -> dict[str, Any]:
-    text = _TRUTH_IN_ANY_CASE.sub(lambda found: found[0].lower(), text)
+    text = _TRUTH_IN_ANY_CASE.sub(lambda found: found[0].lower(), unfenced(text))
     try:
         values = tomllib.loads(text)
     except ValueError as error:

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from rummy_env._support.checks import brief
+from rummy_env._support.files import unfenced
 from rummy_env.errors import RummyError
 
 _MAX_DEPTH = 20  # a view needs four levels
@@ -27,17 +28,29 @@ def parse_json(text: str, source: str) -> Any:
 
     try:
         return json.loads(
-            _TOKEN.sub(check, text),
+            _TOKEN.sub(check, unfenced(text)),
             object_pairs_hook=_unique_keys,
             parse_float=_number,
             strict=False,  # lets a stray tab inside quotes pass, as a space does
         )
     except json.JSONDecodeError as error:
-        raise RummyError(f"{source} is not valid JSON: {error}") from None
+        raise RummyError(f"{source} is not valid JSON: {error}{_habit(error)}") from None
     except RummyError:
         raise
     except ValueError:
         raise RummyError(f"{source} holds a number with too many digits") from None
+
+
+def _habit(error: json.JSONDecodeError) -> str:
+    """Name the habit from another language that stopped the parser, if one did."""
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if after.startswith(("//", "/*", "#")):
+        return ". JSON has no comments"
+    if after.startswith(("'", "\N{LEFT DOUBLE QUOTATION MARK}")):
+        return '. JSON takes only straight double quotes (")'
+    if before.endswith(",") and after.startswith(("]", "}")):
+        return ". JSON allows no comma after the last item"
+    return ""
 
 
 def _number(text: str) -> int | float:

@@ -20,6 +20,7 @@ SAVED = {
     "title case": lambda text: text.title().encode(),
     "stray spaces": lambda text: ("\n " + text.replace('"', ' " ').replace("\n", " \t\n")).encode(),
     "no-break spaces": lambda text: text.replace(" ", "\N{NO-BREAK SPACE}").encode(),
+    "code fence": lambda text: f"```text\n{text}\n```\n".encode(),
     "11.0 for 11": lambda text: text.replace("11", "11.0").encode(),
     "suit symbols": lambda text: text.replace("TD", "10♦").replace('S"', '♠"').encode(),
 }
@@ -60,6 +61,9 @@ def test_a_recipe(save):
         pytest.param("9" * 10_000, "too many digits", id="long number"),
         ('{"hand": [], "hand": []}', "'hand' is given twice"),
         ('{\n"hand": [4H]}', "not valid JSON: .* line 2"),
+        ('// mine\n{"hand": []}', "line 1 .* JSON has no comments"),
+        ("{'hand': []}", "only straight double quotes"),
+        ('{"hand": [],}', "comma after the last item|trailing comma"),  # Python 3.13 says it itself
         ("[]", "expected the view's keys"),
         ("\n", "is empty"),
     ],

@@ -123,6 +123,7 @@ def test_whole_numbers_may_be_written_with_a_point():
         ({"discard_pile": "KD ##"}, "only the buried cards"),
         ({"discard_pile": "(KD) 3S"}, "the top card, which comes last"),
         ({"melds": "4H 5H 6H 9C 9D 9H"}, "put ; between melds"),
+        ({"melds": "2H 3H 4H - 8H 9H TH"}, "'4H-8H' could be two cards or a run"),
         ({"hand": None}, "lacks hand"),
         ({"hands": []}, "did you mean 'hand'"),
         ({"format": 2}, "upgrade rummy-env"),
