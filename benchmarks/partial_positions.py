@@ -49,14 +49,17 @@ def measure(players: int, rounds: int) -> None:
     print(f"{players} players: {choices.sum():,.0f} choices in {rounds} rounds")
     # A round's positions are alike, so the interval resamples whole rounds.
     samples = np.random.default_rng(0).integers(rounds, size=(2000, rounds))
-    for name, hits in same.items():
+
+    def share(hits: np.ndarray) -> str:
         low, high = np.percentile(hits[samples].sum(1) / choices[samples].sum(1), [2.5, 97.5])
-        print(f"  {name:38} {hits.sum() / choices.sum():.1%} ({low:.1%} to {high:.1%})")
+        return f"{hits.sum() / choices.sum():.1%} ({low:.1%} to {high:.1%})"
+
+    for name, hits in same.items():
+        print(f"  {name:38} {share(hits)}, a gain of {share(hits - same['top card'])}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=100)
-    rounds = parser.parse_args().rounds
-    for players in (2, 3):
-        measure(players, rounds)
+    parser.add_argument("--players", type=int, default=2)
+    measure(**vars(parser.parse_args()))
