@@ -1,27 +1,34 @@
-# `make demo` and `make test` set everything up themselves. README.md has the lines without make.
+# Each target installs what it needs, and no more. README.md has the lines without make.
 
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-READY := $(VENV)/.ready
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 RUMMY := $(BIN)/rummy
 DEMO_RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
 .PHONY: setup demo play test test-slow lint bots bots-page
 .DELETE_ON_ERROR:
 
-setup: $(READY)
+setup: $(VENV)/.has-dev
 
-$(READY): pyproject.toml constraints.txt
+$(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[dev]"
+
+$(VENV)/.has-core: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) -e .
 	touch $@
 
-demo: setup
+# The core and one of pyproject.toml's extras.
+$(VENV)/.has-train $(VENV)/.has-dev: $(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) -e ".[$*]"
+	touch $(VENV)/.has-core $@
+
+demo: $(VENV)/.has-train
 	$(RUMMY) train --config demo --out $(DEMO_RUN)
 	$(RUMMY) eval $(DEMO_RUN) random guide counter holder --each --deals 10000
 
-play: setup
+play: $(VENV)/.has-core
 	$(RUMMY) play
 
 test: setup
@@ -42,7 +49,7 @@ BOTS := runs/bots
 train = $(RUMMY) train --config $(1) $(2) --out $(BOTS)/$(1) \
 	$$(test -f $(BOTS)/$(1)/state.safetensors && echo --resume)
 
-bots: setup
+bots: $(VENV)/.has-train
 	$(call train,easy)
 	$(call train,medium)
 	$(call train,hard)
@@ -56,5 +63,5 @@ bots: setup
 		--out checkpoints/expert.safetensors
 
 # Measures the difficulties, and writes docs/bots.md from the results.
-bots-page: setup
+bots-page: $(VENV)/.has-train
 	$(BIN)/python -m benchmarks.bots strength habits page
