@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy as np
+
 from rummy_env._support.checks import brief, one_of
 from rummy_env.card_reading import CARD_NAMES, read_cards
 from rummy_env.engine import actions
@@ -68,7 +70,7 @@ def action_number(action: Any) -> int:
         number = operator.index(action)
     except TypeError:
         number = None
-    if number is None or isinstance(action, bool):
+    if number is None or isinstance(action, (bool, np.bool_)):  # older NumPy takes it as an index
         raise MalformedMoveError(f"an action must be an integer, not {brief(action)}")
     if not 0 <= number < NUM_ACTIONS:
         raise MalformedMoveError(
