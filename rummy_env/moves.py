@@ -90,6 +90,8 @@ def read_move(text: object) -> Move:
     """A move as it was written. A draw may name its card, and the rest may be incomplete."""
     if not isinstance(text, str) or not text.strip():
         raise MalformedMoveError(f"{brief(text)} is not a move: write one like 'discard KS'")
+    if text in _EXACT_IDS:
+        return MOVES[_EXACT_IDS[text]]
     try:
         return _parse(*split_verb(text))
     except RummyError as error:
