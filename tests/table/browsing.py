@@ -1,8 +1,11 @@
 """Driving the page as a person would."""
 
 import contextlib
+import functools
 import json
+import os
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.table.serving import PATIENCE_SECONDS
@@ -10,26 +13,49 @@ from tests.table.serving import PATIENCE_SECONDS
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 
+# The page drops a press that comes too quickly to be meant. This dates each a second further on,
+# so that what a test's presses do is the same on a machine of any speed.
+UNHURRIED = """{
+    let presses = 0;
+    for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => presses++, true);
+    const { get } = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp");
+    Object.defineProperty(Event.prototype, "timeStamp", {
+        get() { return get.call(this) + 1000 * presses; },
+    });
+}"""
+
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
+def go_without(reason):
+    """A browser is missing. CI installs them all, so there it is a failure."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
 class Visitor:
-    """One browser, with every message that its sockets were sent and every error of its page."""
+    """One browser, with all that went through its sockets and every error of its page."""
 
     def __init__(self, context):
         context.set_default_timeout(PATIENCE_SECONDS * 1000)
         self.page = context.new_page()
         self.messages = []
+        self.requests = []
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", lambda line: line.type == "error" and self._note(line.text))
-        self.page.on("websocket", lambda socket: socket.on("framereceived", self._keep))
+        self.page.on("websocket", self._listen)
         self.dialog = self.page.get_by_role("dialog")
         self.toast = self.page.locator("#toast")
         self.prompt = self.page.locator("#prompt")
 
-    def _keep(self, frame):
-        self.messages.append(json.loads(frame))
+    def _listen(self, socket):
+        socket.on("framereceived", lambda frame: self.messages.append(json.loads(frame)))
+        socket.on("framesent", lambda frame: self.requests.append(json.loads(frame)))
 
     def _note(self, error):
         if "Content Security Policy" in error:
@@ -48,6 +74,11 @@ class Visitor:
             self.page.get_by_label("Countdown").select_option(str(countdown))
         self.button("Deal").click()
         expect(self.page.locator("#table:not([hidden]), #lobby")).to_be_visible()
+
+    def join(self, name):
+        self.page.get_by_placeholder("Your name").fill(name)
+        self.button("Join").click()
+        expect(self.page.locator("#lobby")).to_be_visible()
 
     def card(self, name):
         return self.page.locator(f"#hand button:has([data-card='{name}'])")
@@ -76,13 +107,38 @@ class Visitor:
     def drag(self, card, target):
         self.card(card).hover()
         self.page.mouse.down()
-        box = target.bounding_box()
-        self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+        self.page.mouse.move(**centre(target), steps=3)
         self.page.mouse.up()
 
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
+
+    def now(self):
+        return self.page.evaluate("(performance.timeOrigin + performance.now()) / 1000")
+
+    # These three stamp a press with its time, so that a busy machine cannot stretch a gap.
+
+    def click_at(self, when, spot, count=1):
+        for kind in ("mousePressed", "mouseReleased"):
+            self._input("Mouse", when, type=kind, button="left", clickCount=count, **spot)
+
+    def tap_at(self, when, spot):
+        for kind, points in (("touchStart", [spot]), ("touchEnd", [])):
+            self._input("Touch", when, type=kind, touchPoints=points)
+
+    def press_at(self, when, key):
+        text = {"Space": " ", "Enter": "\r"}[key]
+        names = {"key": " " if key == "Space" else key, "windowsVirtualKeyCode": ord(text)}
+        self._input("Key", when, type="keyDown", text=text, **names)
+        self._input("Key", when, type="keyUp", **names)
+
+    def _input(self, device, when, **event):
+        self._devtools.send(f"Input.dispatch{device}Event", event | {"timestamp": when})
+
+    @functools.cached_property
+    def _devtools(self):
+        return self.page.context.new_cdp_session(self.page)
 
     def stored(self, name):
         return json.loads(self.page.evaluate("key => localStorage.getItem(key)", f"rummy.{name}"))

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from rummy_app.table.web.messages import PACES
-from tests.table.browsing import DESKTOP, Visitor
+from tests.table.browsing import DESKTOP, UNHURRIED, Visitor, go_without
 from tests.table.serving import served
 
 # Chromium would otherwise build a hidden address bar, as two more pages, for each visitor.
@@ -33,7 +33,7 @@ def browser():
     with sync_playwright() as playwright:
         path = _chromium(playwright.chromium.executable_path)
         if path is None:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_BROWSER)
+            go_without(NO_BROWSER)
         chromium = playwright.chromium.launch(executable_path=path, args=THRIFTY)
         yield chromium
         chromium.close()
@@ -44,9 +44,11 @@ def visit(browser, serve):
     """Opens an address in a browser of its own. Any error in a page's scripts fails the test."""
     visitors = []
 
-    def open_page(url, screen=DESKTOP, motion="reduce", script=None):
+    def open_page(url, screen=DESKTOP, motion="reduce", script=None, hurried=False):
         visitor = Visitor(browser.new_context(**screen, reduced_motion=motion))
         visitors.append(visitor)
+        if not hurried:
+            visitor.page.add_init_script(UNHURRIED)
         if script:
             visitor.page.add_init_script(script)
         visitor.page.goto(url)

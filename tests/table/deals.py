@@ -1,5 +1,6 @@
 """Chosen positions, in card notation."""
 
+import rummy_agents
 from rummy_env import CARD_NAMES, Game
 
 # Nothing here melds, and no card of it fits the melds of the hands below.
@@ -56,3 +57,13 @@ def ace_fits_both_ends(rules="match", num_players=2):
     moves = ["draw stock", "meld 2H 3H 4H 5H 6H 7H 8H 9H TH", "discard 6S", "draw stock"]
     moves += [f"layoff {card} high" for card in ("JH", "QH", "KH")]
     return deal(hands, "9S", "3S QS", moves, rules, first_player=1)
+
+
+def fourth_round(rules, num_players):
+    """A match of four rounds, one move from the end of the last."""
+    game = Game(rules.replace(target_score=1000, max_rounds=4), num_players, seed=5)
+    bot = rummy_agents.load("guide", seed=0)
+    while not game.is_over:
+        last = game.copy()
+        game.step(bot.act(game.observe(game.to_move)))
+    return last

@@ -24,12 +24,12 @@ def rule_lineup(*bots):
 
 
 @contextlib.contextmanager
-def served(dealer=seeded, bots=(), rules="basic", **limits):
-    """Yield the server, with its `rooms`."""
+def served(dealer=seeded, bots=(), rules="basic", port=0, **limits):
+    """Yield the server, with its `rooms` and its `thread`."""
     rooms = Rooms(Menu(rule_lineup(*bots), Rules.load(rules)), dealer, **limits)
-    with TableServer(rooms) as server:
+    with TableServer(rooms, port=port) as server:
         server.rooms = rooms
-        thread = threading.Thread(target=server.run, daemon=True)
+        server.thread = thread = threading.Thread(target=server.run, daemon=True)
         thread.start()
         try:
             yield server

@@ -130,26 +130,6 @@ def follow_a_hint(you):
         buttons.get(verb, you.page.locator("[data-hinted]")).tap()
 
 
-def test_a_double_tap_discards_and_two_slow_taps_do_not(serve, visit):
-    you = visit(serve(eleven_cards).url, PHONE)
-    you.deal()
-    box = you.card("2C").bounding_box()
-    finger = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-    screen = you.page.context.new_cdp_session(you.page)
-    now = you.page.evaluate("Date.now() / 1000")
-
-    def tap_at(seconds):  # stamped, so that a busy machine cannot stretch the gap
-        for kind, points in (("touchStart", [finger]), ("touchEnd", [])):
-            touch = {"type": kind, "touchPoints": points, "timestamp": now + seconds}
-            screen.send("Input.dispatchTouchEvent", touch)
-
-    for seconds, selected in ((0, "true"), (1, "false"), (2, "true")):
-        tap_at(seconds)
-        expect(you.card("2C")).to_have_attribute("aria-pressed", selected)
-    tap_at(2.15)
-    expect(you.card("2C")).to_have_count(0)
-
-
 def test_an_ace_that_fits_both_ends_lets_the_player_choose(serve, visit):
     you = visit(serve(ace_fits_both_ends).url, PHONE)
     you.deal("Match")
@@ -164,6 +144,7 @@ def test_an_ace_that_fits_both_ends_lets_the_player_choose(serve, visit):
     you.press("ArrowLeft", "ArrowRight", "Enter")
     you.expect_hand_size(7)
     assert you.cards_in("#melds")[-1] == "AH"
+    expect(you.page.locator("#hand button").nth(1)).to_be_focused()
 
 
 def test_dragging_orders_lays_off_and_discards_and_a_reload_keeps_it_all(serve, visit):
@@ -204,6 +185,8 @@ def test_guide_finishes_the_turn_when_the_countdown_runs_out(serve, visit, monke
     notices = [message["text"] for message in you.messages if message["type"] == "notice"]
     assert notices == ["Player 1 ran out of time, so the guide bot finishes the turn."]
     expect(you.toast).to_have_text(notices[0])
+    log = [re.compile(r"^A bot \(for you\) took"), notices[0]]
+    expect(you.page.locator("#log li")).to_have_text(log)
 
 
 def test_looking_things_up_stops_the_countdown(serve, visit):

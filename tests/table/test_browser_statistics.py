@@ -31,10 +31,14 @@ def test_the_stored_sample_opens_and_can_be_reset(serve, visit):
     expect(two_players).to_have_text(["12", "7", "3", "3", "96", "5", "66:40"])
     you.dialog.get_by_role("radio", name="Match").check()
     expect(three_players).to_have_text(["2", "1", "0", "1", "131", "41", "12:34"])
+    for cancel in (you.button("Cancel").click, lambda: you.press("Escape")):
+        you.button("Reset…").click()
+        cancel()
+        expect(you.dialog.get_by_role("heading")).to_have_text("Statistics")
     you.button("Reset…").click()
     you.button("Reset").click()
     expect(two_players.first).to_have_text("0")
-    assert you.stored("statistics") == {"format": 1, "tables": {}, "counted": []}
+    assert you.stored("statistics") == json.loads(SAMPLE) | {"tables": {}}
 
 
 def test_a_win_counts_once_and_giving_up_ends_the_streak(serve, visit):
@@ -59,6 +63,19 @@ def test_a_win_counts_once_and_giving_up_ends_the_streak(serve, visit):
     you.press("Enter")
     you.expect_hand_size(10)
     assert you.stored("statistics")["tables"]["basic/2"] == tally | {"played": 14, "streak": 0}
+
+
+@pytest.mark.parametrize("text", [SAMPLE, SAMPLE[:90]], ids=["sound", "damaged"])
+def test_a_finished_game_does_not_come_back_after_a_reset(serve, visit, text):
+    you = visit(serve(one_turn_win).url, script=holding(text))
+    you.deal()
+    win(you)
+    for button in ("Close", "Menu", "Statistics", "Reset…", "Reset"):
+        you.button(button).click()
+    you.page.reload()
+    you.button("Play again").click()
+    you.expect_to_draw()
+    assert you.stored("statistics")["tables"] == {}
 
 
 def test_a_deal_that_is_refused_is_no_loss(serve, visit):
@@ -95,7 +112,7 @@ def test_a_game_that_the_host_gives_up_is_no_loss_for_a_friend(serve, visit):
     you.expect_hand_size(11)
     host.until(lambda: host.view["hand_sizes"][1] == 11)
     host.do("deal")
-    you.expect_hand_size(10)
+    expect(you.dialog).to_contain_text("Player 1 abandoned the last game")
     assert you.stored("statistics") == json.loads(SAMPLE)
 
 

@@ -93,7 +93,7 @@ def test_someone_who_was_away_reads_what_happened(serve):
     host.do("deal")
     earlier, latest = Client(server, friend.ticket).state["notices"]
     score = back.view["scores"][1]
-    assert latest["text"] == f"Ann gave up the last game, with Ann on 6, Bea on {score}."
+    assert latest["text"] == f"Ann abandoned the last game. The scores were Ann: 6, Bea: {score}."
     assert (earlier["after"], latest["own"], host.state["notices"][1]["own"]) == (None, False, True)
 
 

@@ -62,4 +62,4 @@ class HostedGame:
     def standing(self) -> str:
         """The scores, in words."""
         scores = zip(self.players, self.table.game.scores, strict=True)
-        return ", ".join(f"{player.name} on {score}" for player, score in scores)
+        return ", ".join(f"{player.name}: {score}" for player, score in scores)

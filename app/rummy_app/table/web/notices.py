@@ -18,7 +18,7 @@ class Notice(NamedTuple):
     audience: tuple[Guest, ...]
     """Those who had a seat then."""
     cause: Guest | None
-    """Who brought it about, and so needs no telling."""
+    """Who brought it about, and so needs no toast."""
     deal: tuple[str, int] | None
     """The game and round."""
     after: int
@@ -41,8 +41,7 @@ class NoticeBoard:
         deal, after = (game.deal, len(game.table.history)) if game else (None, 0)
         self._notices.append(Notice(number, kind, text, audience, cause, deal, after))
         for guest in audience:
-            if guest is not cause:
-                guest.send({"type": "notice", "text": text})
+            guest.send({"type": "notice", "text": text})
 
     def shown_to(self, guest: Guest) -> list[Notice]:
         return [notice for notice in self._notices if guest in notice.audience]

@@ -87,7 +87,7 @@ def _deal(room: Room, guest: Guest, request: VersionedRequest) -> None:
 
 
 def _stand_in(room: Room, guest: Guest, request: VersionedRequest) -> None:
-    room.stand_in("is away")
+    room.stand_in("is away", by=guest)
 
 
 def _replace(room: Room, guest: Guest, request: ReplaceRequest) -> None:

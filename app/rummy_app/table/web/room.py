@@ -125,7 +125,8 @@ class Room:
             seating.name_open_seats()
         self.game = HostedGame(self._dealer(self.rules, len(seating.seats)), seating.seats)
         if abandoned and len(seating.guests) > 1:
-            text = f"{seating.name_of(by)} gave up the last game, with {abandoned.standing()}."
+            who, scores = seating.name_of(by), abandoned.standing()
+            text = f"{who} abandoned the last game. The scores were {scores}."
             self._announce("abandoned", text, by)
         for guest in seating.guests:
             # A table with no friends is dealt before its host has had time to connect.
@@ -147,12 +148,12 @@ class Room:
         self.settings = settings
         self.refresh()
 
-    def stand_in(self, why: str) -> None:
+    def stand_in(self, why: str, by: Guest | None = None) -> None:
         """Have a bot finish the moving person's turn."""
         assert self.mover is not None
         self.standing_in = True
         name = self.seating.seats[self.mover].name
-        self._announce("stand_in", f"{name} {why}, so the {STAND_IN} bot finishes the turn.")
+        self._announce("stand_in", f"{name} {why}, so the {STAND_IN} bot finishes the turn.", by)
         self.advance()
 
     def advance(self) -> None:

@@ -1,7 +1,8 @@
 /** The server's HTTP routes. A refusal is thrown as an error with the server's reason. */
 
-async function call(route, body) {
-  const options = body && { method: "POST", body: JSON.stringify(body) };
+const MENU_PATIENCE_MS = 2000;
+
+async function call(route, options) {
   const response = await fetch(`api/${route}`, options).catch(() => {
     throw new Error("the table cannot be reached: is rummy play still running?");
   });
@@ -10,9 +11,32 @@ async function call(route, body) {
   return answer;
 }
 
-/** All that can be chosen at this server. */
-export const menu = await call("menu");
+const post = (route, body) => call(route, { method: "POST", body: JSON.stringify(body) });
 
-export const openRoom = (setup) => call("open", setup);
-export const joinRoom = (code, name) => call("join", { code, name });
+/** All that can be chosen at this server. It changes only when the server is restarted. */
+export let menu = await call("menu");
+
+const menuListeners = [];
+
+export const onMenuChange = (listener) => menuListeners.push(listener);
 export const rulesNamed = (name) => menu.rules.find((rules) => rules.name === name);
+
+/** Whether the menu has changed. A server that does not answer leaves it as it is. */
+export async function refreshMenu() {
+  const signal = AbortSignal.timeout(MENU_PATIENCE_MS);
+  const latest = await call("menu", { signal }).catch(() => menu);
+  if (JSON.stringify(latest) === JSON.stringify(menu)) return false;
+  menu = latest;
+  for (const listener of menuListeners) listener();
+  return true;
+}
+
+export async function openRoom(setup) {
+  if (await refreshMenu()) throw new Error("the rules or bots on offer have changed: look again");
+  return post("open", setup);
+}
+
+export async function joinRoom(code, name) {
+  await refreshMenu();
+  return post("join", { code, name });
+}

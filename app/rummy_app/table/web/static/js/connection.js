@@ -5,16 +5,14 @@ const LONGEST_RETRY_MS = 4000;
 const SILENCE_MS = 10_000;
 
 export class Connection {
-  #ticket;
-  #onMessage;
   #socket = null;
   #timer;
   #retryMs = FIRST_RETRY_MS;
 
   /** `onMessage` gets the server's messages, and `{type: "offline"}` when the line drops. */
-  constructor(ticket, onMessage) {
-    this.#ticket = ticket;
-    this.#onMessage = onMessage;
+  constructor({ code, token }, onMessage) {
+    this.ticket = { code, token };
+    this.onMessage = onMessage;
     this.#open();
   }
 
@@ -37,12 +35,12 @@ export class Connection {
 
   #open() {
     this.#socket = new WebSocket(new URL("api/seat", location).href.replace(/^http/, "ws"));
-    this.#socket.onopen = () => this.send(this.#ticket);
+    this.#socket.onopen = () => this.send(this.ticket);
     this.#socket.onclose = () => this.#retry();
     this.#socket.onmessage = ({ data }) => {
       clearTimeout(this.#timer);
       this.#retryMs = FIRST_RETRY_MS;
-      this.#onMessage(JSON.parse(data));
+      this.onMessage(JSON.parse(data));
     };
   }
 
@@ -50,7 +48,7 @@ export class Connection {
     this.close();
     this.#after(this.#retryMs, () => this.#open());
     this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
-    this.#onMessage({ type: "offline" });
+    this.onMessage({ type: "offline" });
   }
 
   #after(delayMs, action) {

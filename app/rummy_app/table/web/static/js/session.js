@@ -1,13 +1,9 @@
 /** This tab's seat: the latest state from the server, and the requests made from it. */
 
 import { Connection } from "./connection.js";
-import { StoredRecord } from "./storage.js";
+import { amendTicket, dropTicket, markLeaving, saveTicket, ticketsLeaving } from "./tickets.js";
 
-const UNVERSIONED = ["settings", "pause", "leave"];
-
-// Each tab keeps its own ticket, and a new tab falls back on the browser's latest.
-const tabTicket = new StoredRecord("seat", "sessionStorage");
-const latestTicket = new StoredRecord("seat");
+const UNVERSIONED = ["settings", "pause"];
 
 const listeners = [];
 let connection = null;
@@ -17,22 +13,19 @@ export const session = {
   state: null,
   /** Whether a request awaits its answer. */
   waiting: false,
+  offline: false,
 };
+
+for (const ticket of ticketsLeaving()) sendLeave(new Connection(ticket));
 
 /** Hear one type of message. The listener also gets the state from before it. */
 export function on(type, listener) {
   listeners.push({ type, listener });
 }
 
-export function savedTickets() {
-  const valid = (ticket) => (ticket?.token ? ticket : null);
-  return { tab: valid(tabTicket.read()), latest: valid(latestTicket.read()) };
-}
-
 export function sit(ticket) {
   connection?.close();
-  tabTicket.write(ticket);
-  latestTicket.write(ticket);
+  saveTicket(ticket);
   connection = new Connection(ticket, receive);
 }
 
@@ -44,23 +37,40 @@ export function request(type, fields = {}) {
 }
 
 export function leave() {
-  request("leave");
+  sendLeave(connection);
+  connection = null;
   receive({ type: "closed", reason: null, seat_kept: false });
+}
+
+/** Keep asking until the server agrees, even over a reload: a seat left in silence stalls a game. */
+function sendLeave(line) {
+  markLeaving(line.ticket, true);
+  line.onMessage = ({ type }) => {
+    if (type === "state") line.send({ type: "leave" });
+    if (type !== "closed") return;
+    line.close();
+    markLeaving(line.ticket, false);
+  };
+  line.send({ type: "leave" });
 }
 
 function receive(message) {
   const before = session.state;
   session.waiting = false;
-  if (message.type === "state") session.state = message;
+  session.offline = message.type === "offline";
+  if (message.type === "state") takeIn(message);
   if (message.type === "closed") standUp(message.seat_kept);
   for (const { type, listener } of listeners) if (type === message.type) listener(message, before);
 }
 
+function takeIn(state) {
+  session.state = state;
+  const names = state.seats.filter(({ yours }) => yours).map(({ name }) => name);
+  amendTicket({ name: names.join(" and ") });
+}
+
 function standUp(seatKept) {
-  connection.close();
+  connection?.close();
   session.state = null;
-  if (seatKept) return;
-  const { tab, latest } = savedTickets();
-  if (latest?.token === tab?.token) latestTicket.write({});
-  tabTicket.write({});
+  if (!seatKept) dropTicket();
 }

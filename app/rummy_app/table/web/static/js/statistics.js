@@ -28,8 +28,10 @@ export function tallyOf(statistics, rules, players) {
   return statistics.tables[`${rules}/${players}`] ?? UNPLAYED;
 }
 
-export function resetStatistics() {
-  stored.write({ tables: {}, counted: [] });
+/** What was counted stays counted, or a finished game that is still open would come back. */
+export function resetStatistics(openGame) {
+  const counted = readStatistics()?.counted ?? (openGame?.over ? [openGame.id] : []);
+  stored.write({ tables: {}, counted });
 }
 
 /** A shared device's games are nobody's own, and a deal that one never played is no loss. */

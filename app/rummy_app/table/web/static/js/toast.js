@@ -7,13 +7,24 @@ const SHOWN_MS = 4000;
 const line = byId("toast");
 let timer;
 
-export function toast(content) {
+addEventListener("resize", placeToast);
+
+export function toast(content, kind = "refusal") {
   clearToast();
-  // At the table it covers the status line, where the player is looking, and hides no card.
-  const status = byId("status").getBoundingClientRect();
-  line.style.cssText = status.width ? covering(status) : "";
+  line.dataset.kind = kind;
+  placeToast();
   fill(line, content).showPopover();
   timer = setTimeout(clearToast, SHOWN_MS);
+}
+
+/**
+ * It covers the status line, where the player is looking and there is no card. While something
+ * else covers that, it keeps to the top of the screen, away from the buttons.
+ */
+export function placeToast() {
+  const status = byId("status").getBoundingClientRect();
+  const inView = status.width > 0 && byId("handover").hidden && !byId("dialog").open;
+  line.style.cssText = inView ? covering(status) : "";
 }
 
 export function clearToast() {

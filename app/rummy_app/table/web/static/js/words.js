@@ -12,9 +12,19 @@ export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" :
 export const sentence = (text) => capitalised(text).replace(/[^.?!]$/, "$&.");
 
 /** "You", unless several people share the device. */
-export function nameOf({ seats }, seat) {
+export function nameOf({ game, seats }, seat) {
   const alone = seats.filter(({ yours }) => yours).length === 1;
-  return alone && seats[seat].yours ? "You" : seats[seat].name;
+  return alone && seats[seat].yours ? "You" : game.players[seat].name;
+}
+
+/** Who really played an event: it may have been a stand-in, or someone who has since left. */
+export function actorOf(state, event) {
+  if (event.seat === null) return null;
+  const { played_by, view } = state.game;
+  const author = played_by[view.history.indexOf(event)];
+  const name = nameOf(state, event.seat);
+  if (!author) return name;
+  return author.stand_in ? `A bot (for ${name === "You" ? "you" : author.name})` : author.name;
 }
 
 /** Text in which each card in notation is drawn as a chip. Not for names. */
@@ -30,7 +40,7 @@ export function deed({ move, cards }) {
 }
 
 export function told(state, event) {
-  return [event.seat !== null && `${nameOf(state, event.seat)} `, deed(event), ". "];
+  return [event.seat !== null && `${actorOf(state, event)} `, deed(event), ". "];
 }
 
 /** A move in notation, as an instruction. */

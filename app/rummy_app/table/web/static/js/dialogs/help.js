@@ -42,7 +42,7 @@ export function openHelp(rules) {
   const { rulebook } = rulesNamed(rules);
   const pages = {
     ...Object.fromEntries(Object.entries(rulebook).map(([name, lines]) => [name, list(lines)])),
-    Keys: [keyList(), list(POINTER)],
+    Controls: [list(POINTER), html("h3", {}, "Keys"), keyList()],
   };
   const names = Object.keys(pages);
   const page = html("div.page", {}, pages[names[0]]);

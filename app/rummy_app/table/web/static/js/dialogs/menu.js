@@ -6,25 +6,42 @@ import { countdownField, labelled, option, select, toggle } from "../fields.js";
 import { invitation } from "../invitation.js";
 import { prefer, preferences } from "../preferences.js";
 import { request, session } from "../session.js";
-import { dealAnew, leaveTable } from "../table/leaving.js";
+import { dealAnew, leaveTable, removePlayer } from "../table/leaving.js";
+import { avatar } from "../table/plate.js";
 import { capitalised } from "../words.js";
-import { openDialog } from "./dialog.js";
+import { openDialog, reopenOnChange } from "./dialog.js";
 import { openStatistics } from "./statistics.js";
 
 export function openMenu() {
-  const { code, devices, in_charge, is_host, rules, seats, settings } = session.state;
+  const { code, devices, may, rules, seats, settings } = session.state;
   const body = [
     (devices > 1 || seats.some(({ open }) => open)) && invitation(code),
-    html("fieldset.rows", { disabled: !is_host }, tableSettings(settings)),
-    !is_host && html("p.note", {}, "Only the host can change those."),
+    seats.some(({ replaceable }) => replaceable) && html("ul.guests", {}, seats.map(removable)),
+    html("fieldset.rows", { disabled: !may.settings }, tableSettings(settings)),
+    !may.settings && html("p.note", {}, "Only the host can change those."),
     toggle("Four-colour suits", preferences.fourColours, (fourColours) => prefer({ fourColours })),
   ];
   const actions = [
     button("Statistics", () => openStatistics(rules)),
-    in_charge && button("New deal", dealAnew),
-    button("Leave", leaveTable),
+    may.deal && button("New deal", () => dealAnew(openMenu)),
+    button("Leave", () => leaveTable(openMenu)),
   ];
   openDialog({ name: "menu", title: "This table", body, actions });
+  reopenOnChange(offers, openMenu);
+}
+
+/** Whoever changes the settings sees them change already, and would lose their place. */
+function offers({ may, seats, settings }) {
+  const people = seats.map(({ name, open, away, replaceable }) => [name, open, away, replaceable]);
+  return [may.deal, may.settings || settings, people];
+}
+
+function removable({ name, away, replaceable }, seat) {
+  if (!replaceable) return null;
+  const remove = button("Remove…", () => removePlayer(seat, openMenu), "link");
+  remove.setAttribute("aria-label", `Remove ${name}`);
+  const who = [html("span.name", {}, name), html("small", {}, away && "away")];
+  return html("li", {}, avatar(seat, false), who, remove);
 }
 
 function tableSettings(settings) {

@@ -1,33 +1,49 @@
 /** The end of a round: every hand, and where the points came from. */
 
 import { cardRow } from "../cards/art.js";
-import { button, html, icon } from "../dom.js";
+import { button, fill, html, icon } from "../dom.js";
 import { request, session } from "../session.js";
 import { dealAnew, leaveTable } from "../table/leaving.js";
+import { dealOf } from "../table/order.js";
 import { avatar } from "../table/plate.js";
 import { scoreSheet } from "../table/records.js";
 import { counted, nameOf } from "../words.js";
-import { openDialog } from "./dialog.js";
+import { closeDialog, openDialog, reopenOnChange } from "./dialog.js";
 
 const NOBODY_OUT = {
   stalemate: "Stalemate: no card can be played, so no hand is counted.",
   turn_limit: "The round reached its limit of turns, so no hand is counted.",
 };
 
+/** The early rounds, and the one just played. */
+const FEWEST_ROWS = 2;
+
+addEventListener("resize", fitSheet);
+
 export function openResult() {
   const { state } = session;
   const { last_round: result, rules, winner } = state.game.view;
+  const outOfRounds = state.game.over && rules.target_score > 0 && winner === null;
+  const limit = counted(rules.max_rounds, "round");
   const body = [
+    outOfRounds && html("p.note", {}, `Nobody won within the limit of ${limit}.`),
     result.ending in NOBODY_OUT && html("p.note", {}, NOBODY_OUT[result.ending]),
     html(
       "ul.results",
       {},
       state.seats.map((_, seat) => seatResult(state, result, seat)),
     ),
-    rules.target_score > 0 && html("div.sheet", {}, scoreSheet(state)),
+    rules.target_score > 0 && html("div.sheet", {}),
   ];
   const title = [winner !== null && icon("cup"), outcome(state)];
-  openDialog({ name: "result", title, body, actions: waysOn(state) });
+  openDialog({ name: "result", title, body, actions: actions(state), unbidden: true });
+  reopenOnChange((state) => [dealOf(state.game), wayOn(state)], reopen);
+  fitSheet();
+}
+
+function reopen() {
+  if (session.state.game.view.phase === "over") openResult();
+  else closeDialog();
 }
 
 export function outcome(state) {
@@ -54,7 +70,7 @@ function seatResult(state, result, seat) {
   return html(
     "li",
     { "data-out": out },
-    avatar(seat, state.seats[seat].bot),
+    avatar(seat, state.game.players[seat].bot),
     html("strong.name", {}, nameOf(state, seat)),
     html("small.earnings", {}, earnings.map(earning)),
     html("strong.points", {}, `+${result.points[seat]}`),
@@ -66,12 +82,31 @@ function earning([source, points]) {
   return html("span", {}, `${source} `, html("b", {}, points));
 }
 
-function waysOn({ game, in_charge, seats }) {
-  const waitingFor = (whom) => html("p.note", {}, `Waiting for ${whom}…`);
-  if (game.over) {
-    const again = in_charge ? button("Play again", dealAnew, "primary") : waitingFor("the host");
-    return [button("Leave", leaveTable), again];
-  }
-  if (!seats[game.view.seat].ready) return button("Next round", () => request("ready"), "primary");
-  return [waitingFor("the others"), in_charge && button("Deal now", () => request("next_round"))];
+/** What the player can do next: `again`, `ready`, `hurry` the others, or only `wait`. */
+function wayOn({ game, may, seats }) {
+  if (game.over) return may.deal ? "again" : "wait";
+  if (!seats[game.view.seat].ready) return "ready";
+  return may.next_round ? "hurry" : "wait";
+}
+
+function actions(state) {
+  const { over } = state.game;
+  const waiting = html("p.note", {}, `Waiting for ${over ? "the host" : "the others"}…`);
+  const ways = {
+    again: button("Play again", () => dealAnew(), "primary"),
+    ready: button("Next round", () => request("ready"), "primary"),
+    hurry: [waiting, button("Deal now", () => request("next_round"))],
+    wait: waiting,
+  };
+  return [over && button("Leave", () => leaveTable()), ways[wayOn(state)]];
+}
+
+/** Fold the sheet's early rounds together until the whole result is in view. */
+function fitSheet() {
+  const sheet = document.querySelector("dialog[open] .sheet");
+  if (!sheet) return;
+  const body = sheet.parentNode;
+  let rows = session.state.game.sheet.length;
+  do fill(sheet, scoreSheet(session.state, rows));
+  while (body.scrollHeight > body.clientHeight && --rows >= FEWEST_ROWS);
 }

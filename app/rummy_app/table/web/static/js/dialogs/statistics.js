@@ -4,6 +4,7 @@ import { menu } from "../api.js";
 import { button, fill, html } from "../dom.js";
 import { tiles } from "../fields.js";
 import { figures } from "../figures.js";
+import { session } from "../session.js";
 import { readStatistics, resetStatistics, tallyOf } from "../statistics.js";
 import { capitalised } from "../words.js";
 import { askFirst, openDialog } from "./dialog.js";
@@ -30,9 +31,10 @@ export function openStatistics(rules) {
       warning: "Every record in this browser is erased, for all rules and table sizes.",
       yes: "Reset",
       onYes() {
-        resetStatistics();
+        resetStatistics(session.state?.game);
         openStatistics(rules);
       },
+      onNo: () => openStatistics(rules),
     });
   const body = statistics ? pages(statistics, rules) : html("p", {}, UNREADABLE);
   openDialog({ name: "statistics", title: "Statistics", body, actions: button("Reset…", reset) });

@@ -1,9 +1,10 @@
 /** The deal screen: the rules, and who sits where. */
 
-import { menu, openRoom, rulesNamed } from "../api.js";
+import { menu, onMenuChange, openRoom, refreshMenu, rulesNamed } from "../api.js";
+import { closeDialog } from "../dialogs/dialog.js";
 import { openHelp } from "../dialogs/help.js";
 import { openStatistics } from "../dialogs/statistics.js";
-import { button, fill, html } from "../dom.js";
+import { button, byId, fill, html } from "../dom.js";
 import { countdownField, labelled, option, select, textInput, tiles, toggle } from "../fields.js";
 import { preferences } from "../preferences.js";
 import { capitalised } from "../words.js";
@@ -13,14 +14,23 @@ import { seatForm, showPanel } from "./panel.js";
 const BOT_GROUPS = { own: "Your bots", difficulty: "Difficulties", rule: "Rule bots" };
 const PEOPLE = { person: "Person here", friend: "Friend, by link" };
 
-const choice = {
+const usualChoice = () => ({
   rules: menu.usual.rules,
   players: menu.usual.players,
   others: menu.usual.opponents.map((player) => ({ player, name: "" })),
   /** Null until the player sets it, so that it follows the rules. */
   countdown: null,
   hints: true,
-};
+});
+
+let choice = usualChoice();
+
+onMenuChange(() => {
+  choice = usualChoice();
+  if (!byId("deal") || byId("start").hidden) return;
+  closeDialog();
+  showDeal();
+});
 
 const others = () => choice.others.slice(0, choice.players - 1);
 const countdown = () => choice.countdown ?? rulesNamed(choice.rules).countdown;
@@ -48,10 +58,11 @@ export function showDeal() {
     seats,
     settings,
   );
+  form.id = "deal";
   showPanel(form, [
     button("Join a friend", () => showJoin("", showDeal), "link"),
     button("Statistics", () => openStatistics(choice.rules), "link"),
-    button("How to play", () => openHelp(choice.rules), "link"),
+    button("How to play", () => refreshMenu().then(() => openHelp(choice.rules)), "link"),
   ]);
 }
 

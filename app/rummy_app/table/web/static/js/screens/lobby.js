@@ -22,9 +22,9 @@ export function showLobby(state) {
       button("How to play", () => openHelp(state.rules), "link"),
     ]);
   }
-  redraw(byId("lobby"), [state.seats, state.in_charge], ([seats, inCharge]) => [
+  redraw(byId("lobby"), [state.seats, state.may.deal], ([seats, mayDeal]) => [
     html("ul.guests", {}, seats.map(guestRow)),
-    inCharge
+    mayDeal
       ? button("Deal", () => request("deal"), "primary")
       : html("p.note", {}, "Waiting for the host to deal…"),
   ]);

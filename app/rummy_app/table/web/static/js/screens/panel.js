@@ -2,6 +2,7 @@
 
 import { fullCard } from "../cards/art.js";
 import { fill, html, showScreen } from "../dom.js";
+import { screenChanged } from "../presses.js";
 import { sit } from "../session.js";
 import { clearToast, toast } from "../toast.js";
 import { refusal } from "../words.js";
@@ -10,6 +11,7 @@ export function showPanel(panel, links) {
   const fan = html("div.fan", { "aria-hidden": true }, ["JS", "QH", "KC"].map(fullCard));
   const heading = html("header", {}, fan, html("h1", {}, "Rummy"));
   fill(showScreen("start"), heading, panel, html("nav", {}, links));
+  screenChanged();
 }
 
 /** A form that takes a seat with the ticket that `getTicket` brings, or shows the refusal. */

@@ -23,25 +23,14 @@ on("state", (state, before) => {
 });
 
 export function followEnding(state, before) {
-  const showing = openDialogName() === "result";
   if (state.game.over) countGame(state);
-  if (!isOver(state)) {
-    clearTimeout(timer);
-    if (showing) closeDialog();
-  } else if (!isOver(before)) {
+  if (!isOver(state)) clearTimeout(timer);
+  else if (!isOver(before))
     timer = setTimeout(() => reveal(state), before && !isStill() ? PAUSE_MS : 0);
-  } else if (showing && waitingChanged(state, before)) {
-    openResult();
-  }
 }
 
 function reveal({ game: { view }, seats }) {
   const victor = view.winner ?? view.last_round.went_out;
   playTune(seats[victor]?.yours ? "won" : "lost");
-  openResult();
-}
-
-function waitingChanged(state, before) {
-  const waiting = ({ seats, in_charge }) => JSON.stringify([seats, in_charge]);
-  return waiting(state) !== waiting(before);
+  if (openDialogName() !== "result") openResult();
 }

@@ -5,15 +5,14 @@ import { cardName } from "../cards/notation.js";
 import { byId, html, redrawList, setAttributes } from "../dom.js";
 import { session } from "../session.js";
 import { withMotion } from "./motion.js";
-import { discard } from "./moves.js";
 import { cycleSort, moveCard, orderedHand } from "./order.js";
-import { selection, toggleCard } from "./selection.js";
-
-const DOUBLE_TAP_MS = 350;
+import { selection } from "./selection.js";
 
 const hand = byId("hand");
-let lastTap = null;
 let drawn = null;
+let keyboardPlace = 0;
+
+hand.addEventListener("focusin", ({ target }) => (keyboardPlace = slots().indexOf(target)));
 
 export function renderHand({ game }) {
   const { view } = game;
@@ -50,6 +49,9 @@ export function focusPlace(place) {
   buttons[Math.min(Math.max(place, 0), buttons.length - 1)]?.focus();
 }
 
+/** Bring the focus back to where it left the hand. */
+export const refocusHand = () => focusPlace(keyboardPlace);
+
 export function placeCard(card, place) {
   moveCard(session.state.game, card, place);
   withMotion(() => renderHand(session.state));
@@ -61,17 +63,7 @@ export function sortHand() {
 }
 
 function slot(card) {
-  const onclick = (event) => tap(card, event);
-  return html("button.slot", { "aria-label": cardName(card), onclick }, fullCard(card));
-}
-
-function tap(card, { detail, pointerType, timeStamp }) {
-  // A mouse counts its own clicks, at the speed that its owner set. Not every touch screen does.
-  const quick = pointerType !== "mouse" && timeStamp - lastTap?.timeStamp < DOUBLE_TAP_MS;
-  const double = lastTap?.card === card && (detail === 2 || quick);
-  lastTap = double ? null : { card, timeStamp };
-  if (double) discard(card);
-  else toggleCard(card);
+  return html("button.slot", { "aria-label": cardName(card) }, fullCard(card));
 }
 
 function fan(elements) {

@@ -23,7 +23,7 @@ const KEYS = {
   h: moves.askHint,
   s: sortHand,
   p: openPile,
-  n: dealAnew,
+  n: () => dealAnew(),
   m: toggleMute,
   "?": showHelp,
   arrowleft: (event) => step(-1, event),

@@ -3,6 +3,7 @@
 import { cardRow } from "../cards/art.js";
 import { cardNames } from "../cards/notation.js";
 import { byId, html, redrawList } from "../dom.js";
+import { refocusHand } from "./hand.js";
 import { play, refuseMeld } from "./moves.js";
 import { selectedLayoffs, selection } from "./selection.js";
 
@@ -15,6 +16,7 @@ new ResizeObserver(fitCards).observe(area);
 
 export function renderMelds({ game }) {
   const { melds } = game.view;
+  const hadFocus = area.contains(document.activeElement);
   const before = [...area.children];
   const elements = redrawList(area, melds, meld);
   if (elements.some((element) => !before.includes(element))) fitCards();
@@ -25,6 +27,7 @@ export function renderMelds({ game }) {
       .map((layoff) => ({ ...layoff, hinted: layoff.move === selection.hint }));
     redrawList(element.lastChild, places, (place) => target(place, melds[number]));
   });
+  if (hadFocus && !area.contains(document.activeElement)) refocusHand();
 }
 
 function meld(cards) {

@@ -8,11 +8,11 @@ import { plate } from "./plate.js";
 
 const area = byId("opponents");
 
-export function renderOpponents({ game: { view }, seats }) {
+export function renderOpponents({ game: { players, view }, seats }) {
   const others = seats.slice(1).map((_, step) => (view.seat + 1 + step) % seats.length);
   redrawList(area, others, opponent).forEach((element, place) => {
     const seat = others[place];
-    const { name, bot, away } = seats[seat];
+    const [{ name, bot }, { away }] = [players[seat], seats[seat]];
     const [size, score] = [view.hand_sizes[seat], view.scores[seat]];
     const facts = [name, away && "away", counted(size, "card"), counted(score, "point")];
     setAttributes(element, {

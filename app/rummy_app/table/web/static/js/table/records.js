@@ -1,51 +1,73 @@
-/** The score sheet and the move log: beside the table, or in a dialog where there is no room. */
+/** The score sheet and the log: beside the table, or in a dialog where there is no room. */
 
-import { openDialog } from "../dialogs/dialog.js";
+import { openDialog, reopenOnChange } from "../dialogs/dialog.js";
 import { byId, html, redraw, redrawList } from "../dom.js";
 import { figures } from "../figures.js";
 import { session } from "../session.js";
-import { deed, nameOf } from "../words.js";
+import { actorOf, deed, nameOf } from "../words.js";
 
 export function renderRecords(state) {
-  const { game, seats } = state;
-  const log = byId("log");
-  redraw(byId("scores"), [game.sheet, game.view.scores, seats], () => scoreSheet(state));
-  redrawList(log, turns(state), turnLine);
+  const { players, sheet, view } = state.game;
+  const scores = byId("scores");
+  const rounds = scores.querySelectorAll("tbody tr").length;
+  redraw(scores, [sheet, view.scores, players], () => scoreSheet(state));
+  if (sheet.length !== rounds) scores.scrollTop = scores.scrollHeight; // to the latest round
+  redrawList(byId("log"), logEntries(state), logLine);
 }
 
 export function openRecords() {
   const { state } = session;
-  const log = html("ol.log", {}, turns(state).map(turnLine));
+  const log = html("ol.log", {}, logEntries(state).map(logLine));
   const body = [scoreSheet(state), html("h3", {}, "Moves"), log];
   openDialog({ name: "records", title: "Scores and moves", body });
+  reopenOnChange(({ game, notices }) => [game.id, game.sheet, notices], openRecords);
+  markUnread(false);
 }
 
-export function scoreSheet(state) {
+/** Where the log is out of sight, its button shows that it holds news. */
+export function markUnread(unread) {
+  byId("open-records").toggleAttribute("data-unread", unread);
+}
+
+/** With more rounds than `mostRows`, the earliest share one row. */
+export function scoreSheet(state, mostRows = Infinity) {
   const { sheet, view } = state.game;
   const isMatch = view.rules.target_score > 0;
+  const rows = sheet.map((points, round) => [round + 1, ...points]);
+  if (rows.length > mostRows) {
+    const early = sheet.slice(0, rows.length - mostRows + 1);
+    const sums = view.scores.map((_, seat) => early.reduce((sum, row) => sum + row[seat], 0));
+    rows.splice(0, early.length, [`1–${early.length}`, ...sums]);
+  }
   return figures({
     label: "Score sheet",
     head: [isMatch ? "Round" : "", ...state.seats.map((_, seat) => nameOf(state, seat))],
-    rows: isMatch ? sheet.map((points, round) => [round + 1, ...points]) : [],
+    rows: isMatch ? rows : [],
     foot: [isMatch ? "Total" : "Points", ...view.scores],
   });
 }
 
-/** The round's events by turn, the latest turn first. */
-function turns(state) {
-  const found = [];
-  for (const event of state.game.view.history) {
-    const { seat } = event;
-    if (found[0]?.seat !== seat) {
-      const name = seat === null ? null : nameOf(state, seat);
-      found.unshift({ number: found.length, seat, name, events: [] });
-    }
-    found[0].events.push(event);
-  }
-  return found;
+/** The round's turns and the table's notices, the latest first. */
+function logEntries(state) {
+  const { history } = state.game.view;
+  const entries = [];
+  const add = (entry) => entries.unshift({ number: entries.length, ...entry });
+  const addNotices = (isDue) =>
+    state.notices.filter(isDue).forEach(({ text, after }) => add({ text, old: after === null }));
+
+  addNotices(({ after }) => after === null);
+  history.forEach((event, place) => {
+    addNotices(({ after }) => after === place);
+    const name = actorOf(state, event);
+    if (entries[0]?.name !== name) add({ seat: event.seat, name, events: [] });
+    entries[0].events.push(event);
+  });
+  addNotices(({ after }) => after !== null && after >= history.length);
+  return entries;
 }
 
-function turnLine({ seat, name, events }) {
+function logLine({ seat, name, events, text, old }) {
+  if (text) return html("li.notice", {}, old && html("small", {}, "Earlier: "), text);
   const deeds = events.map((event, place) => [place > 0 && ", ", deed(event)]);
   return html(`li.seat-${seat}`, {}, name && [html("strong", {}, name), " "], deeds);
 }

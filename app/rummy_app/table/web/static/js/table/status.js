@@ -4,6 +4,7 @@ import { openResult, outcome } from "../dialogs/result.js";
 import { button, byId, html, redraw } from "../dom.js";
 import { request } from "../session.js";
 import { instruction, nameOf, told } from "../words.js";
+import { removePlayer } from "./leaving.js";
 import { plate } from "./plate.js";
 import { selectedLayoffs, selection } from "./selection.js";
 
@@ -33,8 +34,12 @@ function watching(state) {
   const { standing_in, view } = state.game;
   const mover = state.seats[view.to_move];
   if (mover.away && !standing_in) {
-    const skip = state.in_charge && button("Let a bot play", () => request("stand_in"), "link");
-    return [`${mover.name} is away. `, skip];
+    const ways = [
+      state.may.stand_in && button("Let a bot play", () => request("stand_in"), "link"),
+      mover.replaceable && button("Remove…", () => removePlayer(view.to_move), "link"),
+    ];
+    const who = html("span.away", {}, html("span.name", {}, mover.name), " is away. ");
+    return [who, html("span.together", {}, ways)];
   }
   const latest = view.history.at(-1);
   if (latest && (latest.seat === view.to_move || mover.bot)) return told(state, latest);

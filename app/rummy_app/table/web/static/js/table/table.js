@@ -1,9 +1,10 @@
 /** The table screen: redraws its parts when the server's state or the selection changes. */
 
 import { byId, showScreen } from "../dom.js";
+import { screenChanged } from "../presses.js";
 import { on, session } from "../session.js";
 import { playTune } from "../sound.js";
-import { clearToast } from "../toast.js";
+import { clearToast, placeToast } from "../toast.js";
 import { renderActions } from "./actions.js";
 import { renderBar } from "./bar.js";
 import { renderClock } from "./clock.js";
@@ -21,11 +22,13 @@ import { renderPiles } from "./piles.js";
 import { renderRecords } from "./records.js";
 import { onSelection, select, selection } from "./selection.js";
 import { renderStatus } from "./status.js";
+import { enableTapping } from "./tap.js";
 
 const SHOW_SELECTION = [renderHand, renderMelds, renderPiles, renderStatus, renderActions];
 const SHOW_GAME = [renderBar, renderOpponents, renderRecords, renderClock, renderHandover];
 
 enableKeys();
+enableTapping();
 enableDragging();
 onSelection(() => SHOW_SELECTION.forEach((render) => render(session.state)));
 on("hint", ({ move, cards }) => select(cards, move));
@@ -39,6 +42,7 @@ export function showTable(state, before) {
   const kept = sameDeal ? selection.cards.filter((card) => game.view.hand.includes(card)) : [];
   if (news.drawn || game.view.phase === "draw") markDrawn(news.drawn);
   if (moved && before?.game?.can_move && !game.standing_in) clearToast();
+  if (stageOf(game) !== (before?.game && stageOf(before.game))) screenChanged();
 
   showScreen("table").dataset.version = state.version;
   if (!sameDeal) for (const id of ["hand", "melds", "discards"]) byId(id).replaceChildren();
@@ -47,6 +51,12 @@ export function showTable(state, before) {
     select(kept, moved ? null : selection.hint);
   };
   withMotion(redraw, (card) => sourceOf(card, news));
+  placeToast();
   announce(state, news);
   followEnding(state, before);
+}
+
+/** The same press means something else in another stage. */
+function stageOf(game) {
+  return [dealOf(game), game.view.to_move, game.view.phase, game.covered].join();
 }

@@ -1,0 +1,33 @@
+/** Telling the player what has happened at the table since they were last told. */
+
+import { closeDialog, openDialog, openDialogName } from "./dialogs/dialog.js";
+import { button, html } from "./dom.js";
+import { markUnread } from "./table/records.js";
+import { amendTicket, savedTickets } from "./tickets.js";
+import { toast } from "./toast.js";
+
+/** More would not be read in time. The log has them all. */
+const MOST_IN_A_TOAST = 2;
+
+export function tellNotices({ notices }) {
+  const told = savedTickets().tab?.told ?? 0;
+  const news = notices.filter(({ number, own }) => number > told && !own);
+  if (news.length === 0) return;
+  amendTicket({ told: news.at(-1).number });
+  markUnread(openDialogName() !== "records");
+  const abandoned = news.findLast(({ kind }) => kind === "abandoned");
+  const texts = news.slice(-MOST_IN_A_TOAST).map(({ text }) => text);
+  if (abandoned) openAbandoned(abandoned);
+  else toast(texts.join(" "), "news");
+}
+
+/** Losing a game in play is too much for a toast. */
+function openAbandoned({ text }) {
+  openDialog({
+    name: "abandoned",
+    title: "A new game was dealt",
+    body: [html("p", {}, text), html("p.note", {}, "It does not count in your statistics.")],
+    actions: button("Go on", closeDialog, "primary"),
+    unbidden: true,
+  });
+}
