@@ -207,7 +207,7 @@ def test_a_bad_argument_is_refused_by_name(arguments, message):
     [
         ({"options": {"deck": ["AS"] * 2 + deck_of("", "")[:-13]}}, "repeats AS and lacks 2S 3S"),
         ({"options": {"deck": ["1X"]}}, "deck: '1X' is not a card"),
-        ({"options": {"deck": 52}}, "deck must be a list"),
+        ({"options": {"deck": 52}}, "deck: expected cards, in a list"),
         ({"options": {"first_player": 2}}, "first_player must be from 0 to 1"),
         ({"options": ["deck"]}, "options must be a dict"),
         ({"seed": -1}, "seed must be from 0"),
