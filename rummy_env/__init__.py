@@ -14,6 +14,7 @@ from rummy_env.game import Game
 from rummy_env.moves import ACTION_NAMES, MOVES, Move, action_id, action_name
 from rummy_env.observation import Observation, split_observation
 from rummy_env.positions.rebuild import observation_from_view
+from rummy_env.record import Record
 from rummy_env.rendering.picture import render_picture
 from rummy_env.rendering.text import render_text
 from rummy_env.rules import PRESETS, Rules, RulesLike
@@ -40,6 +41,7 @@ __all__ = [
     "MalformedMoveError",
     "Move",
     "Observation",
+    "Record",
     "RoundResult",
     "Rules",
     "RulesLike",

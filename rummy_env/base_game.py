@@ -1,7 +1,7 @@
 """One game, with checked moves. `positions` replays views on it, and `Game` adds those views."""
 
-from collections.abc import Iterable
-from typing import Any, Self
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -27,6 +27,15 @@ from rummy_env.saved_states import upgraded
 _DECK_BITS = np.array([bit(card) for card in range(CARDS)])
 
 
+class Shuffles(NamedTuple):
+    """What was chosen and not left to the seed. Copies of a game share it, so it never changes."""
+
+    deals: Mapping[int, tuple[tuple[int, ...], int]]
+    """By round: the deck, which may be empty, and the first player, who may be NOBODY."""
+    restocks: Mapping[tuple[int, int], tuple[int, ...]]
+    """By round and turn: the reshuffled stock, from its top."""
+
+
 class BaseGame(Picklable):
     _PICKLE_FORMAT = 2
 
@@ -49,6 +58,8 @@ class BaseGame(Picklable):
         """Every move so far. With the arguments above they replay the game exactly."""
         self.rounds: list[RoundResult] = []
         """The result of each finished round."""
+        self._shuffles = Shuffles({1: (tuple(cards.tolist()), starter)}, {})
+        self._names: tuple[str, ...] | None = None  # those of the record that it came from
         self._records = states.new_states(1, self.rules, self.num_players)
         # Moves wait as (seat, action, top discard) and become events only if someone looks.
         self._unread: list[tuple[int, int, int]] = []
@@ -67,6 +78,7 @@ class BaseGame(Picklable):
         self._unread.append((self.to_move, action, top))
         self.to_move = to_move
         if outcome == single.RESHUFFLED:
+            self._restock_as_chosen()
             self._events().append(Event(None, RESHUFFLE, names_in(int(self._state["reshuffled"]))))
         elif outcome == single.ROUND_ENDED:
             self._close_round()
@@ -154,6 +166,9 @@ class BaseGame(Picklable):
 
     def _unpickled(self, version: int) -> None:
         self._records = upgraded(self._records, 1)
+        if "_shuffles" not in vars(self):  # a chosen deck was not kept, so `save` checks
+            first = int(self._state["starter"] - self._state["round"] + 1) % self.num_players
+            self._shuffles, self._names = Shuffles({1: ((), first)}, {}), None
         if version == 1:  # the engine did not yet record what a round's points were for
             del vars(self)["_melds"]
             for event in self._events():
@@ -201,7 +216,19 @@ class BaseGame(Picklable):
         else:
             single.next_round(self._records)
             self._history = []
-            self.to_move = int(self._state["to_move"])
+            self._deal_as_chosen()
+
+    def _deal_as_chosen(self) -> None:
+        if chosen := self._shuffles.deals.get(int(self._state["round"])):
+            single.redeal(self._records, np.array(chosen[0], np.int8), chosen[1])
+        self.to_move = int(self._state["to_move"])
+
+    def _restock_as_chosen(self) -> None:
+        state = self._state
+        chosen = self._shuffles.restocks.get((int(state["round"]), int(state["turn"])), ())
+        stock = state["stock"][: state["stock_size"]]
+        if sorted(chosen) == sorted(stock.tolist()):  # other moves may have made another pile
+            stock[::-1] = chosen
 
 
 def _event(seat: int, action: int, top: int) -> Event:

@@ -1,10 +1,15 @@
 """One game, as programs meet it."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from rummy_env.base_game import BaseGame
+from rummy_env.errors import RummyError
 from rummy_env.positions.rebuild import rebuild
+from rummy_env.transcripts.reading import read_transcript
+from rummy_env.transcripts.transcript import Transcript
+from rummy_env.transcripts.writing import save_transcript
 from rummy_env.view import View
 
 
@@ -25,6 +30,22 @@ class Game(BaseGame):
         game = object.__new__(cls)
         vars(game).update(vars(rebuild(view).deal(seed)))
         return game
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """The game in a record, after its last move. See `Record` for the positions on the way."""
+        transcript = read_transcript(path)
+        if transcript.hidden_seats:
+            name = transcript.names[transcript.hidden_seats[0]]
+            raise RummyError(
+                f"{path} does not name all of {name}'s cards, and a Game holds every card: "
+                "open it with Record.load"
+            )
+        return transcript.replay(cls)
+
+    def save(self, path: str | os.PathLike[str], names: Sequence[str] | None = None) -> None:
+        """Write the game so far as a record, which holds every hidden card and the seed."""
+        save_transcript(Transcript.of(self, names), path)
 
     def view(self, seat: int) -> View:
         """All that the seat knows."""

@@ -5,8 +5,10 @@ from rummy_env.engine.backends.cpu import kernel
 from rummy_env.engine.bits import CARDS, NO_CARD
 from rummy_env.engine.deal import deal_from_stock, start_game, start_round
 from rummy_env.engine.encode import write_observation
+from rummy_env.engine.jit import inner
 from rummy_env.engine.legal import is_legal, write_mask
 from rummy_env.engine.play import forfeit, play
+from rummy_env.engine.state import State
 
 REFUSED, PLAYED, RESHUFFLED, ROUND_ENDED = range(4)
 
@@ -14,8 +16,18 @@ REFUSED, PLAYED, RESHUFFLED, ROUND_ENDED = range(4)
 @kernel
 def begin(games: Array, seed: int, deck: Row, first_player: int) -> None:
     """Start a game. An empty `deck` and a negative `first_player` leave those to chance."""
-    game = games[0]
-    start_game(game, seed)
+    start_game(games[0], seed)
+    _deal_as_chosen(games[0], deck, first_player)
+
+
+@kernel
+def redeal(games: Array, deck: Row, first_player: int) -> None:
+    """Deal again a round in which nobody has moved, with `begin`'s choices."""
+    _deal_as_chosen(games[0], deck, first_player)
+
+
+@inner
+def _deal_as_chosen(game: State, deck: Row, first_player: int) -> None:
     if first_player >= 0:
         game.starter = game.to_move = first_player
     if len(deck):

@@ -1,0 +1,158 @@
+"""Cutting a record's text into its header, rounds and moves. Nothing is played here."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rummy_env._support.checks import brief, checked_seed, unknown
+from rummy_env._support.files import check_format
+from rummy_env.errors import RummyError
+from rummy_env.rules import Rules
+from rummy_env.transcripts import header
+from rummy_env.transcripts.header import DEAL_KEYS, HEADER_KEYS, HOLDS, IS_LEFT_WITH
+from rummy_env.transcripts.transcript import RECORD_FORMAT
+
+MOVE = "move"
+
+_LONGEST_LINE = 5_000  # four names of the greatest length, with every letter escaped
+_ROUND = re.compile(r"(?i)round ?:? ?([0-9]{1,9})? ?[:.]?")
+_TURN_NUMBER = re.compile(r"^[0-9]+[.)] ?")
+_COMMENT = re.compile(r"(?:^| )#.*")
+_VERB = r"(?:dr[ae]w|take|took|meld|la(?:y|id)|discard|forfeit)"
+_BETWEEN_MOVES = re.compile(rf"(?i);|(?:[,.] ?(?:and |then )?| and | then )(?={_VERB})")
+
+
+class Entry(NamedTuple):
+    """One thing that a line says."""
+
+    line: int
+    kind: str
+    """MOVE, HOLDS, IS_LEFT_WITH, or one of DEAL_KEYS."""
+    seat: int | None
+    text: str
+
+
+@dataclass
+class WrittenRound:
+    line: int
+    deal: list[Entry] = field(default_factory=list)
+    play: list[Entry] = field(default_factory=list)
+    """Moves and reshuffles."""
+    left: list[Entry] = field(default_factory=list)
+
+
+@contextlib.contextmanager
+def on_line(number: int) -> Iterator[None]:
+    try:
+        yield
+    except RummyError as error:
+        raise type(error)(f"line {number}: {error}") from None
+
+
+class WrittenGame:
+    """A record's lines, sorted out. One with more than `max_moves` is refused."""
+
+    def __init__(self, text: str, max_moves: int) -> None:
+        self.rules, self.seed = Rules(), 0
+        self.names: tuple[str, ...] = ()
+        self.rounds: list[WrittenRound] = []
+        self._seats: dict[str, int] = {}
+        self._given: set[tuple[str, int | None]] = set()
+        self._max_moves, self._moves = max_moves, 0
+        for number, written in enumerate(text.split("\n"), 1):
+            if line := written.strip():
+                with on_line(number):
+                    self._add(number, line)
+        if not self.names:
+            raise RummyError("it holds no game: a record has a line like 'players: Ann, Bob'")
+
+    def _add(self, number: int, written: str) -> None:
+        line = _COMMENT.sub("", " ".join(written.split()))
+        if not line:
+            return
+        if len(written) > _LONGEST_LINE:
+            raise RummyError(f"it is longer than the limit of {_LONGEST_LINE:,} characters")
+        if found := _ROUND.fullmatch(line):
+            if found[1] and int(found[1]) != len(self.rounds) + 1:
+                raise RummyError(f"expected round {len(self.rounds) + 1}, not round {found[1]}")
+            self._begin_round(number)
+            return
+        label, colon, rest = _TURN_NUMBER.sub("", line).partition(":")
+        if not colon:
+            raise RummyError(
+                f"{brief(line)} has no colon: write a turn like 'Ann: draw stock; discard KS', "
+                "and begin a remark with #"
+            )
+        label = label.strip().casefold()
+        if label in HEADER_KEYS:
+            self._add_header(label, written.partition(":")[2].strip(), rest.strip())
+            return
+        if not self.rounds:
+            self._begin_round(number)
+        self._add_entry(number, label, rest.strip())
+
+    def _add_header(self, key: str, verbatim: str, value: str) -> None:
+        if self.rounds:
+            raise RummyError(f"{key} must come before the first deal: a record holds one game")
+        self._once(key, None)
+        if key == "format":
+            check_format("the record", header.read_number(value), RECORD_FORMAT)
+        elif key == "rules":
+            self.rules = header.read_rules(value)
+        elif key == "seed":
+            self.seed = checked_seed(header.read_number(value))
+        else:
+            self.names = header.read_names(verbatim if value.startswith("[") else value)
+            self._seats = header.seats_by_label(self.names)
+
+    def _begin_round(self, number: int) -> None:
+        if not self.names:
+            keys = ", ".join(HEADER_KEYS)
+            raise RummyError(f"expected one of {keys}: the players are named before the deal")
+        if self.rounds and not self.rounds[-1].play:
+            raise RummyError(f"round {len(self.rounds)} has no moves")
+        self.rounds.append(WrittenRound(number))
+        self._given.clear()
+
+    def _add_entry(self, number: int, label: str, text: str) -> None:
+        current = self.rounds[-1]
+        kind, seat = self._kind_and_seat(label, text)
+        if kind in (MOVE, "reshuffle"):
+            parts = filter(str.strip, _BETWEEN_MOVES.split(text)) if kind == MOVE else [text]
+            entries = [Entry(number, kind, seat, part.strip(" .,")) for part in parts]
+            current.play += entries
+            self._moves += len(entries) * (kind == MOVE)
+            if max(self._moves, len(current.play) / 2) > self._max_moves:
+                raise RummyError(f"the game is longer than the limit of {self._max_moves:,} moves")
+            return
+        if current.play and kind != IS_LEFT_WITH:
+            raise RummyError(
+                f"a deal comes before its moves: is 'round {len(self.rounds) + 1}' missing?"
+            )
+        self._once(kind, None if kind == "first" else seat)
+        (current.left if kind == IS_LEFT_WITH else current.deal).append(
+            Entry(number, kind, seat, text)
+        )
+
+    def _kind_and_seat(self, label: str, text: str) -> tuple[str, int | None]:
+        if label in DEAL_KEYS:
+            return label, self._seat(text.casefold()) if label == "first" else None
+        for kind in (HOLDS, IS_LEFT_WITH):
+            if label.endswith(f" {kind}") and label not in self._seats:
+                return kind, self._seat(label.removesuffix(f" {kind}"))
+        if label not in self._seats:
+            raise unknown("player or heading", label, [*self._seats, *DEAL_KEYS])
+        return MOVE, self._seats[label]
+
+    def _seat(self, label: str) -> int:
+        if label not in self._seats:
+            raise unknown("player", label, self._seats)
+        return self._seats[label]
+
+    def _once(self, kind: str, seat: int | None) -> None:
+        if (kind, seat) in self._given:
+            what = kind if seat is None else f"what {self.names[seat]} {kind}"
+            raise RummyError(f"{what} is given twice")
+        self._given.add((kind, seat))

@@ -1,0 +1,176 @@
+"""From a record's text to a transcript, by playing it."""
+
+import os
+
+from rummy_env._support.checks import brief
+from rummy_env._support.files import MAX_TEXT_BYTES, decode_text, read_text
+from rummy_env.base_game import BaseGame, Shuffles
+from rummy_env.card_reading import read_cards
+from rummy_env.errors import IllegalMoveError, MalformedMoveError, RummyError
+from rummy_env.events import RESHUFFLE, Cards
+from rummy_env.moves import MOVES, Move, action_of, read_move
+from rummy_env.transcripts.header import HOLDS, IS_LEFT_WITH, labels_of
+from rummy_env.transcripts.lines import MOVE, Entry, WrittenGame, WrittenRound, on_line
+from rummy_env.transcripts.stand_ins import StandIns
+from rummy_env.transcripts.transcript import MAX_MOVES, Transcript
+
+_FORFEIT = ("forfeit", "forfeits", "forfeited")
+
+
+def read_transcript(path: str | os.PathLike[str]) -> Transcript:
+    text = read_text(path)
+    try:
+        return _Reader(text, MAX_MOVES).transcript
+    except RummyError as error:
+        raise type(error)(f"{path}: {error}") from None
+
+
+def parse_transcript(text: str, max_moves: int) -> Transcript:
+    if not isinstance(text, str):
+        raise RummyError(f"a record is text, not {brief(text)}")
+    data = text[: MAX_TEXT_BYTES + 1].encode(errors="replace")
+    return _Reader(decode_text(data, "the record"), max_moves).transcript
+
+
+class _Reader:
+    def __init__(self, text: str, max_moves: int) -> None:
+        written = WrittenGame(text, max_moves)
+        self._labels = labels_of(written.names)
+        self._game = game = BaseGame(written.rules, len(written.names), written.seed)
+        self._hidden: set[int] = set()
+        self._forfeited = False
+        deals, restocks = {}, {}
+        for number, written_round in enumerate(written.rounds, 1):
+            with on_line(written_round.line):
+                if game.is_over or len(game.rounds) < number - 1:
+                    cause = "the game is over" if game.is_over else "the last has not ended"
+                    raise IllegalMoveError(f"no round can begin, because {cause}")
+            self._number, self._cards = number, StandIns(game._state)
+            first = self._deal(written_round)
+            self._play(written_round)
+            deals[number] = tuple(self._cards.deck), first
+            restocks |= {(number, turn): tuple(c) for turn, c in self._cards.restocks.items()}
+        self.transcript = Transcript(
+            rules=written.rules,
+            names=written.names,
+            seed=written.seed,
+            shuffles=Shuffles(deals, restocks),
+            actions=tuple(game.actions),
+            forfeited=self._forfeited,
+            hidden_seats=tuple(sorted(self._hidden)),
+            text=text if self._hidden else None,
+        )
+
+    def _deal(self, written: WrittenRound) -> int:
+        """Lay out the named cards, and return who begins."""
+        state = self._game._state
+        for entry in written.deal:
+            with on_line(entry.line):
+                if entry.kind == "stock":
+                    self._cards.stack(read_cards(entry.text))
+                elif entry.kind == "upcard":
+                    (card,) = _counted(read_cards(entry.text), 1, "the upcard is")
+                    self._cards.place(card, int(state["pile"][0]), "the upcard")
+                elif entry.kind == HOLDS:
+                    self._show_hand(entry, ())
+        if written.play and "upcard" not in (entry.kind for entry in written.deal):
+            with on_line(written.play[0].line):
+                raise RummyError("name the card that was turned up first, as in 'upcard: 5H'")
+        movers = [e.seat for e in written.deal + written.play if e.kind in ("first", MOVE)]
+        first = movers[0] if movers and movers[0] is not None else int(state["starter"])
+        state["starter"] = state["to_move"] = self._game.to_move = first
+        self._note_hidden(more_than=1)
+        return first
+
+    def _play(self, written: WrittenRound) -> None:
+        for entry in written.play:
+            with on_line(entry.line):
+                if len(self._game.rounds) >= self._number:
+                    ended = "the game" if self._game.is_over else f"round {self._number}"
+                    raise IllegalMoveError(f"{ended} is already over")
+                if entry.kind != MOVE:
+                    self._reshuffle(entry)
+                    continue
+                if entry.seat != (seat := int(self._game._state["to_move"])):
+                    raise IllegalMoveError(f"it is {self._labels[seat]}'s turn")
+                move = None if entry.text.lower() in _FORFEIT else read_move(entry.text)
+                if move and move.verb != "draw":
+                    self._cards.give(seat, move.cards)  # if it cannot, the engine says why
+            if entry is written.play[-1]:  # the last move scores the hands, so they come first
+                for hand in written.left:
+                    with on_line(hand.line):
+                        self._show_hand(hand, move.cards if move and hand.seat == seat else ())
+            with on_line(entry.line):
+                self._move(seat, move, entry.text)
+        if len(self._game.rounds) < self._number:
+            self._note_hidden(more_than=0)
+
+    def _move(self, seat: int, move: Move | None, text: str) -> None:
+        game = self._game
+        unnamed = [other for other in range(game.num_players) if self._cards.held_by(other)]
+        if move is None:
+            self._forfeited = True
+            game.forfeit()
+        elif move.verb == "draw":
+            self._draw(seat, move, text)
+        elif move.verb == "layoff" and not move.place and move.cards:
+            self._lay_off(move.cards)
+        else:
+            game.step(action_of(move, text))
+        if len(game.rounds) == self._number:
+            self._hidden.update(unnamed)
+            if unnamed and game.rounds[-1].went_out is not None:
+                line = f"{self._labels[unnamed[0]]} {IS_LEFT_WITH}: ..."
+                raise RummyError(f"the score depends on cards that are not named: add '{line}'")
+        elif game._events()[-1].move == RESHUFFLE:
+            self._cards.reshuffled()
+
+    def _draw(self, seat: int, move: Move, text: str) -> None:
+        state, place = self._game._state, move.place or "stock"
+        pile = "stock" if place == "stock" else "pile"
+        top = int(state[pile][state[f"{pile}_size"] - 1])
+        self._game.step(action_of(Move("draw", move.cards, place), text))
+        if move.cards:
+            self._cards.place(move.cards[0], top, f"the top card of the {pile}")
+        self._note_hidden(more_than=1)
+
+    def _lay_off(self, cards: Cards) -> None:
+        """Lay off cards whose places are not given."""
+        for card in cards:
+            legal = (MOVES[action] for action in self._game.legal_actions())
+            fitting = [str(move) for move in legal if move.verb == "layoff" and card in move.cards]
+            if len(fitting) > 1:
+                raise MalformedMoveError(f"that could be {', or '.join(fitting)}: say which")
+            if not fitting:
+                held = (
+                    self._game.phase == "play" and card in self._game.hands[self._game.to_move or 0]
+                )
+                if held:
+                    raise IllegalMoveError(f"cannot lay off {card}: no meld can take it now")
+            self._game.step(fitting[0] if fitting else f"layoff {card} set")
+
+    def _reshuffle(self, entry: Entry) -> None:
+        if not self._game.history or self._game.history[-1].move != RESHUFFLE:
+            raise IllegalMoveError("the pile is shuffled only when a turn begins with no stock")
+        self._cards.stack(read_cards(entry.text))
+
+    def _show_hand(self, entry: Entry, about_to_play: Cards) -> None:
+        assert entry.seat is not None
+        label, size = self._labels[entry.seat], len(self._game.hands[entry.seat])
+        cards = _counted(read_cards(entry.text), size - len(about_to_play), f"{label} {entry.kind}")
+        for card in cards:
+            if (cards + about_to_play).count(card) > 1 or not self._cards.give(entry.seat, [card]):
+                raise RummyError(
+                    f"{label} cannot hold {card}: it is named twice, or lies elsewhere"
+                )
+
+    def _note_hidden(self, more_than: int) -> None:
+        """One stand-in at a time may yet be named. Of two, nobody could tell which came first."""
+        seats = range(self._game.num_players)
+        self._hidden.update(seat for seat in seats if len(self._cards.held_by(seat)) > more_than)
+
+
+def _counted(cards: Cards, count: int, subject: str) -> Cards:
+    if len(cards) != count:
+        raise RummyError(f"{subject} {count} card{'s' * (count != 1)}, but {len(cards)} are named")
+    return cards

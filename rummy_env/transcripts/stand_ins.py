@@ -1,0 +1,74 @@
+"""Finding a round's shuffles from the cards that a record names.
+
+The round begins with the seed's deal, every card of it a stand-in. When a card is named, it changes
+places with a stand-in from the same shuffle, so that what has been played so far stays legal.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from rummy_env.cards import CARD_NAMES, card_id, cards_in
+from rummy_env.engine.bits import bit
+from rummy_env.engine.state import State
+from rummy_env.errors import RummyError
+
+
+class StandIns:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self.deck: list[int] = state["stock"][::-1].tolist()
+        self.restocks: dict[int, list[int]] = {}
+        """By turn."""
+        self._shuffle_of = dict.fromkeys(self.deck, self.deck)  # for each card not yet named
+
+    def reshuffled(self) -> None:
+        self.restocks[int(self._state["turn"])] = order = self.stock()
+        self._shuffle_of |= dict.fromkeys(order, order)
+
+    def stock(self) -> list[int]:
+        """From its top."""
+        cards: list[int] = self._state["stock"][: self._state["stock_size"]][::-1].tolist()
+        return cards
+
+    def held_by(self, seat: int) -> list[int]:
+        hand = cards_in(int(self._state["hands"][seat]))
+        return [card for card in hand if card in self._shuffle_of]
+
+    def give(self, seat: int, names: Iterable[str]) -> bool:
+        """Make the seat hold these cards, and say whether it can."""
+        for card in map(card_id, names):
+            held = self._state["hands"][seat] & bit(card)
+            if not any(
+                self._put(card, other) for other in ([card] if held else self.held_by(seat))
+            ):
+                return False
+        return True
+
+    def place(self, name: str, present: int, where: str) -> None:
+        """Make this the card that lies where `present` does."""
+        if self._put(card_id(name), present):
+            return
+        if present not in self._shuffle_of:
+            raise RummyError(f"{where} is {CARD_NAMES[present]}, not {name}")
+        raise RummyError(f"{where} cannot be {name}, which is elsewhere")
+
+    def stack(self, names: Sequence[str]) -> None:
+        """Put these cards on top of the stock."""
+        if len(names) > (size := self._state["stock_size"]):
+            raise RummyError(f"the stock has {size} cards, not {len(names)}")
+        for depth, name in enumerate(names):
+            self.place(name, int(self._state["stock"][size - 1 - depth]), f"its card {depth + 1}")
+
+    def _put(self, card: int, present: int) -> bool:
+        if card != present:
+            order = self._shuffle_of.get(card)
+            if order is None or order is not self._shuffle_of.get(present):
+                return False
+            one, other = order.index(card), order.index(present)
+            order[one], order[other] = present, card
+            hands, both = self._state["hands"], bit(card) | bit(present)
+            hands[(hands & both != 0) & (hands & both != both)] ^= both
+            for cards in (self._state["stock"], self._state["pile"]):
+                was_card, was_present = cards == card, cards == present
+                cards[was_card], cards[was_present] = present, card
+        self._shuffle_of.pop(card, None)
+        return True
