@@ -8,6 +8,7 @@ from rummy_app.commands.combine import combine
 from rummy_app.commands.evaluate import evaluate
 from rummy_app.commands.export import export
 from rummy_app.commands.play import play
+from rummy_app.commands.replay import replay
 from rummy_app.commands.running import guarded
 from rummy_app.commands.train import train
 
@@ -22,6 +23,7 @@ app.command("eval")(guarded(evaluate))
 app.command("export")(guarded(export))
 app.command("advise")(guarded(advise))
 app.command("play")(guarded(play))
+app.command("replay")(guarded(replay))
 app.command("bots")(guarded(bots))
 app.command("combine")(guarded(combine))
 

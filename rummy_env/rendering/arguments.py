@@ -27,7 +27,7 @@ def by_seat(name: str, values: Any, view: View) -> list[Any]:
     return list(values)[: view.num_players]
 
 
-def open_hands(view: View, hands: Sequence[Cards] | None) -> Sequence[Cards | None]:
+def open_hands(view: View, hands: Sequence[Cards | None] | None) -> Sequence[Cards | None]:
     """`hands` if given; else the view's own, or all once the game is over. None is face down."""
     if hands is not None:
         given = by_seat("hands", hands, view)

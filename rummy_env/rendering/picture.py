@@ -1,5 +1,6 @@
 """A view as a picture, the same size whatever is on the table."""
 
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,7 +9,7 @@ from PIL import Image
 from rummy_env._support.arrays import Array
 from rummy_env.events import Cards
 from rummy_env.rendering import captions, sprites
-from rummy_env.rendering.arguments import check_view, open_hands
+from rummy_env.rendering.arguments import by_seat, check_view, open_hands
 from rummy_env.view import View
 
 WIDTH, HEIGHT = 1120, 704  # video encoders want multiples of 16
@@ -20,6 +21,7 @@ _MIDDLE = HEIGHT // 2 + 14
 _MELDS_LEFT, MELDS_WIDTH, _MELDS_HEIGHT = 312, WIDTH - _MARGIN - 312, 250
 _HAND_STEP, _MELD_STEP, _PILE_STEP, _GAP = 63, 29, 29, 18
 _PILE_SHOWN = 3
+_NAME_WIDTH = 116
 # Where each seat sits, clockwise from seat 0: its centre, and whether it is on the near side.
 _LEFT, _CENTRE, _RIGHT = WIDTH // 4 + 20, WIDTH // 2, 3 * WIDTH // 4 - 20
 _SEATS = {
@@ -29,10 +31,13 @@ _SEATS = {
 }
 
 
-def render_picture(view: View, *, hands: Sequence[Cards] | None = None) -> Array:
+def render_picture(
+    view: View, *, hands: Sequence[Cards | None] | None = None, names: Sequence[str] | None = None
+) -> Array:
     """The table as the view's seat sees it, in RGB. `hands` turns every hand face up."""
     check_view(view)
-    canvas, names = _Canvas(), captions.agent_names(view.num_players)
+    given = by_seat("names", names or captions.agent_names(view.num_players), view)
+    canvas, names = _Canvas(), [_fitted(str(name), seat) for seat, name in enumerate(given)]
     canvas.write(_MARGIN, 28, captions.heading(view), _DIM, align="left")
     canvas.write(WIDTH // 2, 28, captions.status(view, names), _GOLD, size=20)
     canvas.write(WIDTH - _MARGIN, 28, captions.last_move(view, names), _DIM, align="right")
@@ -41,6 +46,15 @@ def render_picture(view: View, *, hands: Sequence[Cards] | None = None) -> Array
     for seat, hand in enumerate(open_hands(view, hands)):
         _draw_seat(canvas, view, seat, names[seat], hand)
     return np.array(canvas.image)
+
+
+def _fitted(name: str, seat: int) -> str:
+    """The name in letters that Pillow's own font has, and short enough for its plate."""
+    name = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    name = name if name.isascii() else f"player_{seat}"
+    while sprites.lettering(name, 17).width > _NAME_WIDTH:
+        name = name.removesuffix("...")[:-1] + "..."
+    return name
 
 
 class _Canvas:

@@ -15,7 +15,7 @@ _GLUE = "\0"  # stands for a space that a line must not break at
 
 
 def render_text(
-    view: View, *, hands: Sequence[Cards] | None = None, names: Sequence[str] | None = None
+    view: View, *, hands: Sequence[Cards | None] | None = None, names: Sequence[str] | None = None
 ) -> str:
     """The table as the view's seat sees it. `hands` turns every hand face up."""
     check_view(view)

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import rummy_agents
-from rummy_env import BatchEnv, Rules
+from rummy_env import BatchEnv, Game, Record, Rules, card_id
 from rummy_training import Recipe, train
 from rummy_training.runs.folder import read_state
 from tests.env.playing import SETTINGS
@@ -45,6 +45,17 @@ def test_a_format_1_rule_file_and_recipe_keep_every_value():
     assert recipe.rules[1] == Rules(True, False, 1, 2, 10, 50, 120, 9)
     expected = read_state(STORED / "run").description["recipe"]
     assert json.loads(json.dumps(recipe.to_dict())).items() >= expected.items()
+
+
+def test_a_format_1_record_replays_whole():
+    record, game = Record.load(STORED / "game.rummy"), Game.load(STORED / "game.rummy")
+    assert (record.names, len(record.actions), game.seed) == (("Ann", "Bob", "Zoë"), 158, 11)
+    assert game.rules == Rules(True, False, 1, 0, 0, 60, 70, 100)
+    results = [(result.ending, result.scores) for result in game.rounds]
+    assert results == [("out", (3, 46, 0)), ("forfeit", (6, 49, 0))]
+    assert game.hands == (("6C", "9D"), ("AH", "2H", "KS"), ("JC", "QC", "2D", "QD"))
+    depths_in_stock = game.state()[-52:]
+    assert (depths_in_stock[card_id("KH")], depths_in_stock[card_id("3H")]) == (1, 28)
 
 
 def unpickled(name):

@@ -5,11 +5,13 @@ import itertools
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from rummy_agents.arena.games import Tally, play_deals
+from rummy_agents.arena.recording import Recorder
 from rummy_agents.arena.statistics import ratings, ratio_interval, share_interval
 from rummy_agents.bots.loading import BotLike
 from rummy_agents.bots.seating import SeatedBot
@@ -67,11 +69,13 @@ def evaluate(
     seed: int = 0,
     *,
     on_progress: Callable[[int, int], object] | None = None,
+    record: str | os.PathLike[str] | None = None,
 ) -> Evaluation:
     """Seat the first of two bots against copies of the second, or play more in every pairing.
 
     Each deal is played from every seat. `on_progress` gets the games played and their total.
     Whatever the rules allow, a game is abandoned after 10,000 moves in a round or 100,000 in all.
+    `record` is a folder in which to keep every game.
     """
     if isinstance(bots, str | os.PathLike) or not isinstance(bots, Sequence) or len(bots) < 2:
         raise RummyError("an evaluation needs a list of at least two bots")
@@ -94,10 +98,12 @@ def evaluate(
         if on_progress:
             on_progress(played, len(pairs) * deals * num_players)
 
-    tallies = {
-        (a, b): play_deals(seated[a], seated[b], rules, num_players, seeds, on_games)
-        for a, b in pairs
-    }
+    def play(lone: SeatedBot, rival: SeatedBot) -> Tally:
+        games = rules, num_players, seeds
+        recorder = None if record is None else Recorder(Path(record), lone.name, rival.name, *games)
+        return play_deals(lone, rival, *games, on_games, recorder)
+
+    tallies = {(a, b): play(seated[a], seated[b]) for a, b in pairs}
     scores, table = _summarise([bot.name for bot in seated], tallies, num_players)
     return Evaluation(rules, num_players, deals, seed, scores, table)
 

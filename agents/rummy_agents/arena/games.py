@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rummy_agents.arena.recording import Recorder
 from rummy_agents.bots.seating import SeatedBot
 from rummy_env import BatchEnv, Rules
 from rummy_env._support.arrays import Array
@@ -44,6 +45,7 @@ def play_deals(
     num_players: int,
     seeds: Array,
     on_games: Callable[[int], object] = lambda count: None,
+    recorder: Recorder | None = None,
 ) -> Tally:
     """Play each seed's game once with `lone` in each seat. `on_games` hears of finished ones."""
     total = len(seeds) * num_players
@@ -63,6 +65,8 @@ def play_deals(
             actions[rows] = bot.act(observations, games, rows)
         observations, _, terminated, truncated = batch.step(actions, games)
         step += 1
+        if recorder:
+            recorder.moved(games, actions)
 
         ended = games[batch.round_ended]
         np.add.at(tally.rounds, deals[ended], 1)
@@ -77,6 +81,8 @@ def play_deals(
         if len(stopped):
             in_round = ~np.isin(stopped, ended)
             _count_abandoned(tally, batch.scores[stopped], in_round, deals[stopped], seats[stopped])
+        if recorder:
+            recorder.finish(over, deals[over], seats[over])
         lone.finish(over)
         rival.finish(over)
         on_games(len(over))

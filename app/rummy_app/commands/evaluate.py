@@ -22,6 +22,9 @@ def evaluate(
         bool, typer.Option("--each", help="Play only the first bot against each of the others.")
     ] = False,
     plot: Annotated[Path | None, typer.Option(help="Also draw the cross-table here.")] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep every game in this folder.")
+    ] = None,
 ) -> None:
     """Measure bots: one against copies of another, or a cross-table of three or more."""
     from rich.console import Console
@@ -44,7 +47,9 @@ def evaluate(
         for bot in bots:  # a mistake in the last must not cost the games of the others
             factory_of(bot)
         results = [
-            rummy_agents.evaluate(lineup, rules, players, deals, seed, on_progress=on_progress)
+            rummy_agents.evaluate(
+                lineup, rules, players, deals, seed, on_progress=on_progress, record=record
+            )
             for lineup in lineups
         ]
     if as_json:

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,3 +11,4 @@ RulesOption = Annotated[str, typer.Option("--rules", help="basic, match or a TOM
 PlayersOption = Annotated[int, typer.Option("--players", help="Seats at the table: 2, 3 or 4.")]
 SeedOption = Annotated[int, typer.Option("--seed", help="The same seed gives the same result.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
+RecordArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A game's record.")]

@@ -1,0 +1,54 @@
+"""Keeping a pairing's games as records."""
+
+import itertools
+import re
+import warnings
+from pathlib import Path
+
+from rummy_env import Game, Record, Rules, RummyError
+from rummy_env._support.arrays import Array
+from rummy_env._support.writing import write_atomically, writing_to
+from rummy_env.transcripts.transcript import MAX_NAME
+
+
+class Recorder:
+    """Hears a batch's moves, and writes each game that ends. Earlier records are left alone."""
+
+    def __init__(
+        self, folder: Path, lone: str, rival: str, rules: Rules, num_players: int, seeds: Array
+    ) -> None:
+        with writing_to(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+        self._lone, self._rival = (
+            re.sub(r"[^\w-]", "-", n)[: MAX_NAME // 4] for n in (lone, rival)
+        )
+        pairing = f"{self._lone}-v-{self._rival}"
+        stems = itertools.chain([pairing], (f"{pairing}.{n}" for n in itertools.count(2)))
+        self._stem = next(stem for stem in stems if not any(folder.glob(f"{stem}-deal-*")))
+        self._folder, self._rules, self._seeds = folder, rules, seeds
+        self._num_players = num_players
+        self._actions: dict[int, list[int]] = {}
+
+    def moved(self, games: Array, actions: Array) -> None:
+        for game, action in zip(games.tolist(), actions.tolist(), strict=True):
+            self._actions.setdefault(game, []).append(action)
+
+    def finish(self, games: Array, deals: Array, seats: Array) -> None:
+        """`seats` are the lone bot's."""
+        digits = len(str(len(self._seeds)))
+        for row, deal, seat in zip(games.tolist(), deals.tolist(), seats.tolist(), strict=True):
+            game = Game(self._rules, self._num_players, int(self._seeds[deal]))
+            for action in self._actions.pop(row):
+                game.step(action)
+            path = self._folder / f"{self._stem}-deal-{deal + 1:0{digits}}-seat-{seat}.rummy"
+            try:
+                text = Record(game, self._names(seat)).to_text()
+            except RummyError as error:  # one endless game must not cost the evaluation
+                warnings.warn(f"{path} was not written: {error}", stacklevel=1)
+            else:
+                write_atomically(path, text.encode())
+
+    def _names(self, lone_seat: int) -> list[str]:
+        seats = range(self._num_players)
+        names = [self._lone if seat == lone_seat else self._rival for seat in seats]
+        return [name if names.count(name) == 1 else f"{name} {s}" for s, name in enumerate(names)]
