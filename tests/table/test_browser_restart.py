@@ -2,12 +2,14 @@
 
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from rummy_env import Rules
 from tests.table.serving import PATIENCE_SECONDS
 
 
+@pytest.mark.slow
 def test_the_page_follows_a_restart(serve, visit):
     def restart(server, **options):
         server.stop()

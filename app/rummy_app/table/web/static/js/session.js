@@ -45,11 +45,11 @@ export function leave() {
 /** Keep asking until the server agrees, even over a reload: a seat left in silence stalls a game. */
 function sendLeave(line) {
   markLeaving(line.ticket, true);
-  line.onMessage = ({ type }) => {
+  line.onMessage = ({ type, seat_kept }) => {
     if (type === "state") line.send({ type: "leave" });
     if (type !== "closed") return;
     line.close();
-    markLeaving(line.ticket, false);
+    markLeaving(line.ticket, seat_kept);
   };
   line.send({ type: "leave" });
 }
