@@ -16,7 +16,7 @@ from timing import Figure, machine, report
 import rummy_agents
 import rummy_env
 
-SETTINGS = list(itertools.product(rummy_env.PRESETS, (2, 3, 4)))
+SETTINGS = list(itertools.product(("basic", "match"), (2, 3, 4)))
 SOAK_GAMES = 256  # few enough that each plays many whole matches
 LAPS = 10
 

@@ -3,11 +3,11 @@
 import pettingzoo
 
 from rummy_env._support.moved import keep_old_paths
-from rummy_env.aec import ENV_ID, RummyEnv
+from rummy_env.aec import RummyEnv
 from rummy_env.batch import BatchEnv
 from rummy_env.cards import CARD_NAMES, card_id
 from rummy_env.engine.actions import NUM_ACTIONS
-from rummy_env.engine.layout import LAYOUT, OBSERVATION_SIZE
+from rummy_env.engine.layout import LAYOUT, LAYOUTS, OBSERVATION_SIZE, OBSERVATION_SIZES
 from rummy_env.errors import IllegalMoveError, MalformedMoveError, RummyError
 from rummy_env.events import Event, RoundResult
 from rummy_env.game import Game
@@ -18,21 +18,26 @@ from rummy_env.record import Record
 from rummy_env.rendering.picture import render_picture
 from rummy_env.rendering.text import render_text
 from rummy_env.rules import PRESETS, Rules, RulesLike
+from rummy_env.versions import ENV_ID, ENV_IDS
 from rummy_env.view import View
 
 env = RummyEnv
 
-pettingzoo.register("aec", ENV_ID, RummyEnv)
+for _version, _name in enumerate(ENV_IDS):
+    pettingzoo.register("aec", _name, RummyEnv, kwargs={"version": _version})
 keep_old_paths(__name__)
 
 __all__ = [
     "ACTION_NAMES",
     "CARD_NAMES",
     "ENV_ID",
+    "ENV_IDS",
     "LAYOUT",
+    "LAYOUTS",
     "MOVES",
     "NUM_ACTIONS",
     "OBSERVATION_SIZE",
+    "OBSERVATION_SIZES",
     "PRESETS",
     "BatchEnv",
     "Event",

@@ -16,7 +16,8 @@ or four cards of a rank, or three or more in a row of a suit. A lay-off adds one
 the table. The first to empty their hand goes out, and scores the cards left in the others.
 
 Under `rules="basic"` the game is one round, which going out wins. Under `rules="match"` rounds are
-played until someone has 100 points.
+played until someone has 100 points. House rules, such as those of `rules="printed"`, make it
+`rummy-v1`, whose observation goes on to `int8[1184]` and whose state is `int8[1444]`.
 
 ### Actions
 
@@ -64,6 +65,7 @@ from rummy_env.engine.rewards import (
     move_reward,
     share_of_others,
 )
+from rummy_env.engine.rule_fields import MAX_LIMIT
 from rummy_env.engine.state import NOBODY
 from rummy_env.errors import IllegalMoveError, MalformedMoveError, RummyError
 from rummy_env.game import Game
@@ -72,10 +74,10 @@ from rummy_env.observation import Observation
 from rummy_env.rendering.captions import agent_names
 from rummy_env.rendering.picture import render_picture
 from rummy_env.rendering.text import render_text
-from rummy_env.rules import MAX_LIMIT, Rules, RulesLike, checked_players
+from rummy_env.rules import Rules, RulesLike, checked_players
+from rummy_env.versions import ENV_ID, ENV_IDS, checked_version
 from rummy_env.view import View
 
-ENV_ID = "rummy-v0"
 _NOT_RESET = "call reset() before using the environment"
 _RENDER_MODES = ("ansi", "human", "rgb_array")
 _RESET_OPTIONS = ("deck", "first_player")
@@ -88,6 +90,7 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
     """
 
     _PICKLE_FORMAT = 2
+    version = 0  # for pickles from before there were two
 
     metadata = {  # noqa: RUF012 - PettingZoo declares it on the instance
         "name": ENV_ID,
@@ -105,9 +108,12 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
         *,
         on_illegal: str = "raise",
         max_cycles: int | None = None,
+        version: int | None = None,
     ) -> None:
         super().__init__()
         self.rules = Rules.load(rules)
+        self.version = checked_version(version, self.rules)
+        self.metadata = self.metadata | {"name": ENV_IDS[self.version]}
         self.num_players = checked_players(num_players)
         if max_cycles is not None:
             cycles = whole_number("max_cycles", max_cycles, 1, MAX_LIMIT // self.num_players)
@@ -119,9 +125,11 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
         self.render_mode = render_mode
 
         agents = self.possible_agents = agent_names(self.num_players)
-        self.observation_spaces = {agent: observations.observation_space() for agent in agents}
+        self.observation_spaces = {
+            agent: observations.observation_space(self.version) for agent in agents
+        }
         self.action_spaces = {agent: observations.action_space() for agent in agents}
-        self.state_space = observations.state_space()
+        self.state_space = observations.state_space(self.version)
         self._seats = {agent: seat for seat, agent in enumerate(agents)}
         self._game: Game | None = None
 
@@ -148,7 +156,8 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
             warnings.warn(str(unknown("reset option", name, _RESET_OPTIONS)), stacklevel=2)
         chosen = {name: options.get(name) for name in _RESET_OPTIONS}
         game_seed = checked_seed(self._generator().integers(MAX_SEED) if seed is None else seed)
-        game = self._game = Game(self.rules, self.num_players, game_seed, **chosen)
+        game = Game(self.rules, self.num_players, game_seed, version=self.version, **chosen)
+        self._game = game
         if seed is not None:
             self._random = np.random.default_rng(game_seed)
 

@@ -1,5 +1,6 @@
 """One game, with checked moves. `positions` replays views on it, and `Game` adds those views."""
 
+import dataclasses
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
@@ -13,16 +14,17 @@ from rummy_env.cards import CARD_NAMES, names_in, parse_deck
 from rummy_env.engine import single
 from rummy_env.engine.actions import DISCARD, DRAW_STOCK, MELD_SET, NUM_ACTIONS
 from rummy_env.engine.bits import CARDS, bit
-from rummy_env.engine.layout import OBSERVATION_SIZE
+from rummy_env.engine.layout import OBSERVATION_SIZES
 from rummy_env.engine.scoring import move_points
 from rummy_env.engine.state import NOBODY, OVER, State
 from rummy_env.errors import IllegalMoveError
-from rummy_env.events import PHASES, RESHUFFLE, Event, RoundResult
+from rummy_env.events import PHASES, RESHUFFLE, TURN_OVER, Event, RoundResult
 from rummy_env.moves import ACTION_NAMES, MOVES, action_id, action_number
 from rummy_env.observation import Observation
 from rummy_env.refusals import refusal
 from rummy_env.rules import Rules, RulesLike, checked_players
 from rummy_env.saved_states import upgraded
+from rummy_env.versions import checked_version
 
 _DECK_BITS = np.array([bit(card) for card in range(CARDS)])
 
@@ -38,6 +40,7 @@ class Shuffles(NamedTuple):
 
 class BaseGame(Picklable):
     _PICKLE_FORMAT = 2
+    version = 0  # for pickles from before there were two
 
     def __init__(
         self,
@@ -47,8 +50,11 @@ class BaseGame(Picklable):
         *,
         deck: Iterable[str] | None = None,
         first_player: int | None = None,
+        version: int | None = None,
     ) -> None:
         self.rules = Rules.load(rules)
+        self.version = checked_version(version, self.rules)
+        """The environment version whose observations it gives."""
         self.num_players = checked_players(num_players)
         self.seed = checked_seed(seed)
         cards = np.array([] if deck is None else parse_deck(deck), np.int8)
@@ -77,11 +83,19 @@ class BaseGame(Picklable):
         self.actions.append(action)
         self._unread.append((self.to_move, action, top))
         self.to_move = to_move
-        if outcome == single.RESHUFFLED:
-            self._restock_as_chosen()
-            self._events().append(Event(None, RESHUFFLE, names_in(int(self._state["reshuffled"]))))
-        elif outcome == single.ROUND_ENDED:
+        if outcome == single.PLAYED:
+            return
+        state, events = self._state, self._events()
+        if outcome == single.ROUND_ENDED:
             self._close_round()
+        elif outcome == single.DREW_KNOWN_CARD:
+            drawn = CARD_NAMES[state["stock"][state["stock_size"]]]
+            events[-1] = dataclasses.replace(events[-1], cards=(drawn,))
+        elif stock := states.known_stock_of(state):
+            events.append(Event(None, TURN_OVER, stock))
+        else:
+            self._restock_as_chosen()
+            events.append(Event(None, RESHUFFLE, names_in(int(state["reshuffled"]))))
 
     def forfeit(self) -> None:
         """End the game, with no winner, because the mover gives up."""
@@ -94,7 +108,8 @@ class BaseGame(Picklable):
         """The seat's observation and action mask, as new arrays."""
         if type(seat) is not int or not 0 <= seat < self.num_players:
             seat = self._seat(seat)
-        observation, mask = np.empty(OBSERVATION_SIZE, np.int8), np.empty(NUM_ACTIONS, np.int8)
+        observation = np.empty(OBSERVATION_SIZES[self.version], np.int8)
+        mask = np.empty(NUM_ACTIONS, np.int8)
         single.observe(self._records, seat, observation, mask)
         return {"observation": observation, "action_mask": mask}
 
@@ -202,6 +217,7 @@ class BaseGame(Picklable):
             "history": history,
             "winner": self.winner,
             "last_round": self.rounds[-1] if self.rounds else None,
+            "stock": states.known_stock_of(state),
         }
 
     def _events(self) -> list[Event]:

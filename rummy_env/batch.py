@@ -17,7 +17,7 @@ from rummy_env._support.seeding import Seedable, next_seed
 from rummy_env.engine import many
 from rummy_env.engine.actions import NUM_ACTIONS
 from rummy_env.engine.backends.cpu import CpuBackend
-from rummy_env.engine.layout import OBSERVATION_SIZE
+from rummy_env.engine.layout import OBSERVATION_SIZES
 from rummy_env.engine.rewards import ON_ILLEGAL, REWARDS
 from rummy_env.engine.state import NOBODY, STATE, WENT_OUT, State
 from rummy_env.errors import MalformedMoveError, RummyError
@@ -25,10 +25,11 @@ from rummy_env.observation import Observation
 from rummy_env.refusals import refusal
 from rummy_env.rules import Rules, RulesLike, checked_players
 from rummy_env.saved_states import check_playable, upgraded
+from rummy_env.versions import checked_version
 
 MAX_THREADS = 256
 # A game and its last round, and two observations: the caller holds one while the next is written.
-_BYTES_PER_GAME = 2 * (STATE.itemsize + OBSERVATION_SIZE + NUM_ACTIONS)
+_BYTES_PER_GAME = 2 * (STATE.itemsize + max(OBSERVATION_SIZES) + NUM_ACTIONS)
 
 
 class Results(NamedTuple):
@@ -52,6 +53,7 @@ class BatchEnv(Picklable, Seedable):
     """
 
     _PICKLE_FORMAT = 2
+    version = 0  # for pickles from before there were two
 
     def __init__(
         self,
@@ -62,9 +64,11 @@ class BatchEnv(Picklable, Seedable):
         *,
         reward: str = "win",
         on_illegal: str = "raise",
+        version: int | None = None,
     ) -> None:
         self.num_games = _checked_size(num_games)
         self.rules = Rules.load(rules)
+        self.version = checked_version(version, self.rules)
         self.num_players = checked_players(num_players)
         self.threads = whole_number("threads", threads, 1, MAX_THREADS)
         self.reward = one_of("reward", reward, REWARDS)
@@ -76,7 +80,7 @@ class BatchEnv(Picklable, Seedable):
         self._finals = self._games.copy()
         self._all = np.arange(self.num_games, dtype=np.int64)
         self._backend = CpuBackend(self.threads)
-        self._observations = BufferPool(self.num_games, OBSERVATION_SIZE)
+        self._observations = BufferPool(self.num_games, OBSERVATION_SIZES[self.version])
         self._masks = BufferPool(self.num_games, NUM_ACTIONS)
         self._dealt = False
 

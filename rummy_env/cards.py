@@ -34,9 +34,9 @@ def names_in(cards: int) -> tuple[str, ...]:
     return tuple(CARD_NAMES[card] for card in cards_in(cards))
 
 
-def hand_value(names: Iterable[str]) -> int:
+def hand_value(names: Iterable[str], ace_points: int = 1) -> int:
     """What these cards count for the seat that goes out."""
-    return sum(card_points(card_id(name)) for name in names)
+    return sum(card_points(card_id(name), ace_points) for name in names)
 
 
 def parse_deck(deck: object) -> list[int]:

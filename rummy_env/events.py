@@ -1,13 +1,14 @@
 """What every seat sees of a game: its events, and how each round ended."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 Cards: TypeAlias = tuple[str, ...]
 
 PHASES = ("draw", "play", "over")
 ENDINGS = ("playing", "out", "stalemate", "turn_limit", "forfeit")
 RESHUFFLE = "reshuffle"
+TURN_OVER = "turn over"
 
 
 @dataclass(frozen=True)
@@ -15,11 +16,11 @@ class Event:
     """Something that every seat saw."""
 
     seat: int | None
-    """None for a reshuffle."""
+    """None when the pile becomes the stock."""
     move: str
-    """A move in notation, or `reshuffle`."""
+    """A move in notation, `reshuffle` or `turn over`."""
     cards: Cards = ()
-    """The cards that were played, taken from the pile or reshuffled."""
+    """The cards played, drawn in the open or reshuffled; or a turned-over stock, from its top."""
     passed: str | None = None
     """The top discard that a draw from the stock passed over."""
 
@@ -43,3 +44,8 @@ class RoundResult:
     """All that each seat scored in the round."""
     scores: tuple[int, ...]
     """The totals after it."""
+    multiplier: int = 1
+    """What the hands were multiplied by: `rummy_multiplier` for going rummy, and otherwise 1."""
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update({"multiplier": 1} | saved)

@@ -8,19 +8,22 @@ from gymnasium import spaces
 from rummy_env._support.arrays import Array
 from rummy_env.engine.actions import NUM_ACTIONS
 from rummy_env.engine.bits import CARDS
-from rummy_env.engine.layout import LAYOUT, OBSERVATION_SIZE
+from rummy_env.engine.layout import LAYOUTS, OBSERVATION_SIZE, OBSERVATION_SIZES
 from rummy_env.engine.state import MAX_PLAYERS
 from rummy_env.errors import RummyError
 
 Observation: TypeAlias = dict[str, Array]
 
-_HIGH = np.concatenate([np.full(part.size, part.high, np.int8) for part in LAYOUT.values()])
+_HIGHS = [
+    np.concatenate([np.full(part.size, part.high, np.int8) for part in layout.values()])
+    for layout in LAYOUTS
+]
 _HIDDEN_HIGH = np.repeat(np.array([1] * MAX_PLAYERS + [CARDS], np.int8), CARDS)
 
 
-def observation_space() -> spaces.Space[Any]:
+def observation_space(version: int = 0) -> spaces.Space[Any]:
     return spaces.Dict(
-        observation=spaces.Box(0, _HIGH, (OBSERVATION_SIZE,), np.int8),
+        observation=spaces.Box(0, _HIGHS[version], dtype=np.int8),
         action_mask=spaces.Box(0, 1, (NUM_ACTIONS,), np.int8),
     )
 
@@ -29,9 +32,9 @@ def action_space() -> "spaces.Discrete[Any]":
     return spaces.Discrete(NUM_ACTIONS)
 
 
-def state_space() -> spaces.Box:
+def state_space(version: int = 0) -> spaces.Box:
     """Seat 0's observation, then each seat's hand, then each card's depth in the stock."""
-    return spaces.Box(0, np.concatenate([_HIGH, _HIDDEN_HIGH]), dtype=np.int8)
+    return spaces.Box(0, np.concatenate([_HIGHS[version], _HIDDEN_HIGH]), dtype=np.int8)
 
 
 def split_observation(observation: Array) -> dict[str, Array]:
@@ -43,8 +46,8 @@ def split_observation(observation: Array) -> dict[str, Array]:
             f"expected an array with {OBSERVATION_SIZE} entries on its last axis, such as "
             f"env.observe(agent)['observation'], not {given}"
         )
-    rows = shape[:-1]
+    rows, v1_sizes = shape[:-1], (OBSERVATION_SIZES[1], OBSERVATION_SIZES[1] + len(_HIDDEN_HIGH))
     return {
         name: observation[..., part.slice].reshape(*rows, *part.shape)
-        for name, part in LAYOUT.items()
+        for name, part in LAYOUTS[shape[-1] in v1_sizes].items()
     }

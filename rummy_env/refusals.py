@@ -24,6 +24,10 @@ def _reason(state: State, move: Move) -> str:
         return f"{' '.join(missing)} {'is' if len(missing) == 1 else 'are'} not in the hand"
     if move.verb == "discard":
         return "it was just taken from the discard pile"
+    if state["must_discard"] and len(move.cards) == len(hands_of(state)[state["to_move"]]):
+        return "a hand's last card must be discarded under these rules"
+    if move.verb == "layoff" and state["meld_first"] and not state["has_melded"][state["to_move"]]:
+        return "under these rules a player must make a meld before laying off"
     above_king = move.cards[-1].startswith("A") and move.place == "high"
     if move.verb == "meld" or (above_king and not state["ace_high"]):
         return "aces are low under these rules"

@@ -1,55 +1,34 @@
-"""The rules that can vary, and the two presets."""
+"""The rules that can vary, and the presets."""
 
 import dataclasses
+import numbers
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-import numpy as np
-
 from rummy_env._support.checks import brief, one_of, unknown, whole_number
 from rummy_env._support.files import looks_like_file, lower_keys, parse_toml, read_toml, shipped
+from rummy_env.engine.rule_fields import HOUSE_RULES, RULE_SPECS, RuleFields
 from rummy_env.engine.state import MAX_PLAYERS
 from rummy_env.errors import RummyError
 
 RULES_FORMAT = 1
-MAX_POINTS = 10_000  # an observation holds numbers up to 12,799
-MAX_LIMIT = 1_000_000_000  # the engine counts turns and rounds in 32 bits
+_OTHER_GAMES = {
+    "joker|wild": "jokers and wild cards make",
+    "deck|pack": "several decks make",
+    "take|draw|pick": "taking several cards from the pile makes",
+}
 
 
 @dataclass(frozen=True)
-class Rules:
+class Rules(RuleFields):
     """A rule set. The defaults are the `basic` preset."""
 
-    ace_high: bool = False
-    """Whether Q-K-A is a run."""
-    rediscard: bool = True
-    """Whether the card just taken from the discard pile may be discarded."""
-    meld_points: int = 2
-    """For each card of a new meld."""
-    layoff_points: int = 3
-    """For each card laid off."""
-    out_bonus: int = 25
-    """For going out."""
-    target_score: int = 0
-    """The game runs until someone reaches it; 0 plays one round."""
-    max_turns: int = 200
-    """Turns in a round, all seats counted. Players could pass a discard to and fro for ever."""
-    max_rounds: int = 100
-    """Rounds in a game with a target."""
-
     def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if name in ("ace_high", "rediscard"):
-                if not isinstance(value, bool | np.bool_):
-                    raise RummyError(f"{name} must be true or false, not {brief(value)}")
-                value = bool(value)
-            elif name in ("max_turns", "max_rounds"):
-                value = whole_number(name, value, 1, MAX_LIMIT)
-            else:
-                value = whole_number(name, value, 0, MAX_POINTS)
-            object.__setattr__(self, name, value)
+        for name, spec in RULE_SPECS.items():
+            object.__setattr__(self, name, spec.checked(name, getattr(self, name)))
 
     @classmethod
     def load(cls, source: "RulesLike") -> "Rules":
@@ -81,16 +60,23 @@ class Rules:
 
     def replace(self, /, **changes: Any) -> "Rules":
         for name in changes:
-            one_of("rule", name, vars(self))
+            for words, game in _OTHER_GAMES.items():
+                if re.search(words, name.lower()):
+                    raise RummyError(
+                        f"the rule {brief(name)} is not supported: {game} another game"
+                    )
+            one_of("rule", name, RULE_SPECS)
         return dataclasses.replace(self, **lower_keys(changes))
 
     def to_dict(self) -> dict[str, Any]:
-        """The rules as JSON values. One added since format 1 is left out while at its default."""
-        return {
-            name: value
-            for name, value in vars(self).items()
-            if name in _ALWAYS_WRITTEN or value != getattr(Rules, name)
-        }
+        """The rules as JSON values. A house rule is left out while it is at its default."""
+        unset = set(HOUSE_RULES) - set(self.house_rules)
+        return {name: value for name, value in vars(self).items() if name not in unset}
+
+    @property
+    def house_rules(self) -> tuple[str, ...]:
+        """The names of the house rules that are set. With any, the game is rummy-v1's."""
+        return tuple(name for name in HOUSE_RULES if getattr(self, name) != getattr(Rules, name))
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         """A pickle from before a rule was added gets that rule's default."""
@@ -103,11 +89,13 @@ class Rules:
 
 
 def checked_players(num_players: object) -> int:
+    if isinstance(num_players, numbers.Integral) and int(num_players) > MAX_PLAYERS:
+        raise RummyError(
+            f"num_players must be from 2 to {MAX_PLAYERS}, not {brief(num_players)}: "
+            "five or more seats are not supported"
+        )
     return whole_number("num_players", num_players, 2, MAX_PLAYERS)
 
-
-_NAMES = [field.name for field in dataclasses.fields(Rules)]
-_ALWAYS_WRITTEN = _NAMES[: _NAMES.index("max_rounds") + 1]
 
 RulesLike: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any]
 
@@ -118,4 +106,4 @@ def _preset(name: str) -> Rules:
     return Rules.from_dict(parse_toml(text, name, RULES_FORMAT))
 
 
-PRESETS: dict[str, Rules] = {name: _preset(name) for name in ("basic", "match")}
+PRESETS: dict[str, Rules] = {name: _preset(name) for name in ("basic", "match", "printed")}

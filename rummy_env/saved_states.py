@@ -73,12 +73,13 @@ def _conditions(states: Array, rules: Rules, num_players: int) -> Iterator[tuple
         ("to_move", "starter"): (0, num_players - 1),
         ("phase",): (DRAW, PLAY),
         ("ending", "truncated"): (PLAYING, PLAYING),
+        ("has_melded",): (0, 1),
         ("winner",): (NOBODY, NOBODY),
         ("stock_size", "pile_size"): (0, CARDS),
         ("stock", "pile"): (0, CARDS - 1),
         ("turn",): (1, rules.max_turns),
         ("round",): (1, rules.max_rounds),
-        ("scores", "round_scores", "discarded", "passed"): (0, MAX_SCORE),
+        ("scores", "round_scores", "first_laid", "discarded", "passed"): (0, MAX_SCORE),
     }
     for names, (low, high) in ranges.items():
         for name in names:
@@ -95,7 +96,11 @@ def _conditions(states: Array, rules: Rules, num_players: int) -> Iterator[tuple
         np.add.at(copies, (games, states[name][games, depths]), 1)
     yield "a card is in two places, or in none", np.equal(copies, 1)
 
-    seats, dealt, sizes = np.arange(MAX_PLAYERS), hand_size(num_players), np.bitwise_count(hands)
+    seats, dealt, sizes = (
+        np.arange(MAX_PLAYERS),
+        hand_size(rules, num_players),
+        np.bitwise_count(hands),
+    )
     most = dealt + (drawn[:, None] & (seats == states["to_move"][:, None]))
     fitting = np.where(seats < num_players, (sizes > 0) & (sizes <= most), sizes == 0)
     yield "a hand has too many cards, or too few", fitting

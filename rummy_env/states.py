@@ -7,6 +7,8 @@ import numpy as np
 from rummy_env._support.arrays import Array
 from rummy_env.cards import CARD_NAMES, names_in
 from rummy_env.engine.bits import ACES, RANKS
+from rummy_env.engine.deal import stock_is_known
+from rummy_env.engine.rule_fields import RULE_SPECS
 from rummy_env.engine.state import NOBODY, STATE, WENT_OUT, State
 from rummy_env.events import ENDINGS, Cards, Event, RoundResult
 from rummy_env.moves import names_in_order
@@ -18,9 +20,10 @@ MAX_SCORE = 2**53  # what JSON numbers hold exactly, and far from overflowing th
 def new_states(count: int, rules: Rules, num_players: int) -> Array:
     """Records that hold their rules and await a deal."""
     records = np.zeros(count, STATE)
-    for name, value in vars(rules).items():
-        records[name] = value
+    for name, spec in RULE_SPECS.items():
+        records[name] = spec.number(getattr(rules, name))
     records["num_players"] = num_players
+    records["multiplier"] = 1
     records["winner"] = NOBODY
     return records
 
@@ -35,6 +38,13 @@ def by_seat(state: State, field: str) -> tuple[int, ...]:
 
 def pile_of(state: State) -> Cards:
     return tuple(CARD_NAMES[card] for card in state["pile"][: state["pile_size"]])
+
+
+def known_stock_of(state: State) -> Cards:
+    """The stock from its top, if every seat knows it."""
+    if not stock_is_known(state["restock"], state["reshuffled"]):
+        return ()
+    return tuple(CARD_NAMES[card] for card in state["stock"][: state["stock_size"]][::-1])
 
 
 def melds_of(state: State, history: Sequence[Event] = ()) -> tuple[Cards, ...]:
@@ -68,4 +78,5 @@ def round_result(state: State, history: Sequence[Event]) -> RoundResult:
         out_bonus=int(state["bonus"]),
         points=by_seat(state, "round_scores"),
         scores=by_seat(state, "scores"),
+        multiplier=int(state["multiplier"]),
     )

@@ -11,6 +11,9 @@ from rummy_env.positions.format import VIEW_FORMAT
 from rummy_env.positions.rebuild import rebuild
 from rummy_env.rules import Rules
 
+# Fields added since the first release are left out while they say nothing.
+_UNSAID = ("shown", ()), ("stock", ()), ("multiplier", 1)
+
 
 @dataclass(frozen=True)
 class View:
@@ -39,6 +42,8 @@ class View:
     last_round: RoundResult | None
     shown: tuple[Cards, ...] = ()
     """By seat, cards taken from the pile and still held. Only for what `history` does not tell."""
+    stock: Cards = ()
+    """From its top, once it is a pile that was turned over."""
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "View":
@@ -62,8 +67,7 @@ class View:
 
     def to_dict(self) -> dict[str, Any]:
         """The view as plain JSON values."""
-        values = {"format": VIEW_FORMAT, **_plain(self)}
-        return {key: value for key, value in values.items() if key != "shown" or value}
+        return {"format": VIEW_FORMAT, **_plain(self)}
 
 
 def _plain(value: object) -> Any:
@@ -72,5 +76,6 @@ def _plain(value: object) -> Any:
     if isinstance(value, Rules):
         return value.to_dict()
     if dataclasses.is_dataclass(value):
-        return {name: _plain(field) for name, field in vars(value).items()}
+        fields = vars(value).items()
+        return {name: _plain(field) for name, field in fields if (name, field) not in _UNSAID}
     return value

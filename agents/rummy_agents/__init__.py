@@ -19,18 +19,21 @@ from rummy_agents.gym.solo_vector import SoloVectorEnv
 from rummy_agents.observing.aec import observed
 from rummy_agents.observing.forms import analyse
 from rummy_agents.observing.policy_bot import PolicyBot
+from rummy_env import ENV_IDS
 from rummy_env._support.moved import keep_old_paths
 
 keep_old_paths(__name__)
 
 # Gymnasium's default wrappers would hide action_masks(), and the environment does their checks.
-gymnasium.register(
-    "Rummy-v0",
-    entry_point="rummy_agents:SoloEnv",
-    vector_entry_point="rummy_agents:SoloVectorEnv",
-    order_enforce=False,
-    disable_env_checker=True,
-)
+for _version in range(len(ENV_IDS)):
+    gymnasium.register(
+        f"Rummy-v{_version}",
+        entry_point="rummy_agents:SoloEnv",
+        vector_entry_point="rummy_agents:SoloVectorEnv",
+        order_enforce=False,
+        disable_env_checker=True,
+        kwargs={"version": _version},
+    )
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -19,6 +19,8 @@ export function encodeMask(view, description) {
 export function encodeObservation(view, description) {
   const observation = new Int8Array(description.observation_size);
   const parts = Object.fromEntries(description.layout.map((part) => [part.name, part]));
+  const untold = Object.keys(view.rules).find((rule) => !parts[rule]);
+  if (untold) throw new Error(`${untold} needs a model exported with --environment rummy-v1`);
   const players = view.hand_sizes.length;
   // The observer is at place 0, the seat that plays next at place 1, and so on.
   const placeOf = (seat) => (seat - view.seat + players) % players;
@@ -52,16 +54,21 @@ export function encodeObservation(view, description) {
     const place = placeOf(seat);
     if (move === "draw stock") {
       setCard("passed", passed, 1 + turnsAgo, place);
-    } else if (move !== "reshuffle") {
-      // A card from the pile is known to be held until it is played.
-      for (const card of cards) setCard("shown", card, Number(move === "draw discard"), place);
+    }
+    if (seat !== null) {
+      // A card drawn in the open is known to be held until it is played.
+      for (const card of cards) setCard("shown", card, Number(move.startsWith("draw")), place);
+    }
+    if (parts.has_melded && /^(meld|layoff)/.test(move)) {
+      if (move.startsWith("meld")) set("has_melded", place, 1);
+      if (turnsAgo > 0) set("laid_earlier", place, 1);
     }
     if (move.startsWith("discard")) {
       setCard("discarded", cards[0], 1 + turnsAgo, place);
       turnsAgo -= 1;
     }
   }
-  const reshuffle = view.history.findLast(({ move }) => move === "reshuffle");
+  const reshuffle = view.history.findLast(({ seat }) => seat === null);
   for (const card of reshuffle?.cards ?? []) setCard("reshuffled", card);
 
   set("to_move", placeOf(view.to_move), 1);
@@ -75,6 +82,13 @@ export function encodeObservation(view, description) {
   setWide("turn", view.turn);
   setWide("round", view.round);
   for (const rule of WIDE_RULES) setWide(rule, view.rules[rule]);
+
+  // Only a model for rummy-v1 has these. A view leaves out a house rule that is at its default.
+  view.stock?.forEach((card, above) => setCard("stock", card, above + 1));
+  for (const { name, default: usual, choices } of description.house_rules ?? []) {
+    const value = view.rules[name] ?? usual;
+    set(name, 0, choices.length ? indexIn(choices, value) : Number(value));
+  }
   return observation;
 }
 

@@ -3,12 +3,19 @@
 from rummy_env.engine.bits import CARDS, bit
 from rummy_env.engine.chance import below, scramble
 from rummy_env.engine.jit import inner
+from rummy_env.engine.rule_fields import TURN_OVER, RuleFields
 from rummy_env.engine.state import DRAW, MAX_PLAYERS, NOBODY, PLAYING, State
 
 
 @inner
-def hand_size(num_players: int) -> int:
-    return 10 if num_players == 2 else 7
+def hand_size(rules: RuleFields, num_players: int) -> int:
+    return rules.hand_size + 0 or (10 if num_players == 2 else 7)
+
+
+@inner
+def stock_is_known(restock: int, reshuffled: int) -> bool:
+    """Whether the stock is a pile that was turned over, in an order that everyone saw."""
+    return restock == TURN_OVER and reshuffled != 0
 
 
 @inner
@@ -44,16 +51,16 @@ def deal_from_stock(game: State) -> None:
     for seat in range(MAX_PLAYERS):
         game.hands[seat] = game.shown[seat] = 0
         game.round_scores[seat] = game.meld_scores[seat] = game.layoff_scores[seat] = 0
-        game.hand_values[seat] = 0
+        game.hand_values[seat] = game.has_melded[seat] = game.first_laid[seat] = 0
         for card in range(CARDS):
             game.discarded[seat, card] = game.passed[seat, card] = 0
     for seat in range(game.num_players):
-        for _ in range(hand_size(game.num_players)):
+        for _ in range(hand_size(game, game.num_players)):
             game.hands[seat] |= bit(pop_stock(game))
     game.pile[0] = pop_stock(game)
     game.pile_size = 1
     game.sets = game.runs = game.run_lows = game.run_highs = game.taken = game.reshuffled = 0
-    game.bonus = 0
+    game.bonus, game.multiplier = 0, 1
     game.turn = 1
     game.to_move = game.starter
     game.phase = DRAW
@@ -76,13 +83,15 @@ def shuffle_stock(game: State) -> None:
 
 
 @inner
-def reshuffle(game: State) -> None:
+def restock(game: State) -> None:
     """Make a new stock of the discard pile, all but its top card."""
     game.stock_size = game.pile_size - 1
     game.reshuffled = 0
     for depth in range(game.stock_size):
-        game.stock[depth] = game.pile[depth]
+        place = game.stock_size - 1 - depth if game.restock == TURN_OVER else depth
+        game.stock[place] = game.pile[depth]
         game.reshuffled |= bit(game.pile[depth])
     game.pile[0] = game.pile[game.stock_size]
     game.pile_size = 1
-    shuffle_stock(game)
+    if game.restock != TURN_OVER:
+        shuffle_stock(game)

@@ -5,13 +5,16 @@ import numpy as np
 from rummy_env._support.arrays import Row
 from rummy_env.engine import layout as at
 from rummy_env.engine.bits import CARDS, fold_aces, write_plane
+from rummy_env.engine.deal import stock_is_known
 from rummy_env.engine.instructions import copy_plane, popcount
 from rummy_env.engine.jit import inner
-from rummy_env.engine.state import OVER, State
+from rummy_env.engine.scoring import laid_down_earlier
+from rummy_env.engine.state import OVER, State, house_rules_of
 
 
 @inner
 def write_observation(game: State, observer: int, row: Row) -> None:
+    """The row's length says which environment version it is for."""
     for index in range(at.OBSERVATION_SIZE):
         row[index] = 0
     write_plane(row, at.HAND, game.hands[observer])
@@ -48,6 +51,23 @@ def write_observation(game: State, observer: int, row: Row) -> None:
     _write_wide(row, at.TARGET_SCORE, game.target_score)
     _write_wide(row, at.MAX_TURNS, game.max_turns)
     _write_wide(row, at.MAX_ROUNDS, game.max_rounds)
+    if len(row) > at.OBSERVATION_SIZE:
+        _write_v1_parts(game, observer, row)
+
+
+@inner
+def _write_v1_parts(game: State, observer: int, row: Row) -> None:
+    for index in range(at.OBSERVATION_SIZE, len(row)):
+        row[index] = 0
+    for place in range(game.num_players):
+        seat = (observer + place) % game.num_players
+        row[at.HAS_MELDED + place] = game.has_melded[seat]
+        row[at.LAID_EARLIER + place] = laid_down_earlier(game, seat)
+    if stock_is_known(game.restock, game.reshuffled):
+        for height in range(game.stock_size):
+            row[at.STOCK + game.stock[height]] = game.stock_size - height
+    for index, value in enumerate(house_rules_of(game)):
+        row[at.RULE[0] + index] = value
 
 
 @inner

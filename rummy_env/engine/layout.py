@@ -1,9 +1,12 @@
 """Where each part of an observation lies. Public, and fixed within an environment version."""
 
 import math
+from collections import namedtuple
 from dataclasses import dataclass
+from typing import Any
 
 from rummy_env.engine.bits import CARDS
+from rummy_env.engine.rule_fields import HOUSE_RULES, RULE_SPECS
 from rummy_env.engine.state import MAX_AGE, MAX_HAND, MAX_PLAYERS
 
 # A number too large for one entry takes two: its hundreds, then the rest.
@@ -30,12 +33,12 @@ class Part:
         return slice(self.offset, self.offset + self.size)
 
 
-LAYOUT: dict[str, Part] = {}
+_PARTS: dict[str, Part] = {}
 
 
 def _part(name: str, shape: tuple[int, ...], high: int, meaning: str) -> int:
-    offset = sum(part.size for part in LAYOUT.values())
-    LAYOUT[name] = Part(name, offset, shape, high, meaning)
+    offset = sum(part.size for part in _PARTS.values())
+    _PARTS[name] = Part(name, offset, shape, high, meaning)
     return offset
 
 
@@ -69,4 +72,20 @@ TARGET_SCORE = _part("target_score", _WIDE, 127, "the rule, wide")
 MAX_TURNS = _part("max_turns", _WIDE, 127, "the rule, wide")
 MAX_ROUNDS = _part("max_rounds", _WIDE, 127, "the rule, wide")
 
+LAYOUT = dict(_PARTS)
 OBSERVATION_SIZE = sum(part.size for part in LAYOUT.values())
+
+# rummy-v1 goes on from there. A new house rule takes the first of its spare entries.
+HAS_MELDED = _part("has_melded", _SEATS, 1, "whether the seat has made a meld in this round")
+LAID_EARLIER = _part("laid_earlier", _SEATS, 1, "whether it laid cards down in an earlier turn")
+STOCK = _part("stock", _PLANE, CARDS, "depth in a stock that was turned over, 1 on top")
+HouseRuleOffsets = namedtuple("HouseRuleOffsets", HOUSE_RULES)  # type: ignore[misc]
+RULE: Any = HouseRuleOffsets(
+    *(_part(name, (1,), RULE_SPECS[name].high, "the rule") for name in HOUSE_RULES)
+)
+_ROOM_FOR_RULES = 46
+_part("spare", (_ROOM_FOR_RULES - len(HOUSE_RULES),), 127, "zeros, kept for later rules")
+
+# By environment version.
+LAYOUTS = LAYOUT, _PARTS
+OBSERVATION_SIZES = tuple(sum(part.size for part in parts.values()) for parts in LAYOUTS)

@@ -34,16 +34,23 @@ from rummy_env.engine.state import DRAW, OVER, PLAY, State
 
 
 @inner
+def _may_lay(game: State, hand: int, count: int) -> bool:
+    """Whether laying down this many cards leaves the discard that the rules may call for."""
+    return not game.must_discard or count < popcount(hand)
+
+
+@inner
 def single_card_moves(game: State) -> tuple[int, int, int, int]:
     """The cards that the mover may discard, and lay off on a set, above a run and below one."""
     hand = game.hands[game.to_move]
-    table = table_of(game)
+    table = table_of(game, game.to_move)
     discards = hand if game.rediscard or hand == game.taken else hand & ~game.taken
+    spare = 0 if table.locked or not _may_lay(game, hand, 1) else hand
     return (
         discards,
-        hand & fits_set(table),
-        hand & fold_aces(fits_high(table)),
-        hand & fits_low(table),
+        spare & fits_set(table),
+        spare & fold_aces(fits_high(table)),
+        spare & fits_low(table),
     )
 
 
@@ -56,14 +63,14 @@ def list_melds(game: State, melds: Array) -> int:
     while ranks:
         first = MELD_SET + SET_SHAPES * trailing_zeros(ranks)
         for action in range(first, first + SET_SHAPES):
-            if not PLACES[action] & ~hand:
+            if not PLACES[action] & ~hand and _may_lay(game, hand, popcount(PLACES[action])):
                 melds[count] = action
                 count += 1
         ranks &= ranks - 1
 
     starts = run_starts(with_high_aces(hand, game.ace_high))
     length = SHORTEST_RUN
-    while starts:
+    while starts and _may_lay(game, hand, length):
         remaining = starts
         while remaining:
             melds[count] = RUN_ACTIONS[length, trailing_zeros(remaining)]
@@ -86,7 +93,7 @@ def is_legal(game: State, action: int) -> bool:
         )
     hand = game.hands[game.to_move]
     usable = with_high_aces(hand, game.ace_high) if action >= MELD_RUN else hand
-    return not PLACES[action] & ~usable
+    return not PLACES[action] & ~usable and _may_lay(game, hand, popcount(PLACES[action]))
 
 
 @inner

@@ -15,11 +15,16 @@ class TableMelds(NamedTuple):
     run_lows: int
     run_highs: int
     ace_high: int
+    locked: int = 0
+    """Whether the seat has to meld before it may lay off."""
+    must_discard: int = 0
 
 
 @inner
-def table_of(game: State) -> TableMelds:
-    return TableMelds(game.sets, game.run_lows, game.run_highs, game.ace_high + 0)
+def table_of(game: State, seat: int) -> TableMelds:
+    locked = (game.meld_first != 0 and not game.has_melded[seat]) + 0
+    ace_high, must_discard = game.ace_high + 0, game.must_discard + 0
+    return TableMelds(game.sets, game.run_lows, game.run_highs, ace_high, locked, must_discard)
 
 
 @inner
@@ -45,8 +50,8 @@ def fits_anywhere(table: TableMelds) -> int:
 
 @inner
 def after_laying(table: TableMelds, action: int) -> TableMelds:
-    """The table after a meld or lay-off."""
-    sets, lows, highs, ace_high = table
+    """The table after a legal meld or lay-off. Whoever made it is not locked."""
+    sets, lows, highs = table.sets, table.run_lows, table.run_highs
     places = PLACES[action]
     if action >= MELD_RUN:
         lows |= places & ~(places << 1)
@@ -57,4 +62,4 @@ def after_laying(table: TableMelds, action: int) -> TableMelds:
         highs ^= places | places >> 1
     else:
         lows ^= places | places << 1
-    return TableMelds(sets, lows, highs, ace_high)
+    return TableMelds(sets, lows, highs, table.ace_high, 0, table.must_discard)

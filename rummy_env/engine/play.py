@@ -4,13 +4,15 @@ from rummy_env.engine.actions import (
     DISCARD,
     DRAW_DISCARD,
     LAYOFF_SET,
+    MELD_SET,
     PLACES,
 )
 from rummy_env.engine.bits import CARDS, bit, fold_aces
-from rummy_env.engine.deal import pop_stock, reshuffle
+from rummy_env.engine.deal import pop_stock, restock, stock_is_known
 from rummy_env.engine.instructions import popcount
 from rummy_env.engine.jit import inner
 from rummy_env.engine.melds import TableMelds, after_laying, fits_anywhere, table_of
+from rummy_env.engine.rule_fields import END
 from rummy_env.engine.scoring import match_winner, score_lay_down, score_round
 from rummy_env.engine.state import (
     DRAW,
@@ -41,8 +43,11 @@ def play(game: State, action: int) -> None:
         game.pile_size += 1
         game.discarded[seat, action - DISCARD] = 1
     else:
-        game.sets, game.run_lows, game.run_highs, _ = after_laying(table_of(game), action)
+        table = after_laying(table_of(game, seat), action)
+        game.sets, game.run_lows, game.run_highs = table.sets, table.run_lows, table.run_highs
         game.runs |= cards & ~game.sets
+        game.has_melded[seat] |= action >= MELD_SET
+        game.first_laid[seat] = game.first_laid[seat] or game.turn
         score_lay_down(game, action)
 
     if not game.hands[seat]:
@@ -63,7 +68,7 @@ def forfeit(game: State) -> None:
 @inner
 def is_stalemate(largest_hand: int, table: TableMelds, melded: int) -> bool:
     """Whether, between turns, nobody can ever go out."""
-    return largest_hand <= 1 and not fits_anywhere(table) & ~melded
+    return largest_hand <= 1 + table.must_discard and not fits_anywhere(table) & ~melded
 
 
 @inner
@@ -76,7 +81,9 @@ def _draw(game: State, action: int) -> None:
         game.hands[seat] |= game.taken
         game.shown[seat] |= game.taken
     else:
-        game.hands[seat] |= bit(pop_stock(game))
+        card = bit(pop_stock(game))
+        game.hands[seat] |= card
+        game.shown[seat] |= card * stock_is_known(game.restock, game.reshuffled)
         game.passed[seat, top] = 1
     game.phase = PLAY
 
@@ -86,7 +93,8 @@ def _end_turn(game: State) -> None:
     largest_hand = 0
     for seat in range(game.num_players):
         largest_hand = max(largest_hand, popcount(game.hands[seat]))
-    if is_stalemate(largest_hand, table_of(game), game.sets | game.runs):
+    stuck = is_stalemate(largest_hand, table_of(game, game.to_move), game.sets | game.runs)
+    if stuck or (game.restock == END and not game.stock_size):
         game.ending = STALEMATE
     elif game.turn >= game.max_turns:
         game.ending = TURN_LIMIT
@@ -101,7 +109,7 @@ def _end_turn(game: State) -> None:
             for card in range(CARDS):
                 game.passed[seat, card] = _older(game.passed[seat, card])
         if not game.stock_size:
-            reshuffle(game)
+            restock(game)
 
 
 @inner

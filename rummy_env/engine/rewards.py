@@ -2,8 +2,9 @@
 
 from rummy_env.engine.deal import hand_size
 from rummy_env.engine.jit import inner
-from rummy_env.engine.scoring import MOST_CARD_POINTS, going_out_points
-from rummy_env.engine.state import NOBODY, RuleFields
+from rummy_env.engine.rule_fields import RuleFields
+from rummy_env.engine.scoring import COURT_POINTS, going_out_points
+from rummy_env.engine.state import NOBODY
 
 REWARDS = ("win", "points")
 ON_ILLEGAL = ("raise", "forfeit")
@@ -23,9 +24,10 @@ def forfeit_reward(for_points: bool, rules: RuleFields, num_players: int) -> flo
     if not for_points:
         return -1.0
     others = num_players - 1
-    dealt = hand_size(num_players) * others
+    dealt = hand_size(rules, num_players) * others
     laid_down = (dealt + 1) * max(rules.meld_points, rules.layoff_points)
-    best_round = laid_down + going_out_points(rules, MOST_CARD_POINTS * dealt)
+    left_in_hands = max(COURT_POINTS, rules.ace_points) * dealt
+    best_round = laid_down + going_out_points(rules, left_in_hands, rules.rummy_multiplier)
     return float(-(rules.target_score + best_round / others))
 
 

@@ -4,21 +4,22 @@ from rummy_env.engine.actions import LAYOFF_SET, MELD_SET, PLACES
 from rummy_env.engine.bits import RANKS, lowest_card
 from rummy_env.engine.instructions import popcount
 from rummy_env.engine.jit import inner
-from rummy_env.engine.state import NOBODY, WENT_OUT, RuleFields, State
+from rummy_env.engine.rule_fields import RuleFields
+from rummy_env.engine.state import NOBODY, WENT_OUT, State
 
-MOST_CARD_POINTS = 10
-
-
-@inner
-def card_points(card: int) -> int:
-    return min(card % RANKS + 1, MOST_CARD_POINTS)
+COURT_POINTS = 10
 
 
 @inner
-def hand_points(cards: int) -> int:
+def card_points(card: int, ace_points: int = 1) -> int:
+    return min(card % RANKS + 1, COURT_POINTS) if card % RANKS else ace_points + 0
+
+
+@inner
+def hand_points(cards: int, ace_points: int = 1) -> int:
     points = 0
     while cards:
-        points += card_points(lowest_card(cards))
+        points += card_points(lowest_card(cards), ace_points)
         cards &= cards - 1
     return points
 
@@ -33,8 +34,14 @@ def move_points(rules: RuleFields, action: int) -> int:
 
 
 @inner
-def going_out_points(rules: RuleFields, left_in_hands: int) -> int:
-    return int(rules.out_bonus + left_in_hands)
+def going_out_points(rules: RuleFields, left_in_hands: int, multiplier: int) -> int:
+    return int(rules.out_bonus + multiplier * left_in_hands)
+
+
+@inner
+def laid_down_earlier(game: State, seat: int) -> bool:
+    """Whether the seat has put cards down before this turn, and so cannot go rummy."""
+    return bool(0 < game.first_laid[seat] < game.turn)
 
 
 @inner
@@ -49,11 +56,12 @@ def score_round(game: State) -> None:
     """Count the hands of a round that has ended, and pay the mover if it went out."""
     left_in_hands = 0
     for seat in range(game.num_players):
-        game.hand_values[seat] = hand_points(game.hands[seat])
+        game.hand_values[seat] = hand_points(game.hands[seat], game.ace_points)
         left_in_hands += game.hand_values[seat]
     if game.ending == WENT_OUT:
         game.bonus = game.out_bonus
-        _award(game, going_out_points(game, left_in_hands))
+        game.multiplier = 1 if laid_down_earlier(game, game.to_move) else game.rummy_multiplier
+        _award(game, going_out_points(game, left_in_hands, game.multiplier))
 
 
 @inner

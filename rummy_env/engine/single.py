@@ -3,14 +3,14 @@
 from rummy_env._support.arrays import Array, Row
 from rummy_env.engine.backends.cpu import kernel
 from rummy_env.engine.bits import CARDS, NO_CARD
-from rummy_env.engine.deal import deal_from_stock, start_game, start_round
+from rummy_env.engine.deal import deal_from_stock, start_game, start_round, stock_is_known
 from rummy_env.engine.encode import write_observation
 from rummy_env.engine.jit import inner
 from rummy_env.engine.legal import is_legal, write_mask
 from rummy_env.engine.play import forfeit, play
 from rummy_env.engine.state import State
 
-REFUSED, PLAYED, RESHUFFLED, ROUND_ENDED = range(4)
+REFUSED, PLAYED, DREW_KNOWN_CARD, RESTOCKED, ROUND_ENDED = range(5)
 
 
 @kernel
@@ -51,7 +51,9 @@ def step(games: Array, action: int) -> tuple[int, int, int]:
     play(game, action)
     if game.ending:
         return ROUND_ENDED, top, game.to_move
-    return RESHUFFLED if game.stock_size > stock_size else PLAYED, top, game.to_move
+    if game.stock_size < stock_size and stock_is_known(game.restock, game.reshuffled):
+        return DREW_KNOWN_CARD, top, game.to_move
+    return RESTOCKED if game.stock_size > stock_size else PLAYED, top, game.to_move
 
 
 @kernel

@@ -1,11 +1,13 @@
 """One game as one flat record, so that copying a game is copying bytes."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
 from rummy_env.engine.bits import CARDS
-from rummy_env.engine.jit import Role
+from rummy_env.engine.jit import Role, inner
+from rummy_env.engine.rule_fields import HOUSE_RULES
 
 MAX_PLAYERS = 4
 MAX_HAND = 11
@@ -58,12 +60,17 @@ STATE = np.dtype(
         # For each seat and card: 1 + turns since it was discarded or passed over; 0 for never.
         ("discarded", np.int8, (MAX_PLAYERS, CARDS)),
         ("passed", np.int8, (MAX_PLAYERS, CARDS)),
-        # What each seat has scored in this round, and for what. The last two are set at its end.
+        # What each seat has scored in this round, and for what. The last three are set at its end.
         ("round_scores", np.int32, MAX_PLAYERS),
         ("meld_scores", np.int32, MAX_PLAYERS),
         ("layoff_scores", np.int32, MAX_PLAYERS),
         ("hand_values", np.int16, MAX_PLAYERS),
         ("bonus", np.int32),
+        ("multiplier", np.int8),
+        # For each seat: whether it has melded in this round, and the turn of its first lay-down.
+        ("has_melded", np.int8, MAX_PLAYERS),
+        ("first_laid", np.int32, MAX_PLAYERS),
+        *((name, np.int8) for name in HOUSE_RULES),
     ],
     align=True,
 )
@@ -71,5 +78,7 @@ STATE = np.dtype(
 State: TypeAlias = Annotated[Any, Role.GAME]
 """One STATE record. Compiled code reads its fields as attributes, and Python by name."""
 
-RuleFields: TypeAlias = Any
-"""A `State`, or from Python a `Rules`: the two name the rules alike."""
+house_rules_of: Callable[[State], tuple[int, ...]] = inner(
+    # Compiled code can read a field only by its name, so the function is written from the table.
+    eval(f"lambda game: ({''.join(f'game.{name}, ' for name in HOUSE_RULES)})")
+)

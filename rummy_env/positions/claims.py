@@ -14,15 +14,15 @@ from rummy_env._support.files import check_format, lower_keys
 from rummy_env._support.validation import validated
 from rummy_env.card_reading import CARD_NAMES, card_id, read_cards, read_pile, split_melds
 from rummy_env.engine.bits import CARDS
+from rummy_env.engine.rule_fields import MAX_LIMIT
 from rummy_env.engine.state import MAX_HAND, MAX_PLAYERS
 from rummy_env.errors import RummyError
-from rummy_env.events import ENDINGS, PHASES, RESHUFFLE, Cards, Event, RoundResult
+from rummy_env.events import ENDINGS, PHASES, RESHUFFLE, TURN_OVER, Cards, Event, RoundResult
 from rummy_env.moves import ACTION_NAMES, MOVES, action_id, action_of, read_move
 from rummy_env.positions.format import VIEW_FORMAT
 from rummy_env.positions.melds import read_meld
-from rummy_env.rules import MAX_LIMIT, PRESETS, Rules
-
-MAX_SCORE = 2**53  # what JSON numbers hold exactly, and far from overflowing the engine's
+from rummy_env.rules import PRESETS, Rules
+from rummy_env.states import MAX_SCORE
 
 T = TypeVar("T")
 
@@ -156,11 +156,18 @@ class _EventClaims(_Claims):
     def event(self) -> Event:
         if isinstance(self.move, str) and self.move.strip().lower() == RESHUFFLE:
             return Event(self.seat, RESHUFFLE, _sorted(self.cards), self.passed)
+        if isinstance(self.move, str) and self.move.lower().replace("_", " ").split() == [
+            "turn",
+            "over",
+        ]:
+            return Event(self.seat, TURN_OVER, self.cards, self.passed)
         written = read_move(self.move)
         move, cards = MOVES[action_of(written, self.move)], self.cards
         if move.place == "discard":
             if len(cards := tuple({*cards, *written.cards})) != 1:
                 raise RummyError("'draw discard' needs the card that was taken, in 'cards'")
+        elif move.place == "stock":
+            pass  # the replay judges whether the card could be seen
         elif cards and sorted(cards) != sorted(move.cards):
             raise RummyError(f"'{move}' does not show {' '.join(cards)}")
         if self.seat is None:
@@ -181,6 +188,7 @@ class _ResultClaims(_Claims):
     out_bonus: _Score
     points: _BySeat[_Score]
     scores: _BySeat[_Score]
+    multiplier: _Score = 1
 
 
 class _ViewClaims(_Claims):
@@ -202,6 +210,7 @@ class _ViewClaims(_Claims):
     scores: _BySeat[_Score] = ()
     stock_size: Annotated[int, _number(0, CARDS)] = 0
     history: _List[Annotated[_EventClaims, Then(_EventClaims.event)]] = ()
+    stock: Annotated[Cards, PlainValidator(lambda cards: read_cards(cards))] = ()
     shown: _BySeat[_Hand] = ()
     winner: _Seat | None = None
     last_round: Annotated[_ResultClaims, Then(lambda read: RoundResult(**dict(read)))] | None = None

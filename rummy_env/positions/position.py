@@ -1,18 +1,25 @@
 """What lies on the table: whether play can lead to it, and what lay there a move earlier."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rummy_env.cards import bitboard, card_id
+from rummy_env.engine.actions import SHORTEST_RUN
 from rummy_env.engine.bits import CARDS, RANKS, bit
 from rummy_env.engine.deal import hand_size
 from rummy_env.engine.melds import TableMelds
 from rummy_env.engine.play import is_stalemate
 from rummy_env.errors import RummyError
-from rummy_env.events import RESHUFFLE, Cards, Event
+from rummy_env.events import RESHUFFLE, TURN_OVER, Cards, Event
 from rummy_env.moves import MOVES, action_id
 from rummy_env.positions.melds import is_set
 from rummy_env.rules import Rules
+
+_AFTER_THE_STOCK = {
+    "shuffle": "the discard pile would have been reshuffled",
+    "turn_over": "the discard pile would have been turned over",
+    "end": "the round would be over",
+}
 
 
 def check_no_card_twice(places: Iterable[tuple[str, Iterable[str]]]) -> None:
@@ -39,10 +46,12 @@ class Position:
     """How many unknown cards lie under those of `pile`."""
     unordered: int = 0
     """How many cards at the bottom of the pile lie in an order that a reshuffle has hidden."""
+    stock: list[str] = field(default_factory=list)
+    """From its top, if it is known."""
 
     @property
     def dealt(self) -> int:
-        return hand_size(len(self.hand_sizes))
+        return hand_size(self.rules, len(self.hand_sizes))
 
     @property
     def melded(self) -> list[str]:
@@ -65,7 +74,8 @@ class Position:
         sets = bitboard(card for meld in self.melds if is_set(meld) for card in meld)
         runs = [meld for meld in self.melds if not is_set(meld)]
         highs = sum(bit(card_id(run[-1])) << RANKS * run[-1].startswith("A") for run in runs)
-        return TableMelds(sets, bitboard(run[0] for run in runs), highs, int(self.rules.ace_high))
+        lows, rules = bitboard(run[0] for run in runs), self.rules
+        return TableMelds(sets, lows, highs, int(rules.ace_high), 0, int(rules.must_discard))
 
     def laid_down(self, seat: int, mover: int) -> int:
         """How many cards the seat has put on the table."""
@@ -95,12 +105,14 @@ class Position:
                     f"seat {seat} holds {size} cards, but a hand has at most {self.dealt}, and "
                     f"one more only for the seat to move (seat {mover}) once it has drawn"
                 )
+            if self.rules.meld_first and 0 < self.laid_down(seat, mover) < SHORTEST_RUN:
+                raise RummyError(f"seat {seat} has laid cards off with no meld, against meld_first")
         if self.surplus:
             return
         if not self.pile_size:
             raise RummyError("the discard pile is never empty when a turn begins")
         if not self.stock_size:
-            raise RummyError("no stock is left, so the discard pile would have been reshuffled")
+            raise RummyError(f"no stock is left, so {_AFTER_THE_STOCK[self.rules.restock]}")
         if is_stalemate(max(self.hand_sizes), self.table(), bitboard(self.melded)):
             raise RummyError("this is a stalemate, so the round would be over")
 
@@ -114,13 +126,15 @@ class Position:
         return 1 + max(turns_before)
 
     def undo(self, event: Event) -> None:
-        if event.seat is None or event.move == RESHUFFLE:
+        if event.seat is None or event.move in (RESHUFFLE, TURN_OVER):
+            if self.rules.restock != ("turn_over" if event.move == TURN_OVER else "shuffle"):
+                raise RummyError(f"under these rules restock is {self.rules.restock!r}")
             if self.pile_size != 1:
                 raise RummyError(f"it leaves one card in the discard pile, not {self.pile_size}")
             if self.buried:
                 raise RummyError("name the card that it left in the discard pile")
             self.pile[:0] = event.cards
-            self.unordered = len(event.cards)
+            self.unordered, self.stock = len(event.cards) * (event.move == RESHUFFLE), []
             return
         move = MOVES[action_id(event.move)]
         self.hand_sizes[event.seat] += -1 if move.verb == "draw" else len(move.cards)
@@ -131,8 +145,14 @@ class Position:
             self._lift(move.cards, move.place)
         elif move.place == "discard":
             self.pile += event.cards
-        elif event.passed:
-            self._find_on_top(event.passed)
+        else:
+            if event.cards and self.rules.restock != "turn_over":
+                raise RummyError(f"'{move}' does not show {' '.join(event.cards)}")
+            if self.stock and not event.cards:
+                raise RummyError("the stock is known, so name the card that was drawn, in 'cards'")
+            self.stock[:0] = event.cards
+            if event.passed:
+                self._find_on_top(event.passed)
 
     def _find_on_top(self, card: str) -> None:
         if self.buried and not self.pile:

@@ -10,21 +10,24 @@ import numpy as np
 from rummy_env._support.checks import MAX_SEED, about, brief, checked_seed
 from rummy_env.base_game import BaseGame
 from rummy_env.cards import CARD_NAMES, bitboard, card_id, cards_in
+from rummy_env.engine.actions import SHORTEST_RUN
 from rummy_env.engine.bits import DECK, bit
 from rummy_env.engine.layout import LAYOUT
 from rummy_env.engine.state import DRAW, PLAY
 from rummy_env.errors import RummyError
-from rummy_env.events import RESHUFFLE, Event
+from rummy_env.events import RESHUFFLE, TURN_OVER, Event
 from rummy_env.observation import Observation
 from rummy_env.positions.format import ViewLike
-from rummy_env.positions.position import Position, check_no_card_twice
+from rummy_env.positions.opening import opening, opening_turn, taken_before_history
+from rummy_env.positions.position import Position
 from rummy_env.positions.scoring import check_earlier_round, opening_scores
-from rummy_env.positions.turns import check_no_gaps, event_name
+from rummy_env.positions.turns import event_name
+from rummy_env.versions import checked_version
 
 
-def observation_from_view(view: ViewLike) -> Observation:
+def observation_from_view(view: ViewLike, *, version: int | None = None) -> Observation:
     """The observation and action mask that the environment gives the view's seat."""
-    return rebuild(view).observe()
+    return rebuild(view).observe(version)
 
 
 def rebuild(view: ViewLike) -> "Rebuilt":
@@ -58,7 +61,7 @@ class Rebuilt:
         claims = read_claims(values)
         self.game = BaseGame(claims["rules"], len(claims["hand_sizes"]), seed=0)
         self._groups: list[int] = []
-        start, mover = _opening(claims)
+        start, mover = opening(claims)
         self._buried = start.buried
         self._set_up(claims, start, mover)
         self._replay(claims)
@@ -67,8 +70,10 @@ class Rebuilt:
         fields["shown"] = claims["shown"] if any(claims.get("shown", ())) else ()
         _check_agreement(claims, fields)
 
-    def observe(self) -> Observation:
-        seen = self.game.observe(self.view_fields["seat"])
+    def observe(self, version: int | None) -> Observation:
+        game = self.game.copy()
+        game.version = checked_version(version, game.rules)
+        seen = game.observe(self.view_fields["seat"])
         seen["observation"][LAYOUT["pile"].slice][self.game._state["pile"][: self._buried]] = 0
         return seen
 
@@ -93,14 +98,14 @@ class Rebuilt:
     def _set_up(self, claims: dict[str, Any], start: Position, mover: int) -> None:
         """Lay out the table as it was when the history begins."""
         state, last = self.game._state, claims.get("last_round")
-        taken = bitboard(filter(None, [_taken_before_history(claims)]))
+        taken = bitboard(filter(None, [taken_before_history(claims)]))
         melded, table = bitboard(start.melded), start.table()
-        state["sets"], state["run_lows"], state["run_highs"], _ = table
+        state["sets"], state["run_lows"], state["run_highs"] = table[:3]
         state["runs"] = melded & ~table.sets
         state["taken"] = taken
         state["shown"][mover] = taken & ~melded
 
-        self._groups = [DECK & ~(melded | taken | bitboard(start.pile))]
+        self._groups = [DECK & ~(melded | taken | bitboard([*start.pile, *start.stock]))]
         unseen = cards_in(self._groups[0])
         for seat, size in enumerate(start.hand_sizes):
             shown = int(state["shown"][seat])
@@ -108,12 +113,17 @@ class Rebuilt:
         pile = [unseen.pop() for _ in range(start.buried)] + [*map(card_id, start.pile)]
         state["pile_size"] = len(pile)
         state["pile"][: len(pile)] = pile
-        state["stock_size"] = len(unseen)
-        state["stock"][: len(unseen)] = unseen
+        stock = unseen + [card_id(card) for card in reversed(start.stock)]
+        state["stock_size"], state["reshuffled"] = len(stock), bitboard(start.stock)
+        state["stock"][: len(stock)] = stock
 
         with about("scores"):
             state["scores"][: len(start.hand_sizes)] = opening_scores(claims, start, mover)
-        state["turn"] = turn = _opening_turn(claims, start.earliest_turn(mover, bool(taken)))
+        state["turn"] = turn = opening_turn(claims, start.earliest_turn(mover, bool(taken)))
+        for seat in range(len(start.hand_sizes)):
+            # Where the history does not tell, what a seat has laid down began with an earlier meld.
+            state["has_melded"][seat] = start.laid_down(seat, mover) >= SHORTEST_RUN
+            state["first_laid"][seat] = start.laid_down(seat, mover) > 0
         state["phase"] = PLAY if start.surplus else DRAW
         state["starter"] = (mover - turn + 1) % len(start.hand_sizes)
         state["to_move"] = self.game.to_move = mover
@@ -147,8 +157,8 @@ class Rebuilt:
 
     def _play(self, index: int, event: Event) -> None:
         game = self.game
-        if event.move == RESHUFFLE:
-            self._groups.append(bitboard(event.cards))
+        if event.move in (RESHUFFLE, TURN_OVER):
+            self._groups += [bitboard(event.cards)] * (event.move == RESHUFFLE)
         elif len(game._events()) > index:
             raise RummyError("the stock was empty, so a reshuffle comes first")
         elif game.to_move is None:
@@ -191,100 +201,6 @@ class Rebuilt:
                 for cards in (state["stock"], state["pile"][: self._buried]):
                     cards[cards == card] = stand_ins[0]
             self._groups = [group & ~wanted for group in self._groups]
-
-
-def _opening(claims: dict[str, Any]) -> tuple[Position, int]:
-    """Check the table, and wind it back: the position and the mover where the history begins."""
-    seat, hand, history = claims["seat"], claims["hand"], claims["history"]
-    position = Position(
-        claims["rules"], [*claims["hand_sizes"]], [*claims["melds"]], [*claims["discard_pile"]]
-    )
-    unaccounted = position.stock_size - claims.get("stock_size", position.stock_size)
-    position.buried = claims["buried"] or max(unaccounted, 0)
-    _check_cards(position, hand)
-    if len(hand) != position.hand_sizes[seat]:
-        raise RummyError(
-            f"hand has {len(hand)} cards, but hand_sizes gives {position.hand_sizes[seat]} "
-            f"for seat {seat}, whose view this is"
-        )
-    position.check_counts(claims["phase"])
-    if claims["phase"] == "over" and "last_round" not in claims:
-        raise RummyError("the view of a game that is over needs last_round")
-    with about("shown"):
-        _check_shown(claims, position)
-
-    check_no_gaps(claims)
-    for index, event in reversed(list(enumerate(history))):
-        with about(event_name(index, event)):
-            position.undo(event)
-    mover = history[0].seat if history else _mover(claims, position)
-    if mover is None:
-        raise RummyError("history cannot begin with a reshuffle: add the discard before it")
-    with about("where the history begins") if history else contextlib.nullcontext():
-        _check_cards(position, ())
-        position.check_counts("over")
-        position.check_playable(mover)
-    if taken := _taken_before_history(claims):
-        with about("taken"):
-            _check_taken(position, taken)
-            if mover == seat and taken not in hand and not any(taken in m for m in claims["melds"]):
-                raise RummyError(f"{taken} is neither in the hand nor in a meld")
-    return position, mover
-
-
-def _taken_before_history(claims: dict[str, Any]) -> str | None:
-    """This turn's card from the pile, if the history does not reach back to its draw."""
-    reaches_back = any(event.move.startswith(("draw", "discard")) for event in claims["history"])
-    return None if reaches_back else claims.get("taken")
-
-
-def _mover(claims: dict[str, Any], position: Position) -> int:
-    mover: int | None = claims.get("to_move")
-    if claims["phase"] == "over" and max(position.hand_sizes) > position.dealt:
-        return position.hand_sizes.index(max(position.hand_sizes))
-    return claims["seat"] if mover is None else mover
-
-
-def _check_cards(position: Position, hand: Iterable[str]) -> None:
-    melds = [(f"the meld {' '.join(meld)}", meld) for meld in position.melds]
-    check_no_card_twice([("the hand", hand), *melds, ("the discard pile", position.pile)])
-
-
-def _check_shown(claims: dict[str, Any], position: Position) -> None:
-    shown = dict(enumerate(claims.get("shown", ())))
-    if missing := set(shown.pop(claims["seat"], ())) - set(claims["hand"]):
-        raise RummyError(f"{min(missing)} is not in the hand")
-    for seat, cards in shown.items():
-        if len(cards) > position.hand_sizes[seat]:
-            raise RummyError(f"{len(cards)} cards are more than seat {seat} holds")
-    others = [(f"seat {seat}'s hand", cards) for seat, cards in shown.items()]
-    table = [("the melds", position.melded), ("the discard pile", position.pile)]
-    check_no_card_twice([("the hand", claims["hand"]), *table, *others])
-
-
-def _check_taken(position: Position, taken: str) -> None:
-    if not position.surplus:
-        raise RummyError("no card has been drawn yet this turn")
-    if taken in position.pile:
-        raise RummyError(f"{taken} is still in the discard pile")
-    if not position.stock_size:
-        raise RummyError("no stock is left, so this turn's card came from the stock")
-
-
-def _opening_turn(claims: dict[str, Any], earliest: int) -> int:
-    history = claims["history"]
-    if claims["phase"] == "over" and claims["last_round"].ending != "forfeit":
-        history = history[:-1]  # a round's last discard starts no new turn
-    elapsed = sum(event.move.startswith("discard") for event in history)
-    # A turn that took from the pile left it no deeper, so the table does not tell of it.
-    told = {claims.get("taken"), *(card for event in history for card in event.cards)}
-    untold = sum(card not in told for cards in claims.get("shown", ()) for card in cards)
-    turn: int = claims.get("turn", earliest + elapsed + untold)
-    if turn < earliest + elapsed:
-        raise RummyError(f"turn is {turn}, but this position takes {earliest + elapsed} to reach")
-    if turn > claims["rules"].max_turns:
-        raise RummyError(f"this position takes {turn} turns to reach, which is past max_turns")
-    return turn - elapsed
 
 
 def _round(claims: dict[str, Any]) -> int:

@@ -51,12 +51,13 @@ def check_earlier_round(result: RoundResult, rules: Rules) -> None:
     empty = [seat for seat, hand in enumerate(result.hands) if not hand]
     if empty != [result.went_out] * out or (result.went_out is not None) != out:
         raise RummyError("ending, went_out and the hands disagree on who went out")
-    values = tuple(map(hand_value, result.hands))
-    for_going_out = going_out_points(rules, sum(values))
+    values = tuple(hand_value(hand, rules.ace_points) for hand in result.hands)
+    for_going_out = going_out_points(rules, sum(values), result.multiplier)
     points = tuple(
         result.meld_points[seat] + result.layoff_points[seat] + for_going_out * (seat in empty)
         for seat in range(len(values))
     )
     stated = result.hand_values, result.out_bonus, result.points
-    if stated != (values, rules.out_bonus * out, points):
+    multipliers = (1, rules.rummy_multiplier) if out else (1,)
+    if stated != (values, rules.out_bonus * out, points) or result.multiplier not in multipliers:
         raise RummyError("its points do not add up")

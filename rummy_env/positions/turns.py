@@ -4,7 +4,7 @@ from typing import Any
 
 from rummy_env.engine.deal import hand_size
 from rummy_env.errors import RummyError
-from rummy_env.events import RESHUFFLE, Event
+from rummy_env.events import RESHUFFLE, TURN_OVER, Event
 
 _ADVICE = "It must hold every move since its first: to say only what a seat took, use 'shown'"
 
@@ -16,7 +16,7 @@ def event_name(index: int, event: Event) -> str:
 def check_no_gaps(claims: dict[str, Any]) -> None:
     mover, phase = None, ""
     for index, event in enumerate(claims["history"]):
-        if event.seat is None or event.move == RESHUFFLE:
+        if event.seat is None or event.move in (RESHUFFLE, TURN_OVER):
             continue
         needs = "draw" if event.move.startswith("draw") else "play"
         if mover is not None and (event.seat, needs) != (mover, phase):
@@ -37,7 +37,8 @@ def check_no_gaps(claims: dict[str, Any]) -> None:
 def _to_move(claims: dict[str, Any]) -> int | None:
     """Who is to move, as far as the view says without its history."""
     sizes = claims["hand_sizes"]
-    holds_a_drawn_card = sizes.index(max(sizes)) if max(sizes) > hand_size(len(sizes)) else None
+    dealt = hand_size(claims["rules"], len(sizes))
+    holds_a_drawn_card = sizes.index(max(sizes)) if max(sizes) > dealt else None
     return holds_a_drawn_card if claims.get("to_move") is None else int(claims["to_move"])
 
 

@@ -9,8 +9,8 @@ RANKS, SUITS = "A23456789TJQK", "CDHS"
 DECK = [rank + suit for suit in SUITS for rank in RANKS]
 
 
-def value(card):
-    return min(RANKS.index(card[0]) + 1, 10)
+def value(card, ace_points):
+    return ace_points if card[0] == "A" else min(RANKS.index(card[0]) + 1, 10)
 
 
 def is_set(cards):
@@ -34,18 +34,21 @@ class PlainRummy:
         self.winner = None
 
     def deal(self, hands, up, stock):
-        assert [len(hand) for hand in hands] == [10 if self.players == 2 else 7] * self.players
+        dealt = self.rules.hand_size or (10 if self.players == 2 else 7)
+        assert [len(hand) for hand in hands] == [dealt] * self.players
         self.hands, self.pile, self.stock = [list(hand) for hand in hands], [up], list(stock)
         self.melds, self.reshuffled = [], []
         self.shown = [set() for _ in hands]
         self.discarded_in, self.passed_in = [{} for _ in hands], [{} for _ in hands]
+        self.has_melded, self.laid_in = [False for _ in hands], [set() for _ in hands]
+        self.stock_is_known = False
         self.round += 1
         self.turn = 1
         self.mover = self.starter = (self.starter + 1) % self.players
         self.drawn, self.taken, self.ending = False, None, None
 
     def restock(self, order):
-        assert sorted(order) == sorted(self.stock)
+        assert order == self.stock if self.stock_is_known else sorted(order) == sorted(self.stock)
         self.stock = list(order)
 
     def places_for(self, card):
@@ -69,10 +72,12 @@ class PlainRummy:
             for card in hand
             if self.rules.rediscard or card != self.taken or len(hand) == 1
         ]
-        moves += [f"layoff {card} {place}" for card in hand for place, *_ in self.places_for(card)]
+        most = len(hand) - self.rules.must_discard
+        if most and (self.has_melded[self.mover] or not self.rules.meld_first):
+            moves += [f"layoff {card} {at}" for card in hand for at, *_ in self.places_for(card)]
         groups = [[card for card in hand if letter in card] for letter in RANKS + SUITS]
         for group in groups:
-            for size in range(3, len(group) + 1):
+            for size in range(3, min(len(group), most) + 1):
                 for cards in itertools.combinations(group, size):
                     ace_last = (*cards[1:], cards[0])
                     if is_set(cards) or is_run(cards, self.rules.ace_high):
@@ -89,7 +94,10 @@ class PlainRummy:
         for card in words if verb == "meld" else words[:1]:
             self.hands[self.mover].remove(card)
             self.shown[self.mover].discard(card)
+        if verb != "discard":
+            self.laid_in[self.mover].add(self.turn)
         if verb == "meld":
+            self.has_melded[self.mover] = True
             self.melds.append(words)
             self.scores[self.mover] += self.rules.meld_points * len(words)
         elif verb == "layoff":
@@ -101,7 +109,9 @@ class PlainRummy:
             self.discarded_in[self.mover][words[0]] = self.turn
 
         if not self.hands[self.mover]:
-            left = sum(value(card) for hand in self.hands for card in hand)
+            left = sum(value(card, self.rules.ace_points) for hand in self.hands for card in hand)
+            if self.laid_in[self.mover] <= {self.turn}:
+                left *= self.rules.rummy_multiplier
             self.scores[self.mover] += self.rules.out_bonus + left
             self._end_round("out")
         elif verb == "discard":
@@ -113,14 +123,17 @@ class PlainRummy:
             self.shown[self.mover].add(card)
         else:
             card = self.stock.pop(0)
+            if self.stock_is_known:
+                self.shown[self.mover].add(card)
             self.passed_in[self.mover][self.pile[-1]] = self.turn
         self.hands[self.mover].append(card)
         self.drawn = True
 
     def _end_turn(self):
         unmelded = itertools.chain(*self.hands, self.stock, self.pile)
-        one_each = all(len(hand) == 1 for hand in self.hands)
-        if one_each and not any(list(self.places_for(card)) for card in unmelded):
+        too_few = all(len(hand) <= (2 if self.rules.must_discard else 1) for hand in self.hands)
+        stuck = too_few and not any(list(self.places_for(card)) for card in unmelded)
+        if stuck or (self.rules.restock == "end" and not self.stock):
             self._end_round("stalemate")
         elif self.turn == self.rules.max_turns:
             self._end_round("turn_limit")
@@ -131,6 +144,7 @@ class PlainRummy:
             if not self.stock:
                 self.stock, self.pile = self.pile[:-1], self.pile[-1:]
                 self.reshuffled = list(self.stock)
+                self.stock_is_known = self.rules.restock == "turn_over"
 
     def _end_round(self, ending):
         self.ending, self.taken = ending, None
@@ -164,7 +178,7 @@ class PlainRummy:
 
         depths = {card: depth for depth, card in enumerate(reversed(self.pile), 1)}
         numbers = "meld_points layoff_points out_bonus target_score max_turns max_rounds"
-        return {
+        parts = {
             "hand": plane(self.hands[seat]),
             "taken": plane([self.taken]),
             "pile": [depths.get(card, 0) for card in DECK],
@@ -187,4 +201,16 @@ class PlainRummy:
             "turn": wide(self.turn),
             "round": wide(self.round),
             **{name: wide(getattr(self.rules, name)) for name in numbers.split()},
+        }
+        if not self.rules.house_rules:
+            return parts
+        known = self.stock * self.stock_is_known
+        house_rules = "hand_size ace_points rummy_multiplier must_discard meld_first"
+        return parts | {
+            "has_melded": by_seat(lambda other: [self.has_melded[other]]),
+            "laid_earlier": by_seat(lambda other: [bool(self.laid_in[other] - {self.turn})]),
+            "stock": [known.index(card) + 1 if card in known else 0 for card in DECK],
+            **{name: [getattr(self.rules, name)] for name in house_rules.split()},
+            "restock": [["shuffle", "turn_over", "end"].index(self.rules.restock)],
+            "spare": [0] * 40,
         }

@@ -9,9 +9,32 @@ SETTINGS = [(rules, players) for rules in ("basic", "match") for players in (2, 
 HOUSE = Rules(True, False, meld_points=1, layoff_points=4, out_bonus=7, target_score=60)
 
 
-def deck_of(*hands, up="", stock=""):
+def any_setting(seed):
+    """Rules with every field drawn at random, for a short game, and a number of players."""
+    chance = random.Random(seed)
+    choices = {
+        "ace_high": [False, True],
+        "rediscard": [False, True],
+        "meld_points": [0, 2],
+        "layoff_points": [0, 3],
+        "out_bonus": [0, 25],
+        "target_score": [0, 0, 40],
+        "max_turns": [20, 60],
+        "max_rounds": [2],
+        "hand_size": [0, 3, 3, 4, 6, 10],
+        "ace_points": [1, 11, 50],
+        "rummy_multiplier": [1, 2, 10],
+        "must_discard": [False, True],
+        "meld_first": [False, True],
+        "restock": ["shuffle", "turn_over", "end"],
+    }
+    rules = Rules(**{name: chance.choice(values) for name, values in choices.items()})
+    return rules, chance.randint(2, 4)
+
+
+def deck_of(*hands, up="", stock="", size=0):
     """A deck that deals these cards. Whatever is not named is filled in from the rest."""
-    size = 10 if len(hands) == 2 else 7
+    size = size or (10 if len(hands) == 2 else 7)
     named = " ".join([*hands, up, stock]).split()
     rest = [card for card in CARD_NAMES if card not in named]
     deck = []
@@ -23,7 +46,8 @@ def deck_of(*hands, up="", stock=""):
 
 def deal(*hands, up="", stock="", rules="basic"):
     """A game with these hands, which seat 0 begins."""
-    return Game(rules, len(hands), 1, deck=deck_of(*hands, up=up, stock=stock), first_player=0)
+    deck = deck_of(*hands, up=up, stock=stock, size=Rules.load(rules).hand_size)
+    return Game(rules, len(hands), 1, deck=deck, first_player=0)
 
 
 def play(game, moves):

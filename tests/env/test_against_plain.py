@@ -23,6 +23,7 @@ from tests.env.playing import (
     STUCK_HANDS,
     STUCK_MOVES,
     STUCK_STOCK,
+    any_setting,
     deal,
     eager_action,
 )
@@ -103,6 +104,18 @@ def test_the_presets(rules, players, seeds):
 @given(ANY_RULES, st.integers(2, 4), st.integers(0, 2**63 - 1))
 def test_any_rules(rules, players, seed):
     play_both(Game(rules, players, seed), eager_action, random.Random(seed))
+
+
+@pytest.mark.parametrize("seeds", [range(40), pytest.param(range(40, 300), marks=pytest.mark.slow)])
+def test_any_house_rules(seeds):
+    endings, multipliers = set(), set()
+    for seed in seeds:
+        game = Game(*any_setting(seed), seed)
+        play_both(game, eager_action, random.Random(seed))
+        endings |= {result.ending for result in game.rounds}
+        multipliers |= {result.multiplier for result in game.rounds}
+    assert endings == {"out", "stalemate", "turn_limit"}
+    assert len(multipliers) > 1
 
 
 @pytest.mark.parametrize("ace_high", [False, True])

@@ -12,15 +12,16 @@ from rummy_env.cards import bitboard, card_id, names_in
 from tests.env.playing import SETTINGS, deck_of, positions, same_observation
 
 
-def mix_hidden_cards(record, seat, chance):
+def mix_hidden_cards(record, seat, chance, stock_too=True):
     """Deal anew the stock and whatever others hold unseen, and change all the luck to come."""
     others = [other for other in range(record["num_players"]) if other != seat]
     unseen = [names_in(int(record["hands"][other] & ~record["shown"][other])) for other in others]
     stock = [CARD_NAMES[card] for card in record["stock"][: record["stock_size"]]]
-    cards = [*itertools.chain(*unseen), *stock]
+    cards = [*itertools.chain(*unseen), *stock * stock_too]
     chance.shuffle(cards)
     for other, held in zip(others, unseen, strict=True):
         record["hands"][other] = record["shown"][other] | bitboard(cards.pop() for _ in held)
+    cards = cards if stock_too else stock
     # Past its end the stock's array still lists cards that were drawn, and by whom can be guessed.
     record["stock"] = [*map(card_id, cards), *chance.choices(range(52), k=52 - len(cards))]
     record["seed"], record["shuffle_seed"] = chance.getrandbits(63), chance.getrandbits(63)

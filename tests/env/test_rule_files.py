@@ -22,7 +22,9 @@ def saved(tmp_path, data):
 
 
 def test_the_presets():
-    assert {"basic": Rules(), "match": Rules(True, False, 0, 0, 0, 100, 200, 100)} == PRESETS
+    match = Rules(True, False, 0, 0, 0, 100, 200, 100)
+    printed = match.replace(ace_high=False, rummy_multiplier=2, restock="turn_over")
+    assert {"basic": Rules(), "match": match, "printed": printed} == PRESETS
     assert Rules() == Rules(False, True, 2, 3, 25, 0, 200, 100)
     assert [Rules.load(" Match ").name, Rules(out_bonus=1).name] == ["match", "custom"]
 

@@ -94,7 +94,7 @@ def with_value(bias):
 )
 def test_a_model_that_differs_is_not_written(bot_path, tmp_path, monkeypatch, fault):
     build_model = policy.build_model
-    monkeypatch.setattr(policy, "build_model", lambda bot: build_model(fault(bot)))
+    monkeypatch.setattr(policy, "build_model", lambda bot, _: build_model(fault(bot)))
     out = tmp_path / "bot.onnx"
     out.write_bytes(b"older")
     with pytest.raises(RummyError, match=r"differs from untrained .* nothing was written"):

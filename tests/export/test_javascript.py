@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import rummy_agents
+import rummy_training
 from rummy_env import LAYOUT
 
 pytestmark = pytest.mark.slow
@@ -40,6 +41,14 @@ def test_it_matches_every_sample(node, model_path, description):
     result, count = node("check.js", model_path), len(description["samples"])
     assert result.returncode == 0, result.stderr
     assert f"{count} of {count} samples match" in result.stdout
+
+
+def test_it_matches_every_sample_under_house_rules(node, model_path, bot_path, tmp_path):
+    model, beside = rummy_training.export(bot_path, tmp_path / "v1.onnx", environment="rummy-v1")
+    samples = json.loads(beside.read_bytes())["samples"]
+    assert f"{len(samples)} of {len(samples)} samples match" in node("check.js", model).stdout
+    (tmp_path / "view.json").write_text(json.dumps(samples[-1]["view"]))
+    assert "--environment rummy-v1" in node("move.js", model_path, tmp_path / "view.json").stderr
 
 
 def test_its_check_names_what_is_wrong(node, model_path, description, tmp_path):

@@ -7,7 +7,7 @@ import rummy_agents
 from rummy_agents import LearnedBot
 from rummy_agents.analysis.info_state import NO_MOVE
 from rummy_agents.analysis.options import MAX_TOKENS, SLOTS
-from rummy_agents.export.check import SETTINGS, real_positions, run_model
+from rummy_agents.export.check import HOUSE_SETTINGS, SETTINGS, real_positions, run_model
 from rummy_agents.features import FEATURE_SETS
 from rummy_agents.features.v1 import layout
 from rummy_agents.features.v1.onnx.context import context
@@ -15,7 +15,8 @@ from rummy_agents.features.v1.onnx.tokens import tokens
 from rummy_agents.graph.info_state import TensorInfoState
 from rummy_agents.graph.options import options
 from rummy_agents.graph.tensor import Graph, where
-from rummy_env import CARD_NAMES, NUM_ACTIONS, OBSERVATION_SIZE, Game, Rules
+from rummy_env import CARD_NAMES, NUM_ACTIONS, OBSERVATION_SIZE, OBSERVATION_SIZES, Game, Rules
+from tests.agents.test_house_rules import crowded_game
 from tests.export.bots import random_bot
 
 CUSTOM_SETTINGS = [
@@ -84,3 +85,30 @@ def test_in_many_more_positions(features_model):
     bot = LearnedBot(random_bot(), seed=2)
     assert_same_features(features_model, real_positions(bot, SETTINGS + CUSTOM_SETTINGS, 15_000, 2))
     assert_same_features(features_model, crowded_positions(600))
+
+
+def test_version_2_under_house_rules():
+    graph, features = Graph(), FEATURE_SETS[2]
+    position = TensorInfoState(graph.input("observation", np.int8, OBSERVATION_SIZES[1]), 1)
+    actions, allowed = options(position, graph.input("action_mask", np.int8, NUM_ACTIONS), None)
+    cards, whole = features.as_graph(position)
+    outputs = {
+        "tokens": (cards, (MAX_TOKENS, features.token_size)),
+        "context": (whole, (features.context_size,)),
+        "options": (where(allowed, actions, NO_MOVE), (MAX_TOKENS, SLOTS)),
+    }
+    model = graph.model(outputs).SerializeToString()
+
+    seen, bot = [], rummy_agents.load("guide", seed=0)
+    for game in map(crowded_game, range(50)):
+        while not game.is_over:
+            seen.append(game.observe(game.to_move))
+            game.step(bot.act(seen[-1]))
+    crowded = {key: np.stack([each[key] for each in seen]) for key in seen[0]}
+    real = real_positions(LearnedBot(random_bot(), seed=1), HOUSE_SETTINGS, 400, version=1)
+    for positions in (crowded, real):
+        expected = features.of(*positions.values(), None, even_if_forced=True)
+        for found, wanted in zip(run_model(model, positions), expected[:3], strict=True):
+            np.testing.assert_allclose(found, wanted, atol=1e-5)
+    assert expected.tokens.any(axis=(0, 1))[layout.TOKEN_SIZE :].all()
+    assert expected.context.any(axis=0)[layout.CONTEXT_SIZE :].all()

@@ -31,8 +31,11 @@ DEFAULT_FEATURES = FEATURE_SETS[99] = dataclasses.replace(
 """
 # Each is a file, some text in it, and what goes before that text.
 CHANGES = [
-    ("rummy_env/rules.py", "    def __post_init__", "    joker_points: int = 7\n\n"),
-    ("rummy_env/engine/state.py", "    ],\n    align", '        ("joker_points", np.int32),\n'),
+    (
+        "rummy_env/engine/rule_fields.py",
+        "\n\nRULE_SPECS:",
+        '    knock: int = _rule(7, "", 0, 10)\n',
+    ),
     ("agents/rummy_agents/features/__init__.py", "__all__ =", NEW_FEATURES),
     ("rummy_env/base_game.py", "        first_player: int", "        dealer: str = '',\n"),
     ("training/rummy_training/trainer.py", "    resume: bool", "    quiet: bool = False,\n"),
@@ -41,11 +44,12 @@ USE_THE_CHANGES = """
 import numpy as np
 import rummy_agents, rummy_env, rummy_training
 
-game = rummy_env.Game({"joker_points": 9}, seed=1, dealer="Ann")
-assert rummy_env.View.from_dict(game.view(0).to_dict()).rules.joker_points == 9
+game = rummy_env.Game({"knock": 9}, seed=1, dealer="Ann")
+assert rummy_env.View.from_dict(game.view(0).to_dict()).rules.knock == 9
+assert rummy_env.split_observation(game.observe(0)["observation"])["knock"] == 9
 batch = rummy_env.BatchEnv(6, rummy_env.Rules(True, False, 1, 2, 10, 120, 120, 9), 3)
 batch.restore(np.load("tests/project/stored/records.npy"))
-assert (batch.records["joker_points"] == 7).all()
+assert (batch.records["knock"] == 7).all()
 
 recipe = {"games": 8, "rollout": 16, "opponents": {"past": 0.3, "easy": 0.3}}
 rummy_training.train(recipe, steps=1, players=3, out="new", quiet=True)

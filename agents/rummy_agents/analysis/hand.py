@@ -2,6 +2,7 @@
 
 A hand's *loose* cards are those left by the melds and lay-offs that leave the fewest. Their
 number is unique though the arrangement may not be, so everything here is defined by the number.
+It is exact under every rule: where a seat must meld first, an arrangement needs a meld of its own.
 """
 
 from typing import NamedTuple
@@ -75,10 +76,28 @@ def loose_count(hand: int, table: TableMelds) -> int:
     most, for_runs = 0, contested
     while True:
         in_sets = hand & ~for_runs & set_ranks(hand & ~for_runs)
-        most = max(most, popcount(in_sets) + _laid_without_new_sets(hand & ~in_sets, table))
+        rest = hand & ~in_sets
+        if not table.locked or in_sets or run_starts(with_high_aces(rest, table.ace_high)):
+            most = max(most, popcount(in_sets) + _laid_without_new_sets(rest, table))
         if not for_runs:
             return int(popcount(hand) - most)
         for_runs = for_runs - 1 & contested  # the next smaller subset
+
+
+@inner
+def loose_after_draw(hand: int, table: TableMelds) -> int:
+    """The same for a hand that has yet to discard, which may have to keep a card back for that.
+
+    The hand can go out if this is at most one.
+    """
+    loose = loose_count(hand, table)
+    if loose or not table.must_discard:
+        return loose
+    loose, remaining = popcount(hand), hand
+    while remaining and loose > 1:
+        loose = min(loose, 1 + loose_count(hand ^ remaining & -remaining, table))
+        remaining &= remaining - 1
+    return loose
 
 
 @inner
@@ -117,7 +136,7 @@ def outlook(hand: int, table: TableMelds, candidates: int) -> Outlook:
     while remaining:
         card = remaining & -remaining
         remaining ^= card
-        after = loose_count(hand | card, table)
+        after = loose_after_draw(hand | card, table)
         gain = loose + 1 - after
         total += gain
         helpful |= card * (gain >= 1)
@@ -141,4 +160,5 @@ def loose_cards(hand: int, table: TableMelds, loose: int) -> int:
 @inner
 def is_tidy(hand: int, table: TableMelds, loose: int, action: int) -> bool:
     """Whether a legal meld or lay-off is part of a best arrangement."""
-    return loose_count(hand & ~fold_aces(PLACES[action]), after_laying(table, action)) == loose
+    rest = hand & ~fold_aces(PLACES[action])
+    return loose_after_draw(rest, after_laying(table, action)) == loose

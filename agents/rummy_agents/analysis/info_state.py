@@ -22,6 +22,7 @@ class InfoState(NamedTuple):
     shown: int  # cards that others took from the pile and still hold
     unseen: int  # cards whose place the seat has not seen
     drawing: bool
+    ace_points: int
 
 
 @inner
@@ -29,15 +30,33 @@ def read_info_state(row: Row) -> InfoState:
     highs = read_plane(row, at.RUN_HIGHS)
     highs = highs & ~ACES | (highs & ACES) << RANKS
     sets = read_plane(row, at.SETS)
-    table = TableMelds(sets, read_plane(row, at.RUN_LOWS), highs, (row[at.ACE_HIGH] != 0) + 0)
+    locked = (v1_entry(row, at.RULE.meld_first) != 0 and not v1_entry(row, at.HAS_MELDED)) + 0
+    ace_high, must_discard = (
+        (row[at.ACE_HIGH] != 0) + 0,
+        (v1_entry(row, at.RULE.must_discard) != 0) + 0,
+    )
+    table = TableMelds(sets, read_plane(row, at.RUN_LOWS), highs, ace_high, locked, must_discard)
     hand, melded = read_plane(row, at.HAND), sets | read_plane(row, at.RUNS)
     shown = 0
     for place in range(1, MAX_PLAYERS):
         shown |= read_plane(row, at.SHOWN + CARDS * place)
     unseen = DECK & ~(hand | melded | shown | read_plane(row, at.PILE))
     return InfoState(
-        hand, table, melded, recent_cards(row, at.PILE, 1), shown, unseen, row[at.PHASE] != 0
+        hand,
+        table,
+        melded,
+        recent_cards(row, at.PILE, 1),
+        shown,
+        unseen,
+        row[at.PHASE] != 0,
+        max(v1_entry(row, at.RULE.ace_points), 1),
     )
+
+
+@inner
+def v1_entry(row: Row, offset: int) -> int:
+    """An entry that only rummy-v1's observation has. In rummy-v0's it reads as zero."""
+    return int(row[offset] + 0 if offset < len(row) else 0)
 
 
 @inner

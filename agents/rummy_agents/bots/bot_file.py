@@ -55,6 +55,14 @@ class Network:
     def feature_set(self) -> FeatureSet:
         return FEATURE_SETS[self.features]
 
+    def reading(self, features: FeatureSet) -> "Network":
+        """The same play from features that go on from its own: the new columns weigh nothing."""
+        weights = dict(self.weights)
+        for layer, (_, inputs) in self.shape.layers(features).items():
+            old = weights[f"{layer}.weight"]
+            weights[f"{layer}.weight"] = np.pad(old, ((0, 0), (0, inputs - old.shape[1])))
+        return dataclasses.replace(self, weights=weights, features=features.version)
+
 
 @dataclass(frozen=True, eq=False)
 class BotFile:

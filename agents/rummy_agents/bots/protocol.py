@@ -6,7 +6,7 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 
 from rummy_agents.bots.sampling import NO_SEED
-from rummy_env import NUM_ACTIONS, OBSERVATION_SIZE, Observation, RummyError
+from rummy_env import NUM_ACTIONS, OBSERVATION_SIZES, Observation, RummyError
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import checked_seed
 from rummy_env._support.seeding import next_seed
@@ -77,7 +77,9 @@ def checked_rows(observation: Observation, *, batched: bool) -> tuple[Array, Arr
             )
         return array.reshape(-1, size)
 
-    seen, masks = checked("observation", OBSERVATION_SIZE), checked("action_mask", NUM_ACTIONS)
+    given = np.shape(observation["observation"])[-1:]
+    size = OBSERVATION_SIZES[given == OBSERVATION_SIZES[1:]]
+    seen, masks = checked("observation", size), checked("action_mask", NUM_ACTIONS)
     if masks.dtype != np.int8:
         if not (masks >= 0).all():
             raise RummyError("'action_mask' must hold 1 for a legal action, and 0 for any other")

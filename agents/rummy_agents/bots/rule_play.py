@@ -1,6 +1,13 @@
 """The rule bots. They are yardsticks: a change in how one plays needs a new name."""
 
-from rummy_agents.analysis.hand import completers, is_tidy, loose_cards, loose_count, outlook
+from rummy_agents.analysis.hand import (
+    completers,
+    is_tidy,
+    loose_after_draw,
+    loose_cards,
+    loose_count,
+    outlook,
+)
 from rummy_agents.analysis.info_state import NO_MOVE, InfoState, can_move, read_info_state
 from rummy_agents.bots.sampling import NO_SEED
 from rummy_env._support.arrays import Row
@@ -50,11 +57,11 @@ def _any_legal(mask: Row, random: int) -> int:
 @inner
 def _by_rule(style: int, position: InfoState, mask: Row, random: int) -> int:
     hand, table = position.hand, position.table
-    loose = loose_count(hand, table)
     if position.drawing:
-        after = loose_count(hand | position.top, table)
-        return DRAW_DISCARD if after <= loose else DRAW_STOCK
+        after = loose_after_draw(hand | position.top, table)
+        return DRAW_DISCARD if after <= loose_count(hand, table) else DRAW_STOCK
 
+    loose = loose_after_draw(hand, table)
     if style != HOLDER or loose <= 1:
         for action in range(LAYOFF_SET, NUM_ACTIONS):
             if mask[action] and is_tidy(hand, table, loose, action):
@@ -84,7 +91,9 @@ def _guide_score(position: InfoState, card: int) -> int:
     of_rank = popcount(others & same_ranks(bit(card)))
     adjacent = popcount(fold_aces(places & (place << 1 | place >> 1)))
     gapped = popcount(fold_aces(places & (place << 2 | place >> 2)))
-    return int(10 * card_points(card) - 60 * (of_rank + adjacent) - 36 * gapped)
+    return int(
+        10 * card_points(card, position.ace_points) - 60 * (of_rank + adjacent) - 36 * gapped
+    )
 
 
 @inner
@@ -94,4 +103,4 @@ def _counter_score(position: InfoState, card: int) -> int:
     after = outlook(position.hand ^ bit(card), table, position.unseen)
     risky = bit(card) & (fits_anywhere(table) | completers(position.shown, table.ace_high)) != 0
     score = after.total_gain + 3 * popcount(after.winning) - 20 * after.loose - 4 * risky
-    return int(20 * score + card_points(card))
+    return int(20 * score + card_points(card, position.ace_points))

@@ -10,14 +10,19 @@ from pathlib import Path
 from rummy_agents.bots.bot_file import RUN_BOT_NAME, RUN_STATE_NAME
 from rummy_agents.bots.learned_bot import LearnedBot
 from rummy_agents.bots.loading import BotLike, bot_label, read_bot_file
-from rummy_env import RummyError
+from rummy_env import ENV_IDS, RummyError
+from rummy_env._support.checks import one_of
 from rummy_env._support.writing import write_atomically
 
 
-def export(bot: BotLike, out: str | os.PathLike[str]) -> tuple[Path, ...]:
+def export(
+    bot: BotLike, out: str | os.PathLike[str], *, environment: str | None = None
+) -> tuple[Path, ...]:
     """Write a learned bot to a `.safetensors` or `.onnx` file, and return the paths written.
 
-    An ONNX model is first checked against the bot, and gets a `.json` description beside it.
+    An ONNX model is first checked against the bot, and gets a `.json` description beside it. It
+    takes the observations of `environment`: `rummy-v0`, or for house rules `rummy-v1`, which is the
+    default only for a bot that was trained under some.
     """
     path = Path(out)
     kind = path.suffix.lower()
@@ -28,13 +33,16 @@ def export(bot: BotLike, out: str | os.PathLike[str]) -> tuple[Path, ...]:
     if path.name in (RUN_BOT_NAME, RUN_STATE_NAME) and path.with_name(RUN_STATE_NAME).exists():
         raise RummyError(f"cannot export to {path}: it belongs to a training run")
     file = read_bot_file(bot)
+    version = int(any(network.feature_set.sees_house_rules for network in file.networks))
+    if environment is not None:
+        version = ENV_IDS.index(one_of("environment", environment, ENV_IDS))
     if kind == ".safetensors":
         file.save(path)
         return (path,)
-    return _export_onnx(LearnedBot(file, bot_label(bot), seed=0), path)
+    return _export_onnx(LearnedBot(file, bot_label(bot), seed=0), path, version)
 
 
-def _export_onnx(bot: LearnedBot, path: Path) -> tuple[Path, Path]:
+def _export_onnx(bot: LearnedBot, path: Path, version: int) -> tuple[Path, Path]:
     # Imported here, because only these need the `export` extra.
     from rummy_agents.export.check import check_model
     from rummy_agents.export.description import describe, is_description
@@ -46,8 +54,8 @@ def _export_onnx(bot: LearnedBot, path: Path) -> tuple[Path, Path]:
             f"the model's description would overwrite {beside}, which is something else: "
             "move that, or export under another name"
         )
-    model = build_model(bot.file).SerializeToString()
-    description = describe(bot, model, check_model(model, bot))
+    model = build_model(bot.file, version).SerializeToString()
+    description = describe(bot, model, check_model(model, bot, version), version)
     write_atomically(path, model)
     write_atomically(beside, description)
     return path, beside

@@ -11,7 +11,15 @@ from rummy_env import PRESETS, BatchEnv, Observation, Rules, RummyError
 from rummy_env._support.arrays import Array
 from rummy_env.engine.state import MAX_PLAYERS
 
-SETTINGS = [(rules, size) for rules in PRESETS.values() for size in range(2, MAX_PLAYERS + 1)]
+SETTINGS = [
+    (PRESETS[name], size) for name in ("basic", "match") for size in range(2, MAX_PLAYERS + 1)
+]
+HOUSE_SETTINGS = [
+    (PRESETS["printed"], 2),
+    (Rules(must_discard=True, meld_first=True), 2),
+    (Rules(ace_high=True, hand_size=5, ace_points=15, must_discard=True, restock="end"), 3),
+    (PRESETS["printed"].replace(hand_size=10, meld_first=True), 4),
+]
 POSITIONS = 2000
 TOLERANCE = 1e-3  # room for sums in another order, magnified by a sharp policy
 
@@ -21,7 +29,11 @@ _GAMES_EACH, _MOVES = 6, 400  # long enough for reshuffles, and for matches to b
 
 
 def real_positions(
-    bot: LearnedBot, settings: Sequence[tuple[Rules, int]], count: int, seed: int = 0
+    bot: LearnedBot,
+    settings: Sequence[tuple[Rules, int]],
+    count: int,
+    seed: int = 0,
+    version: int = 0,
 ) -> Observation:
     """Positions from the bot's games and from rule bots', which reach some that it avoids."""
     players = [bot, *(RuleBot(name, seed, False) for name in ("guide", "holder", "random"))]
@@ -29,7 +41,7 @@ def real_positions(
     random, kept = np.random.default_rng(seed), []
     shares = np.array_split(range(count), len(settings))
     for (rules, size), share in zip(settings, shares, strict=True):
-        env = BatchEnv(games.size, rules, size)
+        env = BatchEnv(games.size, rules, size, version=version)
         seen = [env.reset(int(random.integers(2**31)))]
         for _ in range(_MOVES):
             turns = zip(players, games, strict=True)
@@ -60,9 +72,9 @@ def run_model(model: bytes, positions: Observation) -> list[Array]:
     return [np.concatenate(output) for output in zip(*chunks, strict=True)]
 
 
-def check_model(model: bytes, bot: LearnedBot) -> float:
+def check_model(model: bytes, bot: LearnedBot, version: int) -> float:
     """The largest difference from the bot. One above TOLERANCE is an error."""
-    positions = real_positions(bot, SETTINGS, POSITIONS)
+    positions = real_positions(bot, SETTINGS + HOUSE_SETTINGS * version, POSITIONS, version=version)
     outputs = run_model(model, positions)
     gaps = np.abs(np.column_stack(outputs) - np.column_stack(bot.predict(positions))).max(axis=1)
     illegal = (outputs[0] * (positions["action_mask"] == 0)).any(axis=1)

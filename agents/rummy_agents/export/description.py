@@ -11,11 +11,22 @@ import numpy as np
 
 from rummy_agents.bots.learned_bot import LearnedBot
 from rummy_agents.bots.loading import load
-from rummy_agents.export.check import SETTINGS, TOLERANCE
-from rummy_env import ACTION_NAMES, CARD_NAMES, ENV_ID, LAYOUT, OBSERVATION_SIZE, Game, Rules, View
+from rummy_agents.export.check import HOUSE_SETTINGS, SETTINGS, TOLERANCE
+from rummy_env import (
+    ACTION_NAMES,
+    CARD_NAMES,
+    ENV_IDS,
+    LAYOUTS,
+    OBSERVATION_SIZES,
+    Game,
+    Rules,
+    View,
+    observation_from_view,
+)
 from rummy_env.engine.layout import WIDE_BASE, WIDE_MAX
+from rummy_env.engine.rule_fields import HOUSE_RULES, RULE_SPECS
 from rummy_env.engine.state import MAX_AGE
-from rummy_env.events import RESHUFFLE
+from rummy_env.events import RESHUFFLE, TURN_OVER
 
 DESCRIPTION_FORMAT = 1
 
@@ -36,18 +47,28 @@ _LONG_CASES: dict[str, _Case] = {
     "a second reshuffle": lambda view: [e.move for e in view.history].count(RESHUFFLE) == 2,
     "ages at their limit": lambda view: view.turn > MAX_AGE + 10,
 }
+_HOUSE_CASES: dict[str, _Case] = {
+    "a meld made this turn": lambda view: (
+        view.turn > 2 and view.history[-1].move.startswith("meld")
+    ),
+    "melds from earlier turns": lambda view: view.phase == "draw" and len(view.melds) > 1,
+}
+_TURNED_CASES: dict[str, _Case] = {
+    "a stock that was turned over": lambda view: len(view.stock) == 9,
+    "a second turn-over": lambda view: [e.move for e in view.history].count(TURN_OVER) == 2,
+}
 
 
-def describe(bot: LearnedBot, model: bytes, largest_difference: float) -> bytes:
+def describe(bot: LearnedBot, model: bytes, largest_difference: float, version: int) -> bytes:
     """JSON with one line for each key, and for each entry of a list of records."""
-    actions = len(ACTION_NAMES)
+    actions, size = len(ACTION_NAMES), OBSERVATION_SIZES[version]
     description = {
         "format": DESCRIPTION_FORMAT,
-        "environment": ENV_ID,
+        "environment": ENV_IDS[version],
         "bot": bot.name,
         "model_sha256": hashlib.sha256(model).hexdigest(),
         "inputs": {
-            "observation": {"type": "int8", "shape": ["batch", OBSERVATION_SIZE]},
+            "observation": {"type": "int8", "shape": ["batch", size]},
             "action_mask": {"type": "int8", "shape": ["batch", actions]},
         },
         "outputs": {
@@ -58,16 +79,20 @@ def describe(bot: LearnedBot, model: bytes, largest_difference: float) -> bytes:
         "score, and otherwise the round",
         "tolerance": TOLERANCE,
         "largest_difference": largest_difference,
-        "observation_size": OBSERVATION_SIZE,
+        "observation_size": size,
         "wide": {"base": WIDE_BASE, "max": WIDE_MAX},
-        "layout": [dataclasses.asdict(part) for part in LAYOUT.values()],
+        "layout": [dataclasses.asdict(part) for part in LAYOUTS[version].values()],
+        "house_rules": [
+            {"name": name, "default": RULE_SPECS[name].default, "choices": RULE_SPECS[name].choices}
+            for name in HOUSE_RULES * version
+        ],
         "cards": CARD_NAMES,
         "actions": ACTION_NAMES,
-        "samples": list(_samples(bot)),
+        "samples": list(_samples(bot, version)),
     }
 
     def written(value: Any) -> str:
-        if isinstance(value, list):
+        if isinstance(value, list) and value:
             return "[\n    " + ",\n    ".join(map(written, value)) + "\n  ]"
         return json.dumps(value, separators=(",", ":"))
 
@@ -83,16 +108,19 @@ def is_description(path: Path) -> bool:
         return False
 
 
-def _samples(bot: LearnedBot) -> Iterator[dict[str, Any]]:
+def _samples(bot: LearnedBot, version: int) -> Iterator[dict[str, Any]]:
     searches = [
         (rules, size, "guide", _USUAL_CASES | (_MATCH_CASES if rules.target_score else {}))
         for rules, size in SETTINGS
     ]
     # Random players make long rounds.
     searches.append((Rules(target_score=250, out_bonus=150), 3, "random", _LONG_CASES))
+    if version:
+        searches += [(rules, size, "guide", _HOUSE_CASES) for rules, size in HOUSE_SETTINGS]
+        searches.append((Rules.load("printed"), 3, "random", _TURNED_CASES))
     for rules, size, player, cases in searches:
-        for about, game, view in _first_of_each(cases, rules, size, player):
-            seen = game.observe(view.seat)
+        for about, view in _first_of_each(cases, rules, size, player):
+            seen = observation_from_view(view, version=version)
             (probabilities,), (value,) = bot.predict({key: row[None] for key, row in seen.items()})
             yield {
                 "about": f"{rules.name}, {size} players: {about}",
@@ -105,8 +133,8 @@ def _samples(bot: LearnedBot) -> Iterator[dict[str, Any]]:
 
 def _first_of_each(
     cases: dict[str, _Case], rules: Rules, size: int, name: str
-) -> Iterator[tuple[str, Game, View]]:
-    """Play on until each case has come up, and yield the game as it stands then."""
+) -> Iterator[tuple[str, View]]:
+    """Play on until each case has come up, and yield the mover's view of it."""
     player, seeds, wanted = load(name, seed=0), np.random.default_rng(size), {**cases}
     while wanted:
         game = Game(rules, size, int(seeds.integers(2**31)))
@@ -114,7 +142,7 @@ def _first_of_each(
             view = game.view(game.to_move)
             if about := next((about for about, holds in wanted.items() if holds(view)), None):
                 del wanted[about]
-                yield about, game, view
+                yield about, view
             game.step(player.act(game.observe(view.seat)))
 
 

@@ -10,7 +10,7 @@ from rummy_agents.bots.network import forward
 from rummy_agents.graph.info_state import TensorInfoState
 from rummy_agents.graph.options import in_a_row, options
 from rummy_agents.graph.tensor import FLOAT, Graph, Tensor, apply, lookup, maximum, minimum, where
-from rummy_env import NUM_ACTIONS, OBSERVATION_SIZE
+from rummy_env import NUM_ACTIONS, OBSERVATION_SIZES
 from rummy_env._support.arrays import Array
 from rummy_env.engine import layout as at
 from rummy_env.engine.state import MAX_PLAYERS
@@ -18,9 +18,11 @@ from rummy_env.engine.state import MAX_PLAYERS
 _NOT_AN_OPTION = -1e30  # finite, so that a row with no option gives no NaN
 
 
-def build_model(bot: BotFile) -> onnx.ModelProto:
+def build_model(bot: BotFile, version: int = 0) -> onnx.ModelProto:
     graph = Graph()
-    position = TensorInfoState(graph.input("observation", np.int8, OBSERVATION_SIZE))
+    position = TensorInfoState(
+        graph.input("observation", np.int8, OBSERVATION_SIZES[version]), version
+    )
     mask = graph.input("action_mask", np.int8, NUM_ACTIONS)
     actions, allowed = map(in_a_row, options(position, mask, bot.patience))
     logits, log_odds = _scores(bot, position)

@@ -1,10 +1,20 @@
 """What networks are given. Versions live side by side, a folder each; a network names its own."""
 
-from rummy_agents.features import v1
-from rummy_agents.features.feature_set import Features, FeatureSet
+from collections.abc import Iterable
 
-FEATURE_SETS = {each.version: each for each in (v1.FEATURES,)}
+from rummy_agents.features import v1, v2
+from rummy_agents.features.feature_set import Features, FeatureSet
+from rummy_env import Rules
+
+FEATURE_SETS = {each.version: each for each in (v1.FEATURES, v2.FEATURES)}
 DEFAULT_FEATURES = v1.FEATURES
 """What a new network is given."""
 
-__all__ = ["DEFAULT_FEATURES", "FEATURE_SETS", "FeatureSet", "Features"]
+
+def features_for(rule_sets: Iterable[Rules], usual: FeatureSet) -> FeatureSet:
+    """What to train on: `usual`, unless that is blind to house rules which are to be played."""
+    needs_more = not usual.sees_house_rules and any(rules.house_rules for rules in rule_sets)
+    return v2.FEATURES if needs_more else usual
+
+
+__all__ = ["DEFAULT_FEATURES", "FEATURE_SETS", "FeatureSet", "Features", "features_for"]

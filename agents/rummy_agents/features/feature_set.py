@@ -42,6 +42,7 @@ class FeatureSet:
     """The `per_game` function that fills one position's blank `Features`, and returns its count."""
     as_graph: Callable[[Any], tuple[Any, Any]]
     """The same tokens and context as ONNX tensors, from a `TensorInfoState`."""
+    sees_house_rules: bool = False
 
     @property
     def token_size(self) -> int:

@@ -62,4 +62,6 @@ def together(cards: Board) -> Board:
 def widened(table: TableMelds) -> TableMelds:
     """The table with one more axis, to go with many hands in place of one."""
     fields: tuple[Board, ...] = table
-    return TableMelds(*(field[..., None] for field in fields))
+    return TableMelds(
+        *(field[..., None] if isinstance(field, Tensor) else field for field in fields)
+    )

@@ -11,11 +11,28 @@ from typing import NamedTuple
 import numpy as np
 
 from rummy_agents.analysis.hand import run_cover
-from rummy_agents.graph.boards import CARD_BITS, Board, board_of, flags_of, suit_counts, widened
-from rummy_agents.graph.tensor import Tensor, lookup, minimum
+from rummy_agents.graph.boards import (
+    CARD_BITS,
+    Board,
+    board_of,
+    flags_of,
+    one_by_one,
+    popcount,
+    suit_counts,
+    widened,
+)
+from rummy_agents.graph.tensor import INT, Tensor, apply, lookup, minimum, where
 from rummy_env._support.arrays import Array
 from rummy_env.engine.actions import NUM_ACTIONS, PLACES
-from rummy_env.engine.bits import ACES, ONE_SUIT, SUITS, fold_aces, set_ranks, with_high_aces
+from rummy_env.engine.bits import (
+    ACES,
+    ONE_SUIT,
+    SUITS,
+    fold_aces,
+    run_starts,
+    set_ranks,
+    with_high_aces,
+)
 from rummy_env.engine.melds import TableMelds, after_laying, fits_set
 from rummy_env.engine.state import MAX_HAND
 
@@ -73,12 +90,40 @@ def loose_count(hands: Board, table: TableMelds, axes: int = 2) -> Tensor:
         for places in (rest, aces_on_top)
     )
     by_choice = minimum(low, high) + _IMPOSSIBLE * suit_counts(for_sets & ~hands)
-    return (by_choice.reshape(*[0] * axes, len(_WAYS)) @ _WAYS).min(-1)
+    by_way = by_choice.reshape(*[0] * axes, len(_WAYS)) @ _WAYS
+    if isinstance(table.locked, Tensor):  # rummy-v0's graph has no house rules
+        own_melds = suit_counts(for_sets | run_starts(with_high_aces(rest, table.ace_high)))
+        has_none = own_melds.reshape(*[0] * axes, len(_WAYS)) @ _WAYS == 0
+        by_way = where(has_none & (table.locked != 0), popcount(hands), by_way)
+    return by_way.min(-1)
+
+
+def loose_after_draw(hands: Board, table: TableMelds, axes: int = 2) -> Tensor:
+    """The same for hands that have yet to discard."""
+    loose = loose_count(hands, table, axes)
+    if not isinstance(table.must_discard, Tensor):
+        return loose
+    # Trying each discard of every hand would cost eleven times as much, so pick out the few hands
+    # that need it. The first is always picked, since runtimes dislike empty tensors.
+    needs_it = ((loose == 0) & (table.must_discard != 0)).reshape(-1)
+    is_first = apply("CumSum", needs_it * 0.0 + 1, hands.graph.constant(0)) == 1
+    places = apply("NonZero", needs_it | is_first, dtype=INT).reshape(-1)
+    everywhere = loose.astype(INT) * 0
+
+    def picked(values: Board) -> Board:
+        return apply("Gather", (values + everywhere).reshape(-1), places)[..., None]
+
+    cards, _ = one_by_one(picked(hands))
+    rest = loose_count(picked(hands) ^ cards, TableMelds(*map(picked, table)))
+    kept_back = 1 + where(cards != 0, rest, _IMPOSSIBLE).min(-1)
+    flat = loose.reshape(-1)
+    flat = where(needs_it, apply("ScatterElements", flat, places, kept_back), flat)
+    return apply("Reshape", flat, apply("Shape", loose, dtype=INT))
 
 
 def outlook(hands: Board, table: TableMelds, loose: Tensor) -> TensorOutlook:
     """Try every card as the next one of hands of [batch, token], given their loose counts."""
-    after = loose_count(hands[..., None] | CARD_BITS, widened(table), axes=3)
+    after = loose_after_draw(hands[..., None] | CARD_BITS, widened(table), axes=3)
     gains = loose[..., None] + 1 - after
     return TensorOutlook(gains, *map(board_of, (gains >= 1, gains >= 3, after <= 2, after <= 1)))
 
@@ -89,5 +134,6 @@ def is_tidy(hand: Board, table: TableMelds, loose: Tensor, actions: Tensor) -> T
     flipped: list[Board] = [lookup(flips, actions) for flips in _FLIPS]
     sets, lows, highs = (old ^ flips for old, flips in zip(before[:3], flipped, strict=True))
     rest = hand[..., None] & ~lookup(_PLAYED, actions)
-    after = loose_count(rest, TableMelds(sets, lows, highs, before.ace_high), axes=3)
+    unlocked = before._replace(sets=sets, run_lows=lows, run_highs=highs, locked=before.locked * 0)
+    after = loose_after_draw(rest, unlocked, axes=3)
     return after == loose[..., None]

@@ -37,16 +37,19 @@ class SoloEnv(Picklable, gymnasium.Env[Any, int]):
         *,
         on_illegal: str = "forfeit",
         observe: str = "dict",
+        version: int | None = None,
     ) -> None:
         self._form = checked_form(observe)
         self._opponents = Opponents(opponents, num_players)
         self.num_players = self._opponents.num_players
-        self._table = RummyEnv(rules, self.num_players, reward, render_mode, on_illegal=on_illegal)
+        self._table = RummyEnv(
+            rules, self.num_players, reward, render_mode, on_illegal=on_illegal, version=version
+        )
         self._agent = self._table.possible_agents[LEARNER]
         self._unpaid = 0.0
         self.rules = self._table.rules
         self.render_mode = self._table.render_mode
-        self.observation_space = space_of(self._form)
+        self.observation_space = space_of(self._form, self._table.version)
         self.action_space = self._table.action_space(self._agent)
 
     def reset(

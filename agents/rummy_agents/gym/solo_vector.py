@@ -76,6 +76,7 @@ class SoloVectorEnv(Picklable, VectorEnv[Any, Array, Array]):
         threads: int = 1,
         max_episode_steps: int | None = None,
         observe: str = "dict",
+        version: int | None = None,
     ) -> None:
         if render_mode is not None:
             raise RummyError(
@@ -89,10 +90,16 @@ class SoloVectorEnv(Picklable, VectorEnv[Any, Array, Array]):
         self._opponents = Opponents(opponents, num_players)
         self.num_players = self._opponents.num_players
         self._batch = BatchEnv(
-            num_envs, rules, self.num_players, threads, reward=reward, on_illegal=on_illegal
+            num_envs,
+            rules,
+            self.num_players,
+            threads,
+            reward=reward,
+            on_illegal=on_illegal,
+            version=version,
         )
         self.rules = self._batch.rules
-        self.single_observation_space = space_of(self._form)
+        self.single_observation_space = space_of(self._form, self._batch.version)
         self.single_action_space = action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)

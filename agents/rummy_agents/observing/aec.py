@@ -22,13 +22,18 @@ def observed(
     """
     form = checked_form(observe)
     if not isinstance(env, AECEnv) or any(
-        env.observation_space(agent) != observation_space() for agent in env.possible_agents
+        env.observation_space(agent) != observation_space(_version_of(env))
+        for agent in env.possible_agents
     ):
         raise RummyError(
             f"observed() needs rummy_env.env() with its own observations, not {brief(env)}; "
             "the Gymnasium environments take observe= themselves"
         )
     return env if form == "dict" else ObservedEnv(env, form, with_mask)
+
+
+def _version_of(env: AECEnv[str, Any, Any]) -> int:
+    return getattr(env.unwrapped, "version", 0)
 
 
 class ObservedEnv(BaseWrapper[str, Any, Any]):
@@ -61,7 +66,7 @@ class ObservedEnv(BaseWrapper[str, Any, Any]):
         self._add_masks()
 
     def _new_space(self) -> spaces.Space[Any]:
-        box, mask = space_of(self._form), observation_space()["action_mask"]  # type: ignore[index]
+        box, mask = space_of(self._form, _version_of(self)), observation_space()["action_mask"]  # type: ignore[index]
         return spaces.Dict(observation=box, action_mask=mask) if self._with_mask else box
 
     def _seen(self, agent: str) -> Any:

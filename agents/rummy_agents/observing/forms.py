@@ -14,14 +14,18 @@ from rummy_agents.features.v1.analysis_layout import (
     LIMIT,
     SUMMARY_COLUMNS,
 )
-from rummy_env import LAYOUT, OBSERVATION_SIZE, Observation
+from rummy_env import LAYOUTS, OBSERVATION_SIZES, Observation
 from rummy_env._support.checks import one_of, whole_number
 from rummy_env.engine.bits import CARDS
 from rummy_env.observation import observation_space
 
 FORMS = ("dict", "flat", "analysis")
 
-_HIGH = np.concatenate([np.full(part.size, part.high, np.float32) for part in LAYOUT.values()])
+# By an observation's size, which tells its environment version.
+_HIGHS = {
+    size: np.concatenate([np.full(part.size, part.high, np.float32) for part in layout.values()])
+    for size, layout in zip(OBSERVATION_SIZES, LAYOUTS, strict=True)
+}
 
 
 def analyse(observation: Observation, version: int = ANALYSIS_VERSION) -> Analysis:
@@ -39,12 +43,12 @@ def checked_form(observe: object) -> str:
     return one_of("way to observe", observe, FORMS)
 
 
-def space_of(form: str) -> spaces.Space[Any]:
+def space_of(form: str, version: int) -> spaces.Space[Any]:
     """The form's space. Those that are one Box leave the mask out."""
     if form == "dict":
-        return observation_space()
+        return observation_space(version)
     if form == "flat":
-        return spaces.Box(0, 1, (OBSERVATION_SIZE,), np.float32)
+        return spaces.Box(0, 1, (OBSERVATION_SIZES[version],), np.float32)
     return spaces.Box(
         -LIMIT, LIMIT, (CARDS * len(CARD_COLUMNS) + len(SUMMARY_COLUMNS),), np.float32
     )
@@ -54,7 +58,7 @@ def in_form(form: str, observation: Observation) -> Observation:
     """An environment's observation or batch, with the form's `observation` and `action_mask`."""
     seen, mask = observation["observation"], observation["action_mask"]
     if form == "flat":
-        seen = seen / _HIGH
+        seen = seen / _HIGHS[seen.shape[-1]]
     elif form == "analysis":
         analysis = analyse(observation)
         seen, mask = analysis.vector(), analysis.action_mask

@@ -45,8 +45,8 @@ class PositionFlags:
         with about("--melds"):
             melds = [meld for text in self.melds or () for meld in read_melds(text, rules)]
         melded = tuple(card for meld in melds for card in meld)
-        sizes = self._hand_sizes(len(hand), len(melded))
-        drawn = sum(sizes) + len(melded) > len(sizes) * hand_size(len(sizes))
+        sizes = self._hand_sizes(rules, len(hand), len(melded))
+        drawn = sum(sizes) + len(melded) > len(sizes) * hand_size(rules, len(sizes))
         with about("--they-took"):
             shown, assumed = self._shown(len(sizes), on_table=(*melded, *pile))
         values = {
@@ -63,7 +63,7 @@ class PositionFlags:
         }
         return values, assumed
 
-    def _hand_sizes(self, held: int, melded: int) -> list[int]:
+    def _hand_sizes(self, rules: Rules, held: int, melded: int) -> list[int]:
         if self.sizes is not None:
             sizes = _numbers("--sizes", self.sizes)
             if len(sizes) < 2 or sizes[0] != held or self.players not in (None, len(sizes)):
@@ -72,7 +72,7 @@ class PositionFlags:
                 )
             return sizes
         players = checked_players(2 if self.players is None else self.players)
-        dealt = hand_size(players)
+        dealt = hand_size(rules, players)
         if not melded and held in (dealt, dealt + 1):
             return [held] + [dealt] * (players - 1)
         if not melded:

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from rummy_env import MOVES, Game, card_id
-from rummy_env.engine.scoring import card_points, move_points
+from rummy_env import MOVES, Game
+from rummy_env.cards import hand_value
+from rummy_env.engine.scoring import move_points
 
 
 class _Plan(NamedTuple):
@@ -41,7 +42,7 @@ def best_lay_down(game: Game) -> tuple[int, ...]:
         return _Plan(
             cards=rest.cards + len(move.cards),
             points=rest.points + move_points(game.rules, action),
-            value_shed=rest.value_shed + sum(card_points(card_id(card)) for card in move.cards),
+            value_shed=rest.value_shed + hand_value(move.cards, game.rules.ace_points),
             brevity=rest.brevity - 1,
             actions=(action, *rest.actions),
         )

@@ -24,10 +24,19 @@ class KernelCache(FunctionCache):
         return (*super()._index_key(sig, codegen), fingerprint(self._py_func), _compiler_sources())
 
 
-@functools.cache
 def fingerprint(function: Callable[..., Any]) -> str:
-    """A digest of the function's code, and of every function and constant that it names."""
-    assert isinstance(function, FunctionType)
+    """A digest of the function's code, and of every function and constant that it reaches."""
+    reached, digest = [function], hashlib.sha256()
+    for each in reached:
+        own, called = _summary(each)
+        digest.update(own.encode())
+        reached += [other for other in called if other not in reached]
+    return digest.hexdigest()
+
+
+@functools.cache
+def _summary(function: FunctionType) -> tuple[str, list[FunctionType]]:
+    """The function's code and constants as text, and the functions that it names."""
     codes = list(_with_nested(function.__code__))
     names = [name for code in codes for name in code.co_names]
     own = [(code.co_code, code.co_names, _literals(code)) for code in codes]
@@ -36,8 +45,9 @@ def fingerprint(function: Callable[..., Any]) -> str:
     # Numba also freezes a module's attributes, as in `layout.HAND`.
     modules = {value: vars(value) for value in named if inspect.ismodule(value) and value is not np}
     named += [scope[name] for scope in modules.values() for name in names if name in scope]
-    used = [_described(value) for value in (*named, *closure, function.__defaults__)]
-    return hashlib.sha256(repr((own, used)).encode()).hexdigest()
+    used = [getattr(value, "py_func", value) for value in (*named, *closure, function.__defaults__)]
+    called = dict.fromkeys(filter(inspect.isfunction, used))
+    return repr((own, [_described(value) for value in used])), list(called)
 
 
 def _with_nested(code: CodeType) -> Iterator[CodeType]:
@@ -52,14 +62,11 @@ def _literals(code: CodeType) -> list[object]:
 
 
 def _described(value: Any) -> object:
-    value = getattr(value, "py_func", value)  # a kernel that another calls
-    if inspect.isfunction(value):
-        return fingerprint(value)
     if isinstance(value, np.ndarray):
         return value.dtype, value.shape, hashlib.sha256(value.tobytes()).hexdigest()
     if isinstance(value, tuple):
         return getattr(value, "_fields", ()), [_described(item) for item in value]
-    # A named tuple's class is its fields. Other classes and modules are their names.
+    # A named tuple's class is its fields. Functions, modules and other classes are their names.
     return getattr(value, "__name__", value), getattr(value, "_fields", ())
 
 

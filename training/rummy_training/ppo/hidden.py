@@ -1,6 +1,6 @@
 """Hidden information, which only training sees: the critic's inputs, and hand-reading targets."""
 
-from rummy_agents.analysis.hand import Outlook, completers, loose_cards, loose_count, outlook
+from rummy_agents.analysis.hand import Outlook, completers, loose_after_draw, loose_cards, outlook
 from rummy_env._support.arrays import Array
 from rummy_env.engine.bits import bit
 from rummy_env.engine.instructions import popcount
@@ -20,7 +20,7 @@ READING_TARGETS = 4
 @per_game
 def write_hidden(game: State, privileged: Array, targets: Array) -> None:
     """Fill zeroed `privileged[PRIVILEGED_SIZE]` and `targets[token, READING_TARGETS]`."""
-    table, mover = table_of(game), game.to_move
+    table, mover = table_of(game, game.to_move), game.to_move
     stock = others = 0
     for index in range(game.stock_size):
         stock |= bit(game.stock[index])
@@ -29,12 +29,13 @@ def write_hidden(game: State, privileged: Array, targets: Array) -> None:
     top = bit(game.pile[game.pile_size - 1]) if game.phase == DRAW else 0
     cards = game.hands[mover] | top
 
-    spare = loose_cards(cards, table, loose_count(cards, table))
+    spare = loose_cards(cards, table, loose_after_draw(cards, table))
     own = _best_outlook(cards, spare, table, stock)
     _write_seat(privileged, 0, game, game.hands[mover], own, stock)
     for place in range(1, game.num_players):
-        hand = game.hands[(mover + place) % game.num_players]
-        theirs = outlook(hand, table, stock | cards)
+        seat = (mover + place) % game.num_players
+        hand = game.hands[seat]
+        theirs = outlook(hand, table_of(game, seat), stock | cards)
         _write_seat(privileged, _PER_SEAT * place, game, hand, theirs, stock)
         if place == 1:
             _write_targets(targets, cards, theirs, table, others)
@@ -79,7 +80,7 @@ def _write_seat(
         share * popcount(ahead.nearing & stock) / 2,
         min(2 * share * popcount(ahead.winning & stock), 4.0),
         1.0 * (ahead.winning & stock != 0),
-        hand_points(hand) / 40,
+        hand_points(hand, game.ace_points) / 40,
     ):
         privileged[column] = value
         column += 1

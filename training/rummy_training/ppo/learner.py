@@ -11,7 +11,7 @@ from rummy_agents import BotFile, bot_label, read_bot_file
 from rummy_agents.bots.bot_file import LARGEST_WEIGHT, Network, goal_of
 from rummy_agents.bots.network import Shape
 from rummy_agents.bots.rule_bot import RuleBot
-from rummy_agents.features import DEFAULT_FEATURES, FeatureSet
+from rummy_agents.features import DEFAULT_FEATURES, FeatureSet, features_for
 from rummy_env import RummyError
 from rummy_env._support.checks import MAX_SEED
 from rummy_training.ppo.experience import Experience
@@ -48,9 +48,15 @@ class Learner:
         """A new run: from nothing, or as the bot that is the recipe's `init`."""
         frozen = ranks.on_leader(lambda: learned_opponents(recipe))
         if recipe.init is None:
-            return cls(recipe, League(recipe, frozen, []), ranks, DEFAULT_FEATURES)
+            return cls(
+                recipe,
+                League(recipe, frozen, []),
+                ranks,
+                features_for(recipe.rules, DEFAULT_FEATURES),
+            )
         bot = ranks.on_leader(lambda: read_bot_file(recipe.init or ""))
         network = network_for(bot, *recipe.settings[0])
+        network = network.reading(features_for(recipe.rules, network.feature_set))
         patience = bot.patience if recipe.patience is None else recipe.patience
         recipe = recipe.replace(**dataclasses.asdict(network.shape), patience=patience)
         learner = cls(recipe, League(recipe, frozen, []), ranks, network.feature_set)

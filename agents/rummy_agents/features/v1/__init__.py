@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rummy_agents.analysis.hand import loose_cards, loose_count
+from rummy_agents.analysis.hand import loose_after_draw, loose_cards
 from rummy_agents.analysis.info_state import NO_MOVE, can_move, read_info_state
 from rummy_agents.analysis.options import write_options
 from rummy_agents.features.feature_set import FeatureSet
@@ -29,7 +29,7 @@ def write_features(
     if not can_move(position, mask):
         return NO_MOVE
     cards = position.hand | position.top * position.drawing
-    count = loose_count(cards, position.table)
+    count = loose_after_draw(cards, position.table)
     loose = loose_cards(cards, position.table, count)
     own_turns = (read_wide(row, at.TURN) - 1) // max(row[at.NUM_PLAYERS], 1)
     choices = write_options(position, mask, count, loose, own_turns, patience, options)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rummy_agents.analysis.hand import completers, loose_cards, loose_count, outlook
+from rummy_agents.analysis.hand import completers, loose_after_draw, loose_cards, outlook
 from rummy_agents.analysis.info_state import NO_MOVE, InfoState, read_info_state
 from rummy_agents.analysis.options import MAX_TOKENS, NEVER, SLOTS, write_options
 from rummy_agents.features.v1.analysis_layout import (
@@ -75,7 +75,7 @@ def write_analysis(
     hand = position.hand | position.top * position.drawing
     if popcount(hand) > MAX_TOKENS:
         return
-    count = loose_count(hand, position.table)
+    count = loose_after_draw(hand, position.table)
     loose = loose_cards(hand, position.table, count)
     _write_sensible(position, mask, count, loose, options, sensible)
 
@@ -94,9 +94,9 @@ def write_analysis(
 @inner
 def _own_position(row: Row) -> InfoState:
     """The position, with `drawing` only if the draw is this seat's."""
-    hand, table, melded, top, shown, unseen, drawing = read_info_state(row)
+    hand, table, melded, top, shown, unseen, drawing, ace_points = read_info_state(row)
     is_own = row[at.TO_MOVE] != 0 and top != 0
-    return InfoState(hand, table, melded, top, shown, unseen, drawing and is_own)
+    return InfoState(hand, table, melded, top, shown, unseen, drawing and is_own, ace_points)
 
 
 @inner
