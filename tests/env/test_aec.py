@@ -187,7 +187,7 @@ def test_calls_out_of_order_say_what_to_do():
     [
         (
             {"num_players": 5},
-            "num_players must be from 2 to 4, not 5: the nearest valid value is 4",
+            "num_players must be from 2 to 4, not 5: five or more seats are not supported",
         ),
         ({"num_players": "2"}, "num_players must be a whole number"),
         ({"rules": "mtach"}, "did you mean 'match'"),

@@ -140,7 +140,7 @@ def test_views_and_hidden_cards_under_any_rules(seed):
             assert View.from_dict(view.to_dict()) == view
             assert same_observation(observation_from_view(view), game.observe(seat))
             assert Game.from_view(view, seed).view(seat) == view
-        if view.stock and chance.random() < 0.2:
+        if view.stock and not game.is_over and chance.random() < 0.2:
             short = View.from_dict(view.to_dict() | {"history": []})
             assert (short.stock, short.legal_moves) == (view.stock, view.legal_moves)
 

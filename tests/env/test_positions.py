@@ -142,7 +142,9 @@ def test_a_position_cannot_name_a_file(tmp_path):
     path = tmp_path / "house.toml"
     path.write_text("out_bonus = 10")
     for rules in (path, str(path)):
-        with pytest.raises(RummyError, match="Choose from basic, match, or give the rules' fields"):
+        with pytest.raises(
+            RummyError, match="Choose from basic, match, printed, or give the rules' fields"
+        ):
             View.from_dict(POSITION | {"rules": rules})
     assert View.from_dict(POSITION | {"rules": Rules.load(path)}).rules.out_bonus == 10
 
