@@ -13,7 +13,7 @@ from rummy_env._support.pickling import Picklable
 from rummy_env.cards import CARD_NAMES, names_in, parse_deck
 from rummy_env.engine import single
 from rummy_env.engine.actions import DISCARD, DRAW_STOCK, MELD_SET, NUM_ACTIONS
-from rummy_env.engine.bits import CARDS, bit
+from rummy_env.engine.bits import CARD_BITS, CARDS
 from rummy_env.engine.layout import OBSERVATION_SIZES
 from rummy_env.engine.scoring import move_points
 from rummy_env.engine.state import NOBODY, OVER, State
@@ -25,8 +25,6 @@ from rummy_env.refusals import refusal
 from rummy_env.rules import Rules, RulesLike, checked_players
 from rummy_env.saved_states import upgraded
 from rummy_env.versions import checked_version
-
-_DECK_BITS = np.array([bit(card) for card in range(CARDS)])
 
 
 class Shuffles(NamedTuple):
@@ -125,7 +123,7 @@ class BaseGame(Picklable):
     def state(self) -> Array:
         """Everything, for central critics: seat 0's observation, all hands, depths in the stock."""
         state = self._state
-        hands = (state["hands"][:, None] & _DECK_BITS != 0).astype(np.int8)
+        hands = (state["hands"][:, None] & CARD_BITS != 0).astype(np.int8)
         depths = np.zeros(CARDS, np.int8)
         depths[state["stock"][: state["stock_size"]]] = np.arange(state["stock_size"], 0, -1)
         return np.concatenate([self.observe(0)["observation"], hands.ravel(), depths])

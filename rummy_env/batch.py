@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import psutil
@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike
 from rummy_env import states
 from rummy_env._support.arrays import Array
 from rummy_env._support.buffers import BufferPool
-from rummy_env._support.checks import MAX_SEED, checked_seed, one_of, whole_number
+from rummy_env._support.checks import MAX_SEED, brief, checked_seed, one_of, whole_number
 from rummy_env._support.pickling import Picklable
 from rummy_env._support.seeding import Seedable, next_seed
+from rummy_env.base_game import BaseGame
 from rummy_env.engine import many
 from rummy_env.engine.actions import NUM_ACTIONS
 from rummy_env.engine.backends.cpu import CpuBackend
@@ -22,6 +23,7 @@ from rummy_env.engine.rewards import ON_ILLEGAL, REWARDS
 from rummy_env.engine.state import NOBODY, STATE, WENT_OUT, State
 from rummy_env.errors import MalformedMoveError, RummyError
 from rummy_env.observation import Observation
+from rummy_env.positions.observed import deals_from
 from rummy_env.refusals import refusal
 from rummy_env.rules import Rules, RulesLike, checked_players
 from rummy_env.saved_states import check_playable, upgraded
@@ -77,12 +79,47 @@ class BatchEnv(Picklable, Seedable):
         """For each row of the latest step, whether it ended a round."""
 
         self._games = states.new_states(self.num_games, self.rules, self.num_players)
-        self._finals = self._games.copy()
+        self._finals = states.new_states(self.num_games, self.rules, self.num_players)
         self._all = np.arange(self.num_games, dtype=np.int64)
         self._backend = CpuBackend(self.threads)
         self._observations = BufferPool(self.num_games, OBSERVATION_SIZES[self.version])
         self._masks = BufferPool(self.num_games, NUM_ACTIONS)
         self._dealt = False
+
+    @classmethod
+    def from_observation(
+        cls,
+        observation: Observation | Array,
+        num_games: int,
+        seed: int | None = None,
+        **options: Any,
+    ) -> Self:
+        """Games that agree with an observation, each with its own deal of the unseen cards.
+
+        The observer is seat 0. `options` are `threads`, `reward` and `on_illegal`.
+        """
+        deals = deals_from(observation, _checked_size(num_games), seed)
+        batch = cls(num_games, deals.rules, deals.num_players, version=deals.version, **options)
+        batch._games, batch._dealt = deals.states, True
+        if seed is not None:
+            batch._random = np.random.default_rng(deals.states[0]["seed"])
+        return batch
+
+    @classmethod
+    def from_games(cls, games: Sequence[BaseGame], **options: Any) -> Self:
+        """A row for each game, which goes on from a copy of it. `options` are as above."""
+        if (
+            not isinstance(games, Sequence)
+            or not games
+            or not all(isinstance(game, BaseGame) for game in games)
+        ):
+            raise RummyError(f"expected a list of one or more games, not {brief(games)}")
+        if over := [index for index, game in enumerate(games) if game.is_over]:
+            raise RummyError(f"game {over[0]} is over")
+        first = games[0]
+        batch = cls(len(games), first.rules, first.num_players, version=first.version, **options)
+        batch.restore(np.frombuffer(b"".join(game._records.tobytes() for game in games), STATE))
+        return batch
 
     def reset(
         self, seed: int | Sequence[int] | Array | None = None, games: ArrayLike | None = None

@@ -4,8 +4,11 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
+from rummy_env._support.arrays import Array
 from rummy_env.base_game import BaseGame
 from rummy_env.errors import RummyError
+from rummy_env.observation import Observation
+from rummy_env.positions.observed import deals_from
 from rummy_env.positions.rebuild import rebuild
 from rummy_env.transcripts.reading import read_transcript
 from rummy_env.transcripts.transcript import Transcript
@@ -29,6 +32,14 @@ class Game(BaseGame):
         """
         game = object.__new__(cls)
         vars(game).update(vars(rebuild(view).deal(seed)))
+        return game
+
+    @classmethod
+    def from_observation(cls, observation: Observation | Array, seed: int | None = None) -> Self:
+        """The same from an observation. The observer is seat 0, and the game has no history."""
+        rules, num_players, version, states = deals_from(observation, 1, seed)
+        game = cls(rules, num_players, int(states[0]["seed"]), version=version)
+        game._records, game.to_move = states, int(states[0]["to_move"])
         return game
 
     @classmethod

@@ -8,14 +8,12 @@ import numpy as np
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import brief
 from rummy_env.engine.bits import (
+    CARD_BITS,
     CARDS,
     DECK,
     HIGH_ACES,
-    LANE,
-    RANKS,
-    SUITS,
-    bit,
     fold_aces,
+    run_starts,
     set_ranks,
 )
 from rummy_env.engine.deal import hand_size
@@ -27,7 +25,6 @@ from rummy_env.states import MAX_SCORE, new_states
 _NAMES = STATE.names or ()
 # The first release's. New fields go after them, and take their defaults where they were not saved.
 _REQUIRED = _NAMES[: _NAMES.index("passed") + 1]
-_CARD_BITS = np.array([bit(card) for card in range(CARDS)])
 
 
 def upgraded(saved: Mapping[str, Array] | Array, count: int) -> Array:
@@ -90,7 +87,7 @@ def _conditions(states: Array, rules: Rules, num_players: int) -> Iterator[tuple
 
     hands, drawn = states["hands"], states["phase"] == PLAY
     places = [*hands.T, states["sets"], states["runs"]]
-    copies = (np.array(places)[..., None] & _CARD_BITS != 0).sum(axis=0)
+    copies = (np.array(places)[..., None] & CARD_BITS != 0).sum(axis=0)
     for name in ("stock", "pile"):
         games, depths = np.nonzero(np.arange(CARDS) < states[f"{name}_size"][:, None])
         np.add.at(copies, (games, states[name][games, depths]), 1)
@@ -117,15 +114,10 @@ def _conditions(states: Array, rules: Rules, num_players: int) -> Iterator[tuple
 
 
 def _are_melds(states: Any, rules: Rules) -> Any:
-    """Walks along the places of all suits, with the length of the run that it is in."""
     sets, lows, highs = states["sets"], states["run_lows"], states["run_highs"]
-    sound = (sets & ~set_ranks(sets) == 0) & (highs & ~(DECK | HIGH_ACES * rules.ace_high) == 0)
-    length, places = sets * 0, sets * 0
-    for place in range(SUITS * LANE - 1):
-        starts, ends = lows >> place & 1, highs >> place & 1
-        sound &= (starts * length == 0) & (ends * 2 <= length)
-        length = (length + 1) * (starts | (length > 0))
-        sound &= (length == 0) | (place % LANE <= RANKS)
-        places |= (length > 0) << place
-        length *= 1 - ends
-    return sound & (fold_aces(places) == states["runs"])
+    places = 2 * highs - lows  # every bit from each low to its high, if the two alternate
+    faults = sets & ~set_ranks(sets) | places & ~(DECK | HIGH_ACES * rules.ace_high)
+    faults |= (places & ~lows) ^ (places & ~highs) << 1  # a run goes on until its high, no further
+    faults |= highs & ~places | lows & ~run_starts(places) | highs & (lows | lows << 1)
+    one_each = np.bitwise_count(places) == np.bitwise_count(states["runs"])
+    return (faults == 0) & one_each & (fold_aces(places) == states["runs"])

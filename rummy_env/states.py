@@ -19,13 +19,18 @@ MAX_SCORE = 2**53  # what JSON numbers hold exactly, and far from overflowing th
 
 def new_states(count: int, rules: Rules, num_players: int) -> Array:
     """Records that hold their rules and await a deal."""
-    records = np.zeros(count, STATE)
+    records = np.zeros(1, STATE)
     for name, spec in RULE_SPECS.items():
         records[name] = spec.number(getattr(rules, name))
     records["num_players"] = num_players
     records["multiplier"] = 1
     records["winner"] = NOBODY
-    return records
+    return repeated(records, count)
+
+
+def repeated(records: Array, count: int) -> Array:
+    """As bytes, since numpy copies records a field at a time."""
+    return np.tile(records.view(np.uint8), count).view(STATE)
 
 
 def hands_of(state: State) -> tuple[Cards, ...]:

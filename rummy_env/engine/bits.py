@@ -4,6 +4,8 @@ A card is `13 * suit + rank`. A bitboard gives each suit a lane of 16 bits: bits
 to king, and bit 13 is an ace played above the king. The spare bits keep shifts inside a suit.
 """
 
+import numpy as np
+
 from rummy_env._support.arrays import Row
 from rummy_env.engine.instructions import load_flags, store_flags, trailing_zeros
 from rummy_env.engine.jit import inner
@@ -23,6 +25,9 @@ HIGH_ACES = ACES << RANKS
 @inner
 def bit(card: int) -> int:
     return 1 << card + (LANE - RANKS) * (card // RANKS)
+
+
+CARD_BITS = np.array([bit(card) for card in range(CARDS)])
 
 
 @inner

@@ -43,6 +43,12 @@ class RuleSpec(NamedTuple):
         """The value as the engine and an observation hold it."""
         return self.choices.index(value) if self.choices else int(value)
 
+    def value(self, number: int) -> object:
+        """The reverse, for `checked` to judge."""
+        if isinstance(self.default, bool):
+            return bool(number)
+        return self.choices[number] if number < len(self.choices) else number
+
 
 def _rule(default: Any, meaning: str, low: int = 0, high: int = 1, of: tuple[str, ...] = ()) -> Any:
     spec = RuleSpec(default, meaning, low, len(of) - 1 if of else high, of)

@@ -80,10 +80,12 @@ def _draw_seat(canvas: _Canvas, view: View, seat: int, name: str, hand: Cards | 
     centre, near = _SEATS[view.num_players][seat]
     top = _MIDDLE + 156 if near else _MIDDLE - 156 - sprites.CARD_HEIGHT
     cards = [None] * view.hand_sizes[seat] if hand is None else hand
-    left = centre - _fan_width(len(cards), _HAND_STEP) // 2
+    room = WIDTH if centre == _CENTRE else _RIGHT - _LEFT - _GAP // 2
+    step = min(_HAND_STEP, (room - sprites.CARD_WIDTH) // max(len(cards) - 1, 1))
+    left = centre - _fan_width(len(cards), step) // 2
     for index, card in enumerate(cards):
         lift = 12 * (card is not None and card == view.taken)
-        canvas.fan([card], left + _HAND_STEP * index, top + (-lift if near else lift), 0)
+        canvas.fan([card], left + step * index, top + (-lift if near else lift), 0)
     if not cards:
         canvas.write(centre, top + sprites.CARD_HEIGHT // 2, "out", _DIM, size=24)
 
@@ -120,15 +122,16 @@ def _draw_melds(canvas: _Canvas, melds: Sequence[Cards]) -> None:
     rows = meld_rows(melds)
     top = _MIDDLE - (len(rows) * (sprites.CARD_HEIGHT + _GAP) - _GAP) // 2
     for row in rows:
-        left = centre - row_width(row) // 2
+        step = meld_step(row)
+        left = centre - row_width(row, step) // 2
         for meld in row:
-            canvas.fan(meld, left, top, _MELD_STEP)
-            left += _fan_width(len(meld), _MELD_STEP) + _GAP
+            canvas.fan(meld, left, top, step)
+            left += _fan_width(len(meld), step) + _GAP
         top += sprites.CARD_HEIGHT + _GAP
 
 
 def meld_rows(melds: Sequence[Cards]) -> list[list[Cards]]:
-    """One row, or two that are as even as they can be: 29 cards is the most that can be melded."""
+    """One row, or two that are as even as they can be."""
     if row_width(melds) <= MELDS_WIDTH - 2 * _GAP:
         return [list(melds)]
     rows: list[list[Cards]] = [[], []]
@@ -137,8 +140,13 @@ def meld_rows(melds: Sequence[Cards]) -> list[list[Cards]]:
     return [sorted(row, key=melds.index) for row in rows]
 
 
-def row_width(melds: Sequence[Cards]) -> int:
-    return sum(_fan_width(len(meld), _MELD_STEP) + _GAP for meld in melds) - _GAP
+def meld_step(row: Sequence[Cards]) -> int:
+    """Closer than usual where large hands have put more than 29 cards on the table."""
+    return next(step for step in range(_MELD_STEP, 0, -1) if row_width(row, step) < MELDS_WIDTH)
+
+
+def row_width(melds: Sequence[Cards], step: int = _MELD_STEP) -> int:
+    return sum(_fan_width(len(meld), step) + _GAP for meld in melds) - _GAP
 
 
 def _fan_width(count: int, step: int) -> int:

@@ -24,6 +24,7 @@ def render_text(
     pile = [FACE_DOWN] * view.buried + list(view.discard_pile)
     if view.discard_pile:
         pile[-1] = f"({pile[-1]})"
+    known = f", from the top {' '.join(view.stock)}" if view.stock else ""
     last = captions.last_move(view, names)
     lines = [
         captions.heading(view),
@@ -32,7 +33,7 @@ def render_text(
         "",
         _row("Melds", melds or "none"),
         _row("Discards", " ".join(pile) or "none"),
-        _row("Stock", captions.counted(view.stock_size, "card")),
+        _row("Stock", captions.counted(view.stock_size, "card") + known),
         _row("Taken", view.taken) if view.taken else None,
         _row("Last", last) if last else None,
         "",

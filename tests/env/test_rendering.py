@@ -96,6 +96,11 @@ def test_the_most_crowded_tables_fit_in_the_picture():
         assert max(map(picture.row_width, rows)) < picture.MELDS_WIDTH
 
 
+def test_thirteen_melds_fit_with_their_corners_showing():
+    rows = picture.meld_rows([(index,) * (3 + (index < 2)) for index in range(13)])
+    assert min(map(picture.meld_step, rows)) >= 12
+
+
 def test_the_render_modes(capsys):
     game = Game(seed=1)
     text = render_text(game.view(0), hands=game.hands)

@@ -8,14 +8,13 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from rummy_agents.graph.tensor import Tensor, apply, lookup
-from rummy_env.engine.bits import CARDS, LANE, RANKS, SUITS, bit
+from rummy_env.engine.bits import CARD_BITS, CARDS, LANE, RANKS, SUITS
 from rummy_env.engine.melds import TableMelds
 from rummy_env.engine.scoring import card_points
 from rummy_env.engine.state import MAX_HAND
 
 Board: TypeAlias = Any  # an int64 tensor, which the engine's functions take in place of an int
 
-CARD_BITS = np.array([bit(card) for card in range(CARDS)])
 CARD_POINTS = np.array([card_points(card) for card in range(CARDS)], np.float32)
 
 _PLACES_IN_A_SUIT = RANKS + 1

@@ -12,7 +12,6 @@ import numpy as np
 
 from rummy_agents.analysis.hand import run_cover
 from rummy_agents.graph.boards import (
-    CARD_BITS,
     Board,
     board_of,
     flags_of,
@@ -26,6 +25,7 @@ from rummy_env._support.arrays import Array
 from rummy_env.engine.actions import NUM_ACTIONS, PLACES
 from rummy_env.engine.bits import (
     ACES,
+    CARD_BITS,
     ONE_SUIT,
     SUITS,
     fold_aces,

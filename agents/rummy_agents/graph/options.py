@@ -14,12 +14,12 @@ from rummy_agents.analysis.options import (
     TAKE_SLOT,
     TRIO_SLOT,
 )
-from rummy_agents.graph.boards import CARD_BITS, Board, popcount, suit_counts
+from rummy_agents.graph.boards import Board, popcount, suit_counts
 from rummy_agents.graph.hand import is_tidy
 from rummy_agents.graph.info_state import TensorInfoState
 from rummy_agents.graph.tensor import FLOAT, INT, Tensor, apply, lookup, where
 from rummy_env.engine import actions as at
-from rummy_env.engine.bits import CARDS, RANKS, SUITS, same_ranks
+from rummy_env.engine.bits import CARD_BITS, CARDS, RANKS, SUITS, same_ranks
 
 _SLOTS = np.arange(SLOTS)
 _LAYS_DOWN = np.isin(_SLOTS, (SET_SLOT, HIGH_SLOT, LOW_SLOT, RUN_SLOT, TRIO_SLOT))
