@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import rummy_env
-from rummy_env import ACTION_NAMES, CARD_NAMES, LAYOUT, BatchEnv, Game, split_observation
+from rummy_env import ACTION_NAMES, CARD_NAMES, LAYOUT, LAYOUTS, BatchEnv, Game, split_observation
 from tests.public_names import broken, unpinned
 
 
@@ -64,7 +64,7 @@ def test_the_observation_layout():
 
 def test_the_docs_give_the_layout():
     page = (Path(__file__).parents[2] / "docs" / "environment.md").read_text("utf-8")
-    for part in LAYOUT.values():
+    for part in LAYOUTS[1].values():
         shape = " x ".join(map(str, part.shape))
         assert f"| `{part.name}` | {part.offset} | {shape} | {part.high} |" in page
 

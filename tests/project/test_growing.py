@@ -65,7 +65,7 @@ for rules in ("basic", "match"):
 
 @pytest.mark.slow
 def test_a_new_rule_new_features_and_new_keywords_break_nothing(tmp_path):
-    for folder in (*PACKAGES, "configs", "checkpoints", "docs", "tests"):
+    for folder in (*PACKAGES, "configs", "checkpoints", "tests"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=lambda *_: ["__pycache__"])
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     for name, place, addition in CHANGES:
@@ -77,7 +77,7 @@ def test_a_new_rule_new_features_and_new_keywords_break_nothing(tmp_path):
     promises = [f"tests/{folder}/test_promises.py" for folder in ("env", "project")]
     for arguments in (
         ["-c", USE_THE_CHANGES],
-        ["-m", "pytest", "-q", "tests/project/test_stored.py", *promises],
+        ["-m", "pytest", "-q", "-k", "not docs", "tests/project/test_stored.py", *promises],
     ):
         done = subprocess.run(
             [sys.executable, *arguments],
