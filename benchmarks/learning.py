@@ -1,7 +1,8 @@
 """Win rate against `guide` by training time: `rummy train` beside sb3-contrib's MaskablePPO.
 
-Run it with the Python that examples/make_venv.py prints. The steps `rummy` and `sb3` each train
-and write a curve; `draw` plots both and prints the ratio. Evaluation is off the clock.
+Run it with the Python that examples/make_venv.py prints. The steps `rummy`, `sb3` and
+`sb3-analysis` each train and write a curve; `draw` plots them and compares the times at which they
+reach a strength. Evaluation is off the clock.
 """
 
 import argparse
@@ -20,9 +21,11 @@ import rummy_agents
 
 ROOT = Path(__file__).resolve().parents[1]
 CURVE_FORMAT = 1
-NAMES = {"rummy": "rummy train", "sb3": "MaskablePPO"}
+NAMES = {"rummy": "rummy train", "sb3-analysis": "MaskablePPO, analysed", "sb3": "MaskablePPO, raw"}
+OBSERVES = {"sb3-analysis": "analysis", "sb3": "flat"}
 STEPS = (*NAMES, "draw")
-TARGET_RATIO = 20
+STRENGTHS = 0.3, 0.5, 0.6, 0.7, 0.75, 0.8
+TARGET_RATIOS = {"sb3": 20}
 SPACING = 1.25  # each evaluation comes this many times later than the one before
 
 Point = dict[str, Any]
@@ -52,10 +55,10 @@ def measure(side: str, args: argparse.Namespace) -> dict[str, Any]:
 
     torch.set_num_threads(args.threads)
     curve = Curve(60 * args.minutes, args.deals)
-    if side == "sb3":
+    if side in OBSERVES:
         import maskable_ppo
 
-        maskable_ppo.train(60 * args.minutes, args.seed, curve.offer)
+        maskable_ppo.train(OBSERVES[side], 60 * args.minutes, args.seed, curve.offer)
     else:
         import rummy_training
 
@@ -72,14 +75,33 @@ def measure(side: str, args: argparse.Namespace) -> dict[str, Any]:
     return {"format": CURVE_FORMAT, "terms": terms, "seed": args.seed, "points": curve.points}
 
 
-def passing_point(points: Sequence[Point], win_rate: float) -> Point | None:
-    """The first point from which on the whole of every interval lies above a win rate."""
-    passing = None
-    for point in reversed(points):
-        if point["win_rate_ci"][0] <= win_rate:
-            break
-        passing = point
-    return passing
+def time_to_reach(points: Sequence[Point], win_rate: float) -> float | None:
+    """When a side's measured win rate first got this high. Every side is timed by this one rule."""
+    return next((point["seconds"] for point in points if point["win_rate"] >= win_rate), None)
+
+
+def print_times(curves: dict[str, list[Point]]) -> None:
+    print(f"{'Seconds to reach':24}" + "".join(f"{strength:8.0%}" for strength in STRENGTHS))
+    for side, points in curves.items():
+        times = [time_to_reach(points, strength) for strength in STRENGTHS]
+        cells = ["never" if seconds is None else f"{seconds:.1f}" for seconds in times]
+        print(f"{NAMES[side]:24}" + "".join(f"{cell:>8}" for cell in cells))
+
+
+def race(curves: dict[str, list[Point]], peer: str) -> bool:
+    """Compare the times to the peer's final strength, which it may reach long before its end."""
+    strength = curves[peer][-1]["win_rate_ci"][0]
+    ours, theirs = (time_to_reach(curves[side], strength) for side in ("rummy", peer))
+    title = f"To {strength:.1%}, the low end of the last interval of {NAMES[peer]}"
+    if ours is None:
+        print(f"{title}: rummy train never got there")
+        return peer not in TARGET_RATIOS
+    figures = [
+        Figure(NAMES[peer], theirs, " s"),
+        Figure(NAMES["rummy"], ours, " s"),
+        Figure("times sooner", theirs / ours, least=TARGET_RATIOS.get(peer)),
+    ]
+    return report(title, figures)
 
 
 def draw(curves: dict[str, list[Point]], terms: dict[str, Any], path: Path) -> None:
@@ -90,8 +112,6 @@ def draw(curves: dict[str, list[Point]], terms: dict[str, Any], path: Path) -> N
         axes.plot(seconds, [point["win_rate"] for point in points], ".-", label=NAMES[side])
         bounds = zip(*(point["win_rate_ci"] for point in points), strict=True)
         axes.fill_between(seconds, *bounds, alpha=0.25)
-    final = curves["sb3"][-1]["win_rate"]
-    axes.axhline(final, color="grey", linestyle=":", label="MaskablePPO at the end")
     threads = "one thread" if terms["threads"] == 1 else f"{terms['threads']} threads"
     axes.set_title(f"Rounds won against guide (basic, two players), training on {threads}")
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
@@ -112,8 +132,9 @@ def compare(folder: Path, picture: Path) -> bool:
             sys.exit(f"{folder} has no {side}.json: run the step '{side}' first")
         runs[side] = json.loads((folder / f"{side}.json").read_text())
     terms = runs["rummy"]["terms"]
-    if terms != runs["sb3"]["terms"]:
-        sys.exit(f"the two ran on different terms: {terms} and {runs['sb3']['terms']}")
+    for side, run in runs.items():
+        if run["terms"] != terms:
+            sys.exit(f"rummy and {side} ran on different terms: {terms} and {run['terms']}")
     curves = {side: run["points"] for side, run in runs.items()}
     draw(curves, terms, picture)
 
@@ -124,16 +145,9 @@ def compare(folder: Path, picture: Path) -> bool:
             f"{NAMES[side]} after {last['seconds']:.0f} s: {last['win_rate']:.1%} "
             f"({low:.1%} to {high:.1%}) of {last['games']:,} rounds"
         )
-    peer = curves["sb3"][-1]
-    passing = passing_point(curves["rummy"], peer["win_rate"])
-    if passing is None:
-        print("rummy train did not pass MaskablePPO's final strength")
-        return False
-    figures = [
-        Figure("rummy train has passed it after", passing["seconds"], " s"),
-        Figure("times sooner", peer["seconds"] / passing["seconds"], least=TARGET_RATIO),
-    ]
-    return report("MaskablePPO's final strength", figures)
+    print_times(curves)
+    met = [race(curves, peer) for peer in OBSERVES]
+    return all(met)
 
 
 def main() -> None:

@@ -1,46 +1,108 @@
-"""What the library examples share: their flags, their networks' input, and the arena."""
+"""What the library examples share: their flags and clock, a small network, and the arena."""
 
 import argparse
+import math
+import time
 from collections.abc import Callable
 
 import numpy as np
 import torch
+from torch import nn
 
 import rummy_agents
-from rummy_env import Observation
+from rummy_agents import CARD_COLUMNS, SUMMARY_COLUMNS
+from rummy_env import CARD_NAMES, MOVES
+
+Policy = Callable[[np.ndarray, np.ndarray], np.ndarray | torch.Tensor]
 
 
-def arguments(description: str | None, steps: int) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--steps", type=int, default=steps, help="moves to train on")
-    parser.add_argument("--deals", type=int, default=200, help="deals to play against guide")
-    parser.add_argument("--seed", type=int, default=0)
-    return parser.parse_args()
+class Experiment:
+    """One run on one core: how long it may train, and how its policy then fares against guide."""
 
+    def __init__(self, description: str | None) -> None:
+        parser = argparse.ArgumentParser(description=description)
+        length = parser.add_mutually_exclusive_group()
+        length.add_argument("--minutes", type=float, default=3, help="processor time to train for")
+        length.add_argument("--steps", type=int, default=0, help="moves to train on instead")
+        parser.add_argument("--deals", type=int, default=1000, help="deals to play against guide")
+        parser.add_argument("--seed", type=int, default=0)
+        self._flags = flags = parser.parse_args()
+        if not 0 < flags.minutes < math.inf or flags.deals < 1 or flags.steps < 0:
+            parser.error("--minutes, --steps and --deals must be above zero")
 
-class Reciprocal(torch.nn.Module):
-    """Brings observations into [0, 1]. Flags stay, and the top discard or newest event gets 1."""
+        self.seed = flags.seed
+        self.steps = 0  # the moves trained on, which the example counts
+        self.left = 1.0  # the share of the training that is still to come
+        self._started = self._seconds = 0.0
+        torch.set_num_threads(1)
+        torch.manual_seed(self.seed)
+        torch.distributions.Distribution.set_default_validate_args(False)
 
-    def forward(self, observations: np.ndarray | torch.Tensor) -> torch.Tensor:
-        values = torch.as_tensor(observations, dtype=torch.float32)
-        return (values > 0) / values.clamp(min=1)
+    def goes_on(self) -> bool:
+        """Whether to make another update. The first call starts the clock."""
+        self._started = self._started or time.process_time()
+        self._seconds = time.process_time() - self._started
+        steps, seconds = self._flags.steps, 60 * self._flags.minutes
+        self.left = 1 - (self.steps / steps if steps else self._seconds / seconds)
+        return self.left > 0
 
-
-class PolicyBot:
-    """Makes a bot of a function from a batch of observations to an action for each."""
-
-    def __init__(self, name: str, choose: Callable[[Observation], np.ndarray]) -> None:
-        self.name = name
-        self.act_batch = torch.no_grad()(choose)
-
-    def act(self, observation: Observation) -> int:
-        return int(self.act_batch({key: row[None] for key, row in observation.items()})[0])
-
-
-def face_guide(bot: rummy_agents.Bot, deals: int) -> None:
-    for score in rummy_agents.evaluate([bot, "guide"], deals=deals).bots:
+    def face_guide(self, name: str, policy: Policy) -> None:
+        print(f"Trained on {self.steps:,} moves in {self._seconds:.0f} s of processor time")
+        bots = [rummy_agents.PolicyBot(torch.no_grad()(policy), "analysis", name), "guide"]
+        score = rummy_agents.evaluate(bots, deals=self._flags.deals, seed=self.seed).bots[0]
         low, high = score.win_rate_ci
         print(
-            f"{score.name} won {score.win_rate:.1%} ({low:.1%} to {high:.1%}) of {score.games} "
-            f"games, with {score.points_per_round:.1f} points a round"
+            f"{name} won {score.win_rate:.1%} ({low:.1%} to {high:.1%}) "
+            f"of {score.games:,} games against guide"
         )
+
+
+def mlp(inputs: int, width: int, outputs: int) -> nn.Module:
+    layers = nn.Sequential(nn.Linear(inputs, width), nn.ReLU(), nn.Linear(width, outputs))
+    nn.init.zeros_(layers[-1].weight)  # so that every move starts out equal
+    return layers
+
+
+def split(observations: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    """The `cards` and `summary` of analysed observations."""
+    cards, summary = observations.tensor_split([-len(SUMMARY_COLUMNS)], dim=-1)
+    return cards.unflatten(-1, (len(CARD_NAMES), len(CARD_COLUMNS))), summary
+
+
+class Actor(nn.Module):
+    """Scores every action. All discards share their weights, so a few games teach it much.
+
+    A plain MLP must learn the same lesson for each of the 52 cards, which takes more moves than
+    a library makes in minutes on one AEC environment.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.discard = nn.Linear(len(CARD_COLUMNS), 1)
+        nn.init.zeros_(self.discard.weight)
+        self.rest = mlp(len(SUMMARY_COLUMNS), 32, 3)
+        self.lay_downs = sum(move.verb in ("meld", "layoff") for move in MOVES)
+
+    def forward(self, observations: torch.Tensor) -> torch.Tensor:
+        cards, summary = split(observations)
+        draws, lay_down = self.rest(summary).tensor_split([2], dim=-1)
+        lay_downs = lay_down.expand(*lay_down.shape[:-1], self.lay_downs)
+        return torch.cat([draws, self.discard(cards)[..., 0], lay_downs], dim=-1)
+
+
+class Critic(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.value = mlp(len(SUMMARY_COLUMNS), 64, 1)
+
+    def forward(self, observations: torch.Tensor) -> torch.Tensor:
+        return self.value(split(observations)[1])
+
+
+def likeliest(actor: nn.Module) -> Policy:
+    """The policy that plays the allowed move with the highest score."""
+
+    def policy(observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        return np.where(masks, actor(torch.as_tensor(observations)), -np.inf).argmax(axis=1)
+
+    return policy

@@ -13,7 +13,7 @@ from torch.nn.modules.module import register_module_forward_pre_hook
 from torch.optim.optimizer import register_optimizer_step_pre_hook
 
 import rummy_agents
-from rummy_env import RummyEnv
+from rummy_env import BatchEnv, RummyEnv
 
 report = {"moves": 0, "illegal_moves": 0, "games_ended": 0, "addresses": []}
 before_training = {}
@@ -34,6 +34,22 @@ def watch_moves():
     RummyEnv.step = watched
 
 
+def watch_batches():
+    step = BatchEnv.step
+
+    def watched(batch, actions, games=None):
+        if "arena" in report:
+            return step(batch, actions, games)
+        masks = batch.observe(games=games)["action_mask"]
+        report["moves"] += len(masks)
+        report["illegal_moves"] += int((masks[range(len(masks)), actions] == 0).sum())
+        *_, terminated, truncated = outcome = step(batch, actions, games)
+        report["games_ended"] += int((terminated | truncated).sum())
+        return outcome
+
+    BatchEnv.step = watched
+
+
 def note_first_weights(optimizer, args, kwargs):
     for group in optimizer.param_groups:
         for weight in group["params"]:
@@ -45,6 +61,7 @@ def watch_arena():
     evaluate = rummy_agents.evaluate
 
     def watched(*args, **kwargs):
+        report["arena"] = None  # the arena's moves are not training
         with register_module_forward_pre_hook(note_playing_weights):
             evaluation = evaluate(*args, **kwargs)
         report["arena"] = evaluation.to_dict()["bots"]
@@ -74,6 +91,7 @@ if __name__ == "__main__":
     _, destination, *sys.argv = sys.argv
     sys.path[0] = str(Path(sys.argv[0]).parent)
     watch_moves()
+    watch_batches()
     watch_arena()
     register_optimizer_step_pre_hook(note_first_weights)
     sys.addaudithook(note_address)

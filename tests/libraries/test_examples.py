@@ -10,23 +10,23 @@ from examples.make_venv import ROOT
 pytestmark = pytest.mark.slow
 
 EXAMPLES = sorted((ROOT / "examples").glob("train_*.py"))
-# Enough for a game to end in each of Tianshou's eight, so that every library sees an ending.
-STEPS = {"train_tianshou": 5000}
+STEPS = 2000
 
 CARELESS = """
 import gymnasium, torch
-from common import PolicyBot, face_guide
+from common import Experiment
 
+run = Experiment(None)
 env = gymnasium.make("rummy_agents:Rummy-v0")
 env.reset(seed=0)
 env.step(2)
 untrained = torch.nn.Linear(1, 1)
 
-def choose(observations):
+def choose(observations, masks):
     untrained(torch.zeros(1))
-    return observations["action_mask"].argmax(axis=1)
+    return masks.argmax(axis=1)
 
-face_guide(PolicyBot("careless", choose), 1)
+run.face_guide("careless", choose)
 """
 
 
@@ -42,9 +42,8 @@ def probe(libraries_python, tmp_path):
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
 def test_an_example_trains_legally_and_then_faces_guide(probe, example):
-    steps = STEPS.get(example.stem, 2000)
-    report = probe(example, f"--steps={steps}", "--deals=5")
-    assert report["moves"] >= steps
+    report = probe(example, f"--steps={STEPS}", "--deals=5")
+    assert report["moves"] >= STEPS
     assert report["games_ended"] > 0
     assert report["illegal_moves"] == 0
     assert set(report["playing_weights_trained"]) == {True}
@@ -58,7 +57,7 @@ def test_an_example_trains_legally_and_then_faces_guide(probe, example):
 def test_the_probe_notices_an_illegal_move_and_untrained_weights(probe, tmp_path):
     (tmp_path / "careless.py").write_text(CARELESS)
     (tmp_path / "common.py").write_bytes((ROOT / "examples" / "common.py").read_bytes())
-    report = probe(tmp_path / "careless.py")
+    report = probe(tmp_path / "careless.py", "--deals=1")
     assert report["illegal_moves"] == 1
     assert set(report["playing_weights_trained"]) == {False}
 
@@ -66,5 +65,10 @@ def test_the_probe_notices_an_illegal_move_and_untrained_weights(probe, tmp_path
 def test_the_gymnasium_environments_work_on_the_oldest_version_admitted(libraries_python):
     version = libraries_python("-c", "import gymnasium; print(gymnasium.__version__)", cwd=ROOT)
     assert f'"gymnasium>={version.strip()},' in (ROOT / "pyproject.toml").read_text()
-    suites = "tests/agents/test_solo.py", "tests/agents/test_solo_vector.py"
+    suites = [f"tests/agents/test_{name}.py" for name in ("solo", "solo_vector", "observing")]
     libraries_python("-m", "pytest", "-q", "-p", "no:cacheprovider", *suites, cwd=ROOT)
+
+
+def test_the_stable_baselines3_adapter(libraries_python):
+    checks = Path(__file__).with_name("sb3_checks.py")
+    libraries_python("-m", "pytest", "-q", "-p", "no:cacheprovider", checks, cwd=ROOT)
