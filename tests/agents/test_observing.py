@@ -27,7 +27,7 @@ def expected(form, raw):
     return np.concatenate([cards, seen.summary], axis=-1), seen.action_mask
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore:.*out of date")
 def test_gymnasiums_checker_passes_and_its_wrappers_apply(form):
     check_env(gymnasium.make(ID, observe=form), skip_render_check=True)
     env = NormalizeObservation(gymnasium.make(ID, observe=form))

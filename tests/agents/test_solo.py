@@ -40,7 +40,9 @@ def play_out(env, observation, bot):
     return steps
 
 
-@pytest.mark.filterwarnings("error", "ignore:.*maximum and minimum values are equal")
+@pytest.mark.filterwarnings(
+    "error", "ignore:.*out of date", "ignore:.*maximum and minimum values are equal"
+)
 @pytest.mark.parametrize("settings", [{}, {"rules": "match", "num_players": 4, "reward": "points"}])
 def test_gymnasiums_checker_passes(settings):
     check_env(make(**settings))

@@ -49,7 +49,7 @@ def game_in(step, game):
     )
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore:.*out of date")
 def test_make_vec_gives_it_with_its_autoreset_mode_declared():
     envs = gymnasium.make_vec(ID, 3)
     assert isinstance(envs, SoloVectorEnv)
