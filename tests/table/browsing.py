@@ -24,12 +24,39 @@ UNHURRIED = """{
     });
 }"""
 
+NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+
+MISFITS = """() => {
+    const inside = (part, area) => {
+        const box = part.getBoundingClientRect();
+        return box.left >= area.left - 1 && box.right <= area.right + 1
+            && box.top >= area.top - 1 && box.bottom <= area.bottom + 1;
+    };
+    const shown = (selector) => [...document.querySelectorAll(selector)]
+        .filter((part) => part.checkVisibility());
+    const screen = new DOMRect(0, 0, innerWidth, innerHeight);
+    const melds = document.querySelector("#melds").getBoundingClientRect();
+    return [
+        ...shown("button, select, .card").filter((part) => !inside(part, screen)),
+        ...shown(".meld").filter((meld) => !inside(meld, melds)),
+        ...shown("html, .body, .sheet, #prompt, .tool").filter(
+            (part) => part.scrollHeight > part.clientHeight + 1
+                || part.scrollWidth > part.clientWidth + 1
+        ),
+    ].map((part) => part.outerHTML.slice(0, 80));
+}"""
+
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
 def go_without(reason):
     """A browser is missing. CI installs them all, so there it is a failure."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def holding(name, text):
+    """A script that gives a new browser a stored record."""
+    return f"localStorage['rummy.{name}'] ??= {json.dumps(text)}"
 
 
 def centre(locator):
@@ -74,6 +101,15 @@ class Visitor:
             self.page.get_by_label("Countdown").select_option(str(countdown))
         self.button("Deal").click()
         expect(self.page.locator("#table:not([hidden]), #lobby")).to_be_visible()
+
+    def deal_anew(self):
+        with self.changing_the_game():
+            self.press("n", "Enter")
+
+    def misfits(self):
+        """Whatever is off the screen, out of its place or scrolling."""
+        self.page.evaluate(NEXT_FRAME)
+        return self.page.evaluate(MISFITS)
 
     def join(self, name):
         self.page.get_by_placeholder("Your name").fill(name)

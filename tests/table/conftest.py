@@ -1,14 +1,17 @@
 import contextlib
+import io
 import os
 import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
+from rich.console import Console
 
+from rummy_app.table.terminal.session import Session
 from rummy_app.table.web.messages import PACES
 from tests.table.browsing import DESKTOP, UNHURRIED, Visitor, go_without
-from tests.table.serving import served
+from tests.table.serving import rule_lineup, served
 
 # Chromium would otherwise build a hidden address bar, as two more pages, for each visitor.
 THRIFTY = ["--disable-gpu", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"]
@@ -25,6 +28,19 @@ def serve(monkeypatch):
     monkeypatch.setitem(PACES, "normal", 0.0)
     with contextlib.ExitStack() as stack:
         yield lambda *args, **options: stack.enter_context(served(*args, **options))
+
+
+@pytest.fixture
+def typed(monkeypatch):
+    """Plays a game with these lines as the input, and returns the screen."""
+
+    def run(game, *lines, bots=()):
+        screen = io.StringIO()
+        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+        Session(game, rule_lineup(*bots), Console(file=screen, width=120)).play()
+        return screen.getvalue()
+
+    return run
 
 
 # For one module at a time: Playwright keeps an event loop running in the main thread.

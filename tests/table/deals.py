@@ -25,7 +25,8 @@ def two_turn_win(rules="basic", num_players=2):
 
 def one_turn_win(rules="basic", num_players=2):
     """Seat 0 goes out by taking the 7H and laying everything down."""
-    return deal(["4H 5H 6H 9C 9D 9S 9H 2S 3S 4S", DEAD_HAND], "7H", rules=rules)
+    others = [DEAD_HAND, "2C 4C 6C 8C TC 2D 4D 6D 8D TD", "AH 3H 8H TH QH AS 6S 8S TS QS"]
+    return deal(["4H 5H 6H 9C 9D 9S 9H 2S 3S 4S", *others][:num_players], "7H", rules=rules)
 
 
 def eleven_cards(rules="basic", num_players=2):
@@ -67,3 +68,25 @@ def fourth_round(rules, num_players):
         last = game.copy()
         game.step(bot.act(game.observe(game.to_move)))
     return last
+
+
+def last_of_the_stock(rules, num_players=2):
+    """Each seat has discarded all that it drew, and seat 0 has just drawn the stock's last card."""
+    game = deal(["4H 5H 6H 9C 9D 9S 9H QH QS 2S", DEAD_HAND], "7H", rules=rules)
+    while True:
+        seat, held = game.to_move, game.hands[game.to_move]
+        game.step("draw stock")
+        if not game.view(seat).stock_size:
+            return game
+        game.step(f"discard {({*game.hands[seat]} - {*held}).pop()}")
+
+
+def twelve_melds(rules, num_players=4):
+    """Four hands of ten have each laid three sets. Seat 0 has drawn the AS, and holds the KC."""
+    ranks, spares = ["A23", "456", "789", "TJQ"], ["KC", "KD", "KH", "KS"]
+    sets = [[f"{rank}C {rank}D {rank}H" for rank in own] for own in ranks]
+    hands = [" ".join([*own, spare]) for own, spare in zip(sets, spares, strict=True)]
+    moves = []
+    for own, drawn in zip(sets, ["3S", "4S", "5S", "6S"], strict=True):
+        moves += ["draw stock", *(f"meld {cards}" for cards in own), f"discard {drawn}"]
+    return deal(hands, "2S", "3S 4S 5S 6S AS", [*moves, "draw stock"], rules)

@@ -10,27 +10,6 @@ from tests.table.browsing import DESKTOP, PHONE
 from tests.table.deals import ace_fits_both_ends, crowded, eleven_cards, fourth_round, two_turn_win
 
 SIZES = [PHONE["viewport"], {"width": 640, "height": 360}, DESKTOP["viewport"]]
-NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
-
-MISFITS = """() => {
-    const inside = (part, area) => {
-        const box = part.getBoundingClientRect();
-        return box.left >= area.left - 1 && box.right <= area.right + 1
-            && box.top >= area.top - 1 && box.bottom <= area.bottom + 1;
-    };
-    const shown = (selector) => [...document.querySelectorAll(selector)]
-        .filter((part) => part.checkVisibility());
-    const screen = new DOMRect(0, 0, innerWidth, innerHeight);
-    const melds = document.querySelector("#melds").getBoundingClientRect();
-    return [
-        ...shown("button, select, .card").filter((part) => !inside(part, screen)),
-        ...shown(".meld").filter((meld) => !inside(meld, melds)),
-        ...shown("html, .body, .sheet, #prompt, .tool").filter(
-            (part) => part.scrollHeight > part.clientHeight + 1
-                || part.scrollWidth > part.clientWidth + 1
-        ),
-    ].map((part) => part.outerHTML.slice(0, 80));
-}"""
 
 
 def nameless_controls(you):
@@ -51,15 +30,14 @@ def test_full_hands_and_crowded_tables_fit_without_scrolling(serve, visit):
         you.card(card).click()
         for size in SIZES:
             you.page.set_viewport_size(size)
-            you.page.evaluate(NEXT_FRAME)
-            assert you.page.evaluate(MISFITS) == [], size
+            assert you.misfits() == [], size
         assert nameless_controls(you) == []
 
 
 def test_the_deal_screen_and_a_result_for_four_fit_a_phone(serve, visit):
     you = visit(serve(crowded).url, PHONE)
     you.page.get_by_role("radio", name="4 players").check()
-    assert you.page.evaluate(MISFITS) == []
+    assert you.misfits() == []
     assert nameless_controls(you) == []
     you.deal("Match", ["guide"] * 3)
     you.press("a")
@@ -67,7 +45,7 @@ def test_the_deal_screen_and_a_result_for_four_fit_a_phone(serve, visit):
     you.card("2H").tap()
     you.button("Discard").tap()
     expect(you.dialog).to_contain_text("You went out")
-    assert you.page.evaluate(MISFITS) == []
+    assert you.misfits() == []
 
 
 @pytest.mark.parametrize("players", [2, 4])
@@ -76,7 +54,7 @@ def test_a_long_match_ends_on_a_phone_with_its_last_round_whole(serve, visit, mo
     you = visit(serve(fourth_round).url, PHONE)
     you.deal("Match", ["guide"] * (players - 1), countdown=None)
     expect(you.dialog).to_contain_text("Nobody won within the limit of 4 rounds.")
-    assert you.page.evaluate(MISFITS) == []
+    assert you.misfits() == []
     game = you.messages[-1]["game"]
     last = you.dialog.locator(".sheet tbody tr").last
     expect(last.locator("> *")).to_have_text([str(cell) for cell in (4, *game["sheet"][-1])])

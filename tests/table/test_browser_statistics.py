@@ -6,14 +6,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.table.browsing import holding
 from tests.table.client import Client
 from tests.table.deals import one_turn_win
 
 SAMPLE = Path(__file__).with_name("statistics_v1.json").read_text(encoding="utf-8")
-
-
-def holding(text):
-    return f"localStorage['rummy.statistics'] ??= {json.dumps(text)}"
 
 
 def win(you):
@@ -25,7 +22,7 @@ def win(you):
 
 
 def test_the_stored_sample_opens_and_can_be_reset(serve, visit):
-    you = visit(serve().url, script=holding(SAMPLE))
+    you = visit(serve().url, script=holding("statistics", SAMPLE))
     you.button("Statistics").click()
     two_players, three_players = (you.dialog.locator(f"td:nth-child({n})") for n in (2, 3))
     expect(two_players).to_have_text(["12", "7", "3", "3", "96", "5", "66:40"])
@@ -42,7 +39,7 @@ def test_the_stored_sample_opens_and_can_be_reset(serve, visit):
 
 
 def test_a_win_counts_once_and_giving_up_ends_the_streak(serve, visit):
-    you = visit(serve(one_turn_win).url, script=holding(SAMPLE))
+    you = visit(serve(one_turn_win).url, script=holding("statistics", SAMPLE))
     you.deal()
     win(you)
     you.page.reload()
@@ -67,7 +64,7 @@ def test_a_win_counts_once_and_giving_up_ends_the_streak(serve, visit):
 
 @pytest.mark.parametrize("text", [SAMPLE, SAMPLE[:90]], ids=["sound", "damaged"])
 def test_a_finished_game_does_not_come_back_after_a_reset(serve, visit, text):
-    you = visit(serve(one_turn_win).url, script=holding(text))
+    you = visit(serve(one_turn_win).url, script=holding("statistics", text))
     you.deal()
     win(you)
     for button in ("Close", "Menu", "Statistics", "Reset…", "Reset"):
@@ -101,7 +98,7 @@ def test_a_deal_that_is_refused_is_no_loss(serve, visit):
 def test_a_game_that_the_host_gives_up_is_no_loss_for_a_friend(serve, visit):
     server = serve(one_turn_win)
     host = Client.host(server, "friend")
-    you = visit(f"{server.url}?room={host.ticket['code']}", script=holding(SAMPLE))
+    you = visit(f"{server.url}?room={host.ticket['code']}", script=holding("statistics", SAMPLE))
     you.button("Join").click()
     expect(you.page.locator("#lobby")).to_be_visible()
     host.do("deal")
@@ -118,7 +115,7 @@ def test_a_game_that_the_host_gives_up_is_no_loss_for_a_friend(serve, visit):
 
 @pytest.mark.parametrize("text", ['{"format": 2, "tables": {}}', SAMPLE[:90]], ids=["later", "cut"])
 def test_unreadable_statistics_are_left_untouched(serve, visit, text):
-    you = visit(serve(one_turn_win).url, script=holding(text))
+    you = visit(serve(one_turn_win).url, script=holding("statistics", text))
     you.deal()
     win(you)
     you.button("Leave").click()

@@ -19,10 +19,19 @@ def test_the_page_and_its_scripts_are_served(serve):
 def test_the_menu(serve):
     status, menu = call(serve(), "/api/menu")
     assert status == 200
-    assert set(menu) == {"rules", "bots", "usual", "paces", "max_name_length", "invite_url"}
+    assert set(menu) == {
+        "rules",
+        "house_rules",
+        "bots",
+        "usual",
+        "paces",
+        "max_name_length",
+        "invite_url",
+    }
     assert {rules["name"]: rules["countdown"] for rules in menu["rules"]} == {
         "basic": 0,
         "match": 45,
+        "printed": 45,
     }
     names = "easy medium hard expert random guide counter holder"
     assert [bot["name"] for bot in menu["bots"]] == names.split()

@@ -70,7 +70,9 @@ def best_by_trying_everything(game, seat):
     return best
 
 
-@pytest.mark.parametrize("rules", ["basic", {"preset": "basic", "ace_high": True}])
+@pytest.mark.parametrize(
+    "rules", ["basic", {"ace_high": True}, {"must_discard": True, "meld_first": True}]
+)
 def test_auto_meld_agrees_with_trying_everything(rules):
     chance, with_choices = random.Random(1), 0
     for seed in range(25):

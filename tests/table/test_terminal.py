@@ -12,19 +12,6 @@ from tests.table.deals import DEAD_HAND, one_turn_win, two_turn_win
 from tests.table.serving import rule_lineup
 
 
-@pytest.fixture
-def typed(monkeypatch):
-    """Plays a game with these lines as the input, and returns the screen."""
-
-    def run(game, *lines, bots=()):
-        screen = io.StringIO()
-        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
-        Session(game, rule_lineup(*bots), Console(file=screen, width=120)).play()
-        return screen.getvalue()
-
-    return run
-
-
 def test_a_round_in_notation(typed):
     moves = ["Draw Discard", " meld 6h 4h 5♥ ", "layoff 7H high", "meld 9C, 9D, 9S, 9H"]
     screen = typed(one_turn_win(), *moves, "meld 2S 3S 4S")

@@ -44,13 +44,13 @@ class Table:
         self.game.step(action)
         if len(self.game.rounds) > len(before.rounds):
             self._finish_round(before, seat, action)
-        elif MOVES[action].verb == "discard" or MOVES[action].place == "stock":
-            self._undo_to = None  # taking back a stock draw would be a peek
+        elif MOVES[action].verb == "discard" or not self.game.history[-1].cards:
+            self._undo_to = None  # taking back the draw of an unknown card would be a peek
         elif self._undo_to is None:
             self._undo_to = before
 
     def undo(self, seat: int) -> None:
-        """Take back this turn's melds, lay-offs and taken discard."""
+        """Take back this turn's melds and lay-offs, and its draw if all could see the card."""
         self.check_turn(seat)
         if self._undo_to is None:
             drawn = ": a draw from the stock stands" if self.game.phase == "play" else " this turn"
@@ -63,7 +63,7 @@ class Table:
             raise IllegalMoveError("draw a card first, from the stock or the discard pile")
         actions = best_lay_down(self.game)
         if not actions:
-            raise IllegalMoveError("nothing in your hand can be melded or laid off")
+            raise IllegalMoveError("nothing in your hand can be melded or laid off now")
         for action in actions:
             self.play(seat, action)
 

@@ -7,8 +7,10 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
+from rummy_app.table.results import earnings, why_nobody_went_out
 from rummy_app.table.rulebook import rulebook
 from rummy_env import MOVES, Event, RoundResult, Rules, View, action_id
+from rummy_env.events import RESHUFFLE
 
 COMMANDS = {
     "d, draw stock": "Begin your turn with a card from the stock",
@@ -26,10 +28,6 @@ COMMANDS = {
 }
 
 _DEEDS = {"draw": "took", "meld": "melded", "layoff": "laid off", "discard": "discarded"}
-_NOBODY_OUT = {
-    "stalemate": "Stalemate: no card can be played, so nobody goes out.",
-    "turn_limit": "The round reached its limit of turns, so nobody goes out.",
-}
 
 
 def cards(names: Iterable[str]) -> Text:
@@ -57,10 +55,11 @@ def position(view: View, names: Sequence[str], hand: Sequence[str]) -> Renderabl
 def event_line(event: Event, names: Sequence[str], drawn: Collection[str]) -> Text:
     """`drawn` holds the card that the event brought to the reader's own hand, if any."""
     if event.seat is None:
-        return Text("The discard pile was shuffled to make a new stock.")
+        done = "shuffled" if event.move == RESHUFFLE else "turned over"
+        return Text(f"The discard pile was {done} to make a new stock.")
     move = MOVES[action_id(event.move)]
     if move.place == "stock":
-        card = cards(drawn) if drawn else "a card"
+        card = cards(event.cards or drawn) if event.cards or drawn else "a card"
         return Text.assemble(f"{names[event.seat]} drew ", card, " from the stock.")
     return Text.assemble(f"{names[event.seat]} {_DEEDS[move.verb]} ", cards(event.cards), ".")
 
@@ -68,7 +67,9 @@ def event_line(event: Event, names: Sequence[str], drawn: Collection[str]) -> Te
 def pile_and_pickups(view: View, names: Sequence[str]) -> RenderableType:
     rows = Table.grid(padding=(0, 2))
     rows.add_row("Pile, from the top", cards(reversed(view.discard_pile)))
-    pickups = [event for event in view.history if event.move == "draw discard"]
+    if view.stock:
+        rows.add_row("Stock, from the top", cards(view.stock))
+    pickups = [event for event in view.history if event.move.startswith("draw") and event.cards]
     for seat, name in enumerate(names):
         if seat != view.seat:
             taken = (event.cards[0] for event in pickups if event.seat == seat)
@@ -76,24 +77,21 @@ def pile_and_pickups(view: View, names: Sequence[str]) -> RenderableType:
     return rows
 
 
-def round_result(result: RoundResult, names: Sequence[str]) -> RenderableType:
+def round_result(closing: View, names: Sequence[str]) -> RenderableType:
+    result = closing.last_round
+    assert result is not None
     rows = Table("", "Hand", box=None)
     for heading in ("Melds", "Lay-offs", "Bonus", "Hands", "Round", "Total"):
         rows.add_column(heading, justify="right")
     for seat, name in enumerate(names):
-        out = seat == result.went_out
-        figures = (
-            result.meld_points[seat],
-            result.layoff_points[seat],
-            result.out_bonus * out,
-            sum(result.hand_values) * out,
-            result.points[seat],
-            result.scores[seat],
-        )
+        melds, layoffs, bonus, hands, multiplier = earnings(result, seat)
+        counted = f"{hands} x {multiplier}" if multiplier > 1 else hands
+        figures = melds, layoffs, bonus, counted, result.points[seat], result.scores[seat]
         rows.add_row(Text(name), cards(result.hands[seat]), *map(str, figures))
     if result.went_out is None:
-        return Group("", Text(_NOBODY_OUT[result.ending], "bold"), rows)
-    return Group("", Text(f"{names[result.went_out]} went out.", "bold"), rows)
+        return Group("", Text(f"{why_nobody_went_out(closing)}", "bold"), rows)
+    how = "rummy" if result.multiplier > 1 else "out"
+    return Group("", Text(f"{names[result.went_out]} went {how}.", "bold"), rows)
 
 
 def score_sheet(results: Sequence[RoundResult], names: Sequence[str]) -> RenderableType:

@@ -61,7 +61,7 @@ class Session:
             for event in after.history[len(before.history) :]:
                 self._console.print(display.event_line(event, self._names, drawn))
         game = self._table.game
-        self._console.print(display.round_result(game.rounds[-1], self._names))
+        self._console.print(display.round_result(self._table.view(SEAT), self._names))
         if game.rules.target_score:
             self._console.print(display.score_sheet(game.rounds, self._names))
 

@@ -2,6 +2,7 @@
 
 import contextlib
 
+from rummy_app.table.rulebook import bar_to_laying_off
 from rummy_env import MOVES, IllegalMoveError, MalformedMoveError, Move, RummyError, View, action_id
 from rummy_env._support.checks import brief
 from rummy_env.card_reading import rank_named, read_cards
@@ -20,6 +21,8 @@ def typed_action(line: str, view: View) -> int:
         return _only(sets or melds, line, view)
     text = "draw stock" if (verb, rest) == ("draw", "") else f"{verb} {rest}".strip()
     move = read_move(text)
+    if verb == "layoff" and view.phase == "play" and (bar := bar_to_laying_off(view)):
+        raise IllegalMoveError(bar)
     if (verb == "meld" and len(move.cards) < 3) or (verb == "layoff" and not move.place):
         fitting = [legal for legal in _legal(view, verb) if {*move.cards} <= {*legal.cards}]
         return _only(fitting, line, view)

@@ -1,4 +1,4 @@
-"""The routes: three over HTTP to find a seat, and a socket to play in it."""
+"""The routes: some over HTTP to find a seat, and a socket to play in it."""
 
 import asyncio
 import contextlib
@@ -16,8 +16,16 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from rummy_app.table.web import messages, requests
 from rummy_app.table.web.guard import SameOriginOnly
 from rummy_app.table.web.guests import Connection
-from rummy_app.table.web.messages import JoinRequest, Message, OpenRequest, RefusedError, Ticket
+from rummy_app.table.web.messages import (
+    JoinRequest,
+    Message,
+    OpenRequest,
+    RefusedError,
+    RulesChoice,
+    Ticket,
+)
 from rummy_app.table.web.rooms import Rooms
+from rummy_app.table.web.setup import rules_in_words
 from rummy_app.table.web.strangers import Strangers
 from rummy_env import RummyError
 
@@ -28,6 +36,10 @@ def create_app(rooms: Rooms, strangers: Strangers, host: str, invite_url: str | 
 
     async def menu(request: Request) -> JSONResponse:
         return JSONResponse(rooms.menu.to_dict() | {"invite_url": invite_url})
+
+    async def rules(request: Request) -> JSONResponse:
+        chosen = rooms.menu.rules(RulesChoice.read(await _body(request)))
+        return JSONResponse({"name": chosen.name, **rules_in_words(chosen)})
 
     async def open_room(request: Request) -> JSONResponse:
         room = rooms.open(OpenRequest.read(await _body(request)))
@@ -50,6 +62,7 @@ def create_app(rooms: Rooms, strangers: Strangers, host: str, invite_url: str | 
     return Starlette(
         routes=[
             Route("/api/menu", menu),
+            Route("/api/rules", rules, methods=["POST"]),
             Route("/api/open", open_room, methods=["POST"]),
             Route("/api/join", join_room, methods=["POST"]),
             WebSocketRoute("/api/seat", sit),

@@ -23,6 +23,7 @@ _KINDS = {
     "int_type": "a whole number",
     "list_type": "a list",
     "model_type": "an object",
+    "dict_type": "an object",
 }
 
 
@@ -101,10 +102,14 @@ class SeatChoice(Body):
     name: Name = ""
 
 
-class OpenRequest(SettingsChange):
+class RulesChoice(Body):
+    rules: str | None = None
+    house_rules: dict[str, object] = {}
+
+
+class OpenRequest(SettingsChange, RulesChoice):
     others: list[SeatChoice]
     name: Name = ""
-    rules: str | None = None
 
 
 class JoinRequest(Body):

@@ -10,12 +10,14 @@ from rummy_app.table.web.messages import (
     PACES,
     Message,
     OpenRequest,
+    RulesChoice,
     SeatChoice,
     SettingsChange,
 )
 from rummy_app.table.web.seating import Seat, Seating
 from rummy_env import PRESETS, Rules
 from rummy_env._support.checks import one_of
+from rummy_env.engine.rule_fields import HOUSE_RULES, RULE_SPECS
 from rummy_env.rules import checked_players
 
 MATCH_COUNTDOWN = 45
@@ -59,12 +61,13 @@ class Menu:
             "rules": [
                 {
                     "name": name,
-                    "summary": rulebook.summary(rules),
-                    "rulebook": rulebook.rulebook(rules),
+                    **rules_in_words(rules),
                     "countdown": Settings.usual_for(rules).countdown,
+                    "house_rules": {rule: getattr(rules, rule) for rule in HOUSE_RULES},
                 }
                 for name, rules in self._rules.items()
             ],
+            "house_rules": [_house_rule(name) for name in HOUSE_RULES],
             "bots": [
                 {"name": entry.name, "title": entry.title, "group": entry.group}
                 for entry in self.lineup.entries.values()
@@ -78,9 +81,13 @@ class Menu:
             "max_name_length": MAX_NAME_LENGTH,
         }
 
+    def rules(self, choice: RulesChoice) -> Rules:
+        name = self._usual_rules if choice.rules is None else choice.rules
+        changes = {one_of("house rule", k, HOUSE_RULES): v for k, v in choice.house_rules.items()}
+        return self._rules[one_of("rules", name, self._rules)].replace(**changes)
+
     def read(self, request: OpenRequest) -> Setup:
-        name = self._usual_rules if request.rules is None else request.rules
-        rules = self._rules[one_of("rules", name, self._rules)]
+        rules = self.rules(request)
         checked_players(len(request.others) + 1)
         host = Guest()
         seats = [Seat(request.name, host), *(self._seat(other, host) for other in request.others)]
@@ -93,3 +100,21 @@ class Menu:
         if choice.player == FRIEND:
             return Seat(bot=self.lineup.chosen[0], for_friend=True)
         return Seat(bot=self.lineup[choice.player])
+
+
+def rules_in_words(rules: Rules) -> Message:
+    return {"summary": rulebook.summary(rules), "rulebook": rulebook.rulebook(rules)}
+
+
+def _house_rule(name: str) -> Message:
+    """A field of the house-rules panel: every value that it may take, with its label."""
+    spec = RULE_SPECS[name]
+    values = [spec.value(number) for number in range(spec.low, spec.high + 1)]
+    options = [{"value": value, "label": _label(value)} for value in values]
+    if spec.default not in values:
+        options.insert(0, {"value": spec.default, "label": f"{spec.default} (usual)"})
+    return {"name": name, "label": _label(name), "meaning": spec.meaning, "options": options}
+
+
+def _label(value: object) -> str:
+    return str(value).replace("_", " ").capitalize()

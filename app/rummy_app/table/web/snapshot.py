@@ -2,6 +2,8 @@
 
 import dataclasses
 
+from rummy_app.table.results import earnings, why_nobody_went_out
+from rummy_app.table.rulebook import bar_to_laying_off
 from rummy_app.table.table import Table
 from rummy_app.table.web import permissions
 from rummy_app.table.web.guests import Guest
@@ -10,6 +12,7 @@ from rummy_app.table.web.messages import Message
 from rummy_app.table.web.notices import Notice
 from rummy_app.table.web.room import Room
 from rummy_app.table.web.seating import Seat
+from rummy_app.table.web.setup import rules_in_words
 from rummy_env import MOVES, View, action_id
 
 
@@ -27,6 +30,7 @@ def snapshot(room: Room, guest: Guest) -> Message:
         "version": room.version,
         "code": room.code,
         "rules": room.rules.name,
+        **rules_in_words(room.rules),
         "settings": vars(room.settings),
         "is_host": guest is seating.host,
         "in_charge": guest is seating.in_charge,
@@ -85,11 +89,22 @@ def _game(room: Room, game: HostedGame, guest: Guest) -> Message:
         "can_move": can_move,
         "can_undo": can_move and table.can_undo,
         "plays": _plays(table, view),
+        "layoffs_barred": bar_to_laying_off(view) if can_move else None,
+        "result": _result(view),
         "standing_in": room.standing_in,
         "countdown": {"left": room.countdown.left, "running": room.countdown.running},
         "sheet": [result.points for result in table.game.rounds],
         "turns": table.turns[view.seat],
         "seconds": game.seconds,
+    }
+
+
+def _result(view: View) -> Message | None:
+    if view.last_round is None:
+        return None
+    return {
+        "earnings": [earnings(view.last_round, seat)._asdict() for seat in range(view.num_players)],
+        "note": why_nobody_went_out(view),
     }
 
 

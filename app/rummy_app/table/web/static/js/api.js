@@ -31,6 +31,9 @@ export async function refreshMenu() {
   return true;
 }
 
+/** The name, summary and rulebook of a preset with house rules. */
+export const describeRules = (choice) => post("rules", choice);
+
 export async function openRoom(setup) {
   if (await refreshMenu()) throw new Error("the rules or bots on offer have changed: look again");
   return post("open", setup);

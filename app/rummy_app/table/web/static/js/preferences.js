@@ -10,10 +10,12 @@ export const preferences = {
   fourColours: false,
   pace: "normal",
   sort: "suit",
+  /** By name, those that the player set. The others are the preset's. */
+  houseRules: {},
 };
 
 for (const [name, value] of Object.entries(stored.read() ?? {})) {
-  if (typeof value === typeof preferences[name]) preferences[name] = value;
+  if (value !== null && typeof value === typeof preferences[name]) preferences[name] = value;
 }
 colourSuits();
 

@@ -35,7 +35,8 @@ export function withChips(text) {
 /** What an event's seat did, to follow its name. */
 export function deed({ move, cards }) {
   if (move === "reshuffle") return "The pile was shuffled into a new stock";
-  if (move === "draw stock") return "drew from the stock";
+  if (move === "turn over") return "The pile was turned over into a new stock";
+  if (move === "draw stock") return withChips(["drew", ...cards, "from the stock"].join(" "));
   return [`${DEEDS[move.split(" ")[0]]} `, html("span.together", {}, withChips(cards.join(" ")))];
 }
 

@@ -1,6 +1,5 @@
 /** The rules in play, their scoring, tips and the controls. */
 
-import { rulesNamed } from "../api.js";
 import { fill, html } from "../dom.js";
 import { tiles } from "../fields.js";
 import { openDialog } from "./dialog.js";
@@ -38,8 +37,7 @@ const list = (lines) =>
     lines.map((line) => html("li", {}, line)),
   );
 
-export function openHelp(rules) {
-  const { rulebook } = rulesNamed(rules);
+export function openHelp({ rulebook }) {
   const pages = {
     ...Object.fromEntries(Object.entries(rulebook).map(([name, lines]) => [name, list(lines)])),
     Controls: [list(POINTER), html("h3", {}, "Keys"), keyList()],

@@ -6,6 +6,8 @@ import { session } from "../session.js";
 import { nameOf } from "../words.js";
 import { openDialog } from "./dialog.js";
 
+const isTurnOver = ({ move }) => move === "turn over";
+
 export function openPile() {
   const { state } = session;
   const { view } = state.game;
@@ -13,6 +15,7 @@ export function openPile() {
   const rivals = [...state.seats.keys()].filter((seat) => seat !== view.seat);
   const body = [
     spread("Discard pile, from the top", pile, "It is empty."),
+    view.stock && spread("Stock, from the top", view.stock.map(smallCard)),
     rivals.map((seat) => pickups(state, seat)),
   ];
   openDialog({ name: "look", title: "Pile and pickups", body });
@@ -25,7 +28,7 @@ export function openPickups(seat) {
 function pickups(state, seat) {
   const events = state.game.view.history.filter((event) => event.seat === seat);
   const cards = events.flatMap(({ move, cards: [card] }, place) => {
-    if (move !== "draw discard") return [];
+    if (!move.startsWith("draw") || !card) return [];
     const played = events.slice(place + 1).some(({ cards }) => cards.includes(card));
     return html(
       "span.pickup",
@@ -34,7 +37,8 @@ function pickups(state, seat) {
       played ? "played" : "held",
     );
   });
-  return spread(`Taken from the pile by ${nameOf(state, seat)}`, cards, "Nothing this round.");
+  const source = state.game.view.history.some(isTurnOver) ? "in the open" : "from the pile";
+  return spread(`Taken ${source} by ${nameOf(state, seat)}`, cards, "Nothing this round.");
 }
 
 function spread(heading, cards, ifEmpty) {

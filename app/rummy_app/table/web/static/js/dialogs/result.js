@@ -10,11 +10,6 @@ import { scoreSheet } from "../table/records.js";
 import { counted, nameOf } from "../words.js";
 import { closeDialog, openDialog, reopenOnChange } from "./dialog.js";
 
-const NOBODY_OUT = {
-  stalemate: "Stalemate: no card can be played, so no hand is counted.",
-  turn_limit: "The round reached its limit of turns, so no hand is counted.",
-};
-
 /** The early rounds, and the one just played. */
 const FEWEST_ROWS = 2;
 
@@ -23,11 +18,12 @@ addEventListener("resize", fitSheet);
 export function openResult() {
   const { state } = session;
   const { last_round: result, rules, winner } = state.game.view;
+  const { note } = state.game.result;
   const outOfRounds = state.game.over && rules.target_score > 0 && winner === null;
   const limit = counted(rules.max_rounds, "round");
   const body = [
     outOfRounds && html("p.note", {}, `Nobody won within the limit of ${limit}.`),
-    result.ending in NOBODY_OUT && html("p.note", {}, NOBODY_OUT[result.ending]),
+    note && html("p.note", {}, note),
     html(
       "ul.results",
       {},
@@ -54,17 +50,20 @@ export function outcome(state) {
     return name === "You" ? `You win${prize}!` : `${name} wins${prize}`;
   }
   if (state.game.over && rules.target_score) return "The match ends with no winner";
-  return `${result.went_out === null ? "Nobody" : nameOf(state, result.went_out)} went out`;
+  if (result.went_out === null) return "Nobody went out";
+  return `${nameOf(state, result.went_out)} went ${result.multiplier > 1 ? "rummy" : "out"}`;
 }
 
 function seatResult(state, result, seat) {
   const out = seat === result.went_out;
   const hand = result.hands[seat];
+  const { melds, layoffs, bonus, hands, multiplier } = state.game.result.earnings[seat];
   const earnings = [
-    ["Melds", result.meld_points[seat]],
-    ["Lay-offs", result.layoff_points[seat]],
-    ["Going out", out && result.out_bonus],
-    ["Others’ cards", out && result.hand_values.reduce((sum, value) => sum + value)],
+    ["Melds", melds],
+    ["Lay-offs", layoffs],
+    ["Going out", bonus],
+    ["Others’ cards", hands],
+    ["Rummy", multiplier > 1 && `×${multiplier}`],
   ].filter(([, points]) => points);
   const left = html("small", {}, `${counted(result.hand_values[seat], "point")} in hand`);
   return html(

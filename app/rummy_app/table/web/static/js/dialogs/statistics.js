@@ -42,7 +42,9 @@ export function openStatistics(rules) {
 
 function pages(statistics, first) {
   const page = html("div", {}, sheet(statistics, first));
-  const presets = menu.rules.map(({ name }) => [name, capitalised(name)]);
+  const played = Object.keys(statistics.tables).map((table) => table.split("/")[0]);
+  const names = new Set([...menu.rules.map(({ name }) => name), ...played, first]);
+  const presets = [...names].map((name) => [name, capitalised(name)]);
   return [tiles("Preset", presets, first, (rules) => fill(page, sheet(statistics, rules))), page];
 }
 

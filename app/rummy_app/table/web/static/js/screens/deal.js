@@ -1,13 +1,15 @@
 /** The deal screen: the rules, and who sits where. */
 
-import { menu, onMenuChange, openRoom, refreshMenu, rulesNamed } from "../api.js";
+import { describeRules, menu, onMenuChange, openRoom, refreshMenu, rulesNamed } from "../api.js";
 import { closeDialog } from "../dialogs/dialog.js";
 import { openHelp } from "../dialogs/help.js";
+import { houseRulesFor, openHouseRules } from "../dialogs/house-rules.js";
 import { openStatistics } from "../dialogs/statistics.js";
 import { button, byId, fill, html } from "../dom.js";
 import { countdownField, labelled, option, select, textInput, tiles, toggle } from "../fields.js";
 import { preferences } from "../preferences.js";
-import { capitalised } from "../words.js";
+import { toast } from "../toast.js";
+import { capitalised, refusal } from "../words.js";
 import { nameField, showJoin } from "./join.js";
 import { seatForm, showPanel } from "./panel.js";
 
@@ -34,26 +36,33 @@ onMenuChange(() => {
 
 const others = () => choice.others.slice(0, choice.players - 1);
 const countdown = () => choice.countdown ?? rulesNamed(choice.rules).countdown;
+const rulesChoice = () => ({ rules: choice.rules, house_rules: houseRulesFor(choice.rules) });
 
 export function showDeal() {
+  const summary = html("small", {});
+  const houseRules = button("", () => openHouseRules(choice.rules, showRules));
+  const showRules = () => {
+    const changes = Object.keys(houseRulesFor(choice.rules)).length;
+    fill(summary, rulesNamed(choice.rules).summary);
+    fill(houseRules, "House rules", changes > 0 && [" ", html("b.count", {}, changes)]);
+  };
   const seats = html("div.rows", {});
   const settings = html("div.pair", {});
   const choose = (changes) => {
     Object.assign(choice, changes);
     fill(seats, nameField(), others().map(seatField));
     fill(settings, settingFields());
+    showRules();
   };
   choose({});
 
-  const rules = menu.rules.map(({ name, summary }) => [
-    name,
-    [html("strong", {}, capitalised(name)), html("small", {}, summary)],
-  ]);
+  const rules = menu.rules.map(({ name }) => [name, html("strong", {}, capitalised(name))]);
   const sizes = [2, 3, 4].map((players) => [players, `${players} players`]);
   const form = seatForm(
     "Deal",
     () => openRoom(setup()),
     tiles("Rules", rules, choice.rules, (name) => choose({ rules: name })),
+    html("div.chosen-rules", {}, summary, houseRules),
     tiles("Seats", sizes, choice.players, (players) => choose({ players })),
     seats,
     settings,
@@ -62,8 +71,13 @@ export function showDeal() {
   showPanel(form, [
     button("Join a friend", () => showJoin("", showDeal), "link"),
     button("Statistics", () => openStatistics(choice.rules), "link"),
-    button("How to play", () => refreshMenu().then(() => openHelp(choice.rules)), "link"),
+    button("How to play", showHelp, "link"),
   ]);
+}
+
+async function showHelp() {
+  await refreshMenu();
+  describeRules(rulesChoice()).then(openHelp, (error) => toast(refusal(error.message)));
 }
 
 function seatField(seat, place) {
@@ -103,7 +117,7 @@ function settingFields() {
 function setup() {
   return {
     name: preferences.name,
-    rules: choice.rules,
+    ...rulesChoice(),
     others: others(),
     countdown: countdown(),
     hints: choice.hints,

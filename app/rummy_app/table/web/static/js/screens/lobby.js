@@ -1,6 +1,5 @@
 /** Waiting for friends, before the first deal. */
 
-import { rulesNamed } from "../api.js";
 import { openHelp } from "../dialogs/help.js";
 import { button, byId, html, redraw } from "../dom.js";
 import { invitation } from "../invitation.js";
@@ -14,12 +13,12 @@ export function showLobby(state) {
       "div.panel",
       {},
       invitation(state.code),
-      html("p.note", {}, `${rulesNamed(state.rules).summary}. Bots fill any empty seats.`),
+      html("p.note", {}, `${state.summary}. Bots fill any empty seats.`),
       html("div.rows", { id: "lobby", "aria-live": "polite" }),
     );
     showPanel(panel, [
       button("Leave", leave, "link"),
-      button("How to play", () => openHelp(state.rules), "link"),
+      button("How to play", () => openHelp(state), "link"),
     ]);
   }
   redraw(byId("lobby"), [state.seats, state.may.deal], ([seats, mayDeal]) => [

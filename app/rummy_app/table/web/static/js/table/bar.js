@@ -8,7 +8,7 @@ import { session } from "../session.js";
 import { capitalised } from "../words.js";
 import { openRecords } from "./records.js";
 
-export const showHelp = () => openHelp(session.state.rules);
+export const showHelp = () => openHelp(session.state);
 
 const records = iconButton("log", "Scores and moves", openRecords);
 const mute = iconButton("sound", "Mute", toggleMute);

@@ -3,7 +3,7 @@
 import { request, session } from "../session.js";
 import { playTune } from "../sound.js";
 import { toast } from "../toast.js";
-import { withChips } from "../words.js";
+import { sentence, withChips } from "../words.js";
 import { selectedLayoffs, selection } from "./selection.js";
 
 export const play = (move) => request("move", { move });
@@ -24,7 +24,7 @@ export function layDownSelection() {
   const layoffs = selectedLayoffs().map(({ move }) => move);
   if (cards.length >= 3) play(`meld ${cards.join(" ")}`);
   else if (cards.length !== 1) refuse("Select three or more cards to meld, or one to lay off.");
-  else if (layoffs.length === 0) refuse(`${cards[0]} fits no meld on the table.`);
+  else if (layoffs.length === 0) refuseLayoff(`${cards[0]} fits no meld on the table.`);
   else if (layoffs.length === 1) play(layoffs[0]);
   else if (layoffs.includes(hint)) play(hint);
   else document.querySelector(".target").focus(); // the player chooses the place
@@ -33,9 +33,12 @@ export function layDownSelection() {
 /** For a card brought to a meld that offers it no place. */
 export function refuseMeld() {
   const { cards } = selection;
-  refuse(
-    cards.length === 1 ? `${cards[0]} does not fit that meld.` : "Select one card to lay off.",
-  );
+  if (cards.length === 1) refuseLayoff(`${cards[0]} does not fit that meld.`);
+  else refuse("Select one card to lay off.");
+}
+
+function refuseLayoff(misfit) {
+  refuse(sentence(session.state.game.layoffs_barred ?? misfit));
 }
 
 function refuse(reason) {

@@ -41,7 +41,7 @@ export function announce(state, { dealt, events, turnBegan }) {
   }
   const verbs = events.map(({ move }) => move.split(" ")[0]);
   const laid = ["meld", "layoff"].find((verb) => verbs.includes(verb));
-  if (dealt || verbs.includes("reshuffle")) playCards(SHUFFLE_FLICKS);
+  if (dealt || events.some(({ seat }) => seat === null)) playCards(SHUFFLE_FLICKS);
   else if (events.length) playCards();
   if (laid || turnBegan) playTune(laid ?? "turn");
   if (events.length)
