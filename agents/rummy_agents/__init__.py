@@ -8,7 +8,16 @@ import gymnasium
 from rummy_agents.arena.evaluation import Evaluation, Score, evaluate
 from rummy_agents.bots.bot_file import BotFile
 from rummy_agents.bots.learned_bot import LearnedBot
-from rummy_agents.bots.loading import DIFFICULTIES, BotLike, bot_label, load, read_bot_file
+from rummy_agents.bots.loading import (
+    DIFFICULTIES,
+    LEARNED_BOTS,
+    BotLike,
+    bot_label,
+    load,
+    read_bot_file,
+)
+from rummy_agents.bots.network_bot import NetworkBot
+from rummy_agents.bots.own.inputs import NetworkInputs
 from rummy_agents.bots.protocol import Bot
 from rummy_agents.bots.rule_bot import RULE_BOTS
 from rummy_agents.coach.advice import Advice, advise
@@ -46,6 +55,7 @@ __all__ = [
     "ANALYSIS_VERSION",
     "CARD_COLUMNS",
     "DIFFICULTIES",
+    "LEARNED_BOTS",
     "RULE_BOTS",
     "SUMMARY_COLUMNS",
     "Advice",
@@ -55,6 +65,8 @@ __all__ = [
     "BotLike",
     "Evaluation",
     "LearnedBot",
+    "NetworkBot",
+    "NetworkInputs",
     "PolicyBot",
     "Score",
     "SoloEnv",

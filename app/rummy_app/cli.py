@@ -8,6 +8,7 @@ from rummy_app.commands.combine import combine
 from rummy_app.commands.evaluate import evaluate
 from rummy_app.commands.export import export
 from rummy_app.commands.play import play
+from rummy_app.commands.plot import plot
 from rummy_app.commands.replay import replay
 from rummy_app.commands.running import guarded
 from rummy_app.commands.train import train
@@ -19,6 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command("train")(guarded(train))
+app.command("plot")(guarded(plot))
 app.command("eval")(guarded(evaluate))
 app.command("export")(guarded(export))
 app.command("advise")(guarded(advise))

@@ -17,19 +17,24 @@ _SECONDS_BETWEEN_LINES = 10
 
 
 @contextlib.contextmanager
-def training_display() -> Iterator[Callable[[Report], None]]:
+def training_display(*, several: bool = False) -> Iterator[Callable[[Report], None]]:
     """A bar on a terminal's standard error; elsewhere, a line now and then."""
     console = Console(stderr=True)
     columns = BarColumn(12), TaskProgressColumn(), TextColumn("{task.description}", markup=False)
     recent: collections.deque[Mapping[str, float]] = collections.deque(maxlen=_RECENT_UPDATES)
-    last_line = -math.inf
+    last_line, folder, scores = -math.inf, None, ""
     progress = Progress(*columns, console=console, auto_refresh=False)
     task = progress.add_task("", total=1)
 
     def show(report: Report) -> None:
-        nonlocal last_line
+        nonlocal last_line, folder, scores
+        if report.folder != folder:
+            last_line, folder, scores = -math.inf, report.folder, ""
+            recent.clear()
         recent.append(report.measures)
-        status = _status(report, recent)
+        scores = _evaluation(report) or scores
+        status = several * f"seed {report.recipe.seed}  " + _status(report, recent)
+        status += scores or _training_games(recent)
         if console.is_terminal:
             progress.start()
             progress.update(task, completed=report.progress, description=status, refresh=True)
@@ -44,23 +49,42 @@ def training_display() -> Iterator[Callable[[Report], None]]:
             progress.stop()
 
 
-def closing_words(report: Report) -> str:
-    spent = f"{report.steps:,} steps in {_clock(report.seconds)}"
-    if report.progress < 1:
-        folder = shlex.quote(str(report.folder))
-        return f"Stopped and saved after {spent}. To go on: rummy train --resume --out {folder}"
-    return f"The budget is spent: {spent}. The bot is {report.bot_path}"
+def closing_words(report: Report, seeds: Sequence[int] | None = None) -> str:
+    spent, recipe = f"{report.steps:,} steps in {_clock(report.seconds)}", report.recipe
+    if report.progress == 1:
+        bot = f"{recipe.network}@{report.folder}" if recipe.network else report.bot_path
+        return f"The budget is spent: {spent}. The bot is {bot}"
+    words = ["--out", str(report.folder.parent if seeds else report.folder)]
+    words += ["--seeds", ",".join(map(str, seeds))] if seeds else []
+    words += ["--network", recipe.network] if recipe.network else []
+    return f"Stopped and saved after {spent}. To go on: rummy train --resume {shlex.join(words)}"
 
 
 def _status(report: Report, recent: Sequence[Mapping[str, float]]) -> str:
     speed = sum(row["steps_per_second"] for row in recent) / len(recent)
-    parts = [_clock(report.seconds), f"{report.steps / 1e6:.1f}M steps", f"{speed / 1e3:.0f}k/s"]
-    for name in report.measures:
+    return f"{_clock(report.seconds)}  {report.steps / 1e6:.1f}M steps  {speed / 1e3:.0f}k/s"
+
+
+def _evaluation(report: Report) -> str:
+    """What the run has just scored on its fixed deals, if this update was followed by that."""
+    kind, form = (
+        ("eval_margin", "+.1f") if report.recipe.reward == "points" else ("eval_win_rate", ".0%")
+    )
+    return "".join(
+        f"  {value:{form}} v {name.partition('/')[2]}"
+        for name, value in report.measures.items()
+        if name.startswith(f"{kind}/") and not math.isnan(value)
+    )
+
+
+def _training_games(recent: Sequence[Mapping[str, float]]) -> str:
+    parts = []
+    for name in recent[-1]:
         kind, _, label = name.partition("/")
         if kind == "games" and (games := sum(row[name] for row in recent)):
             wins = sum(row[name] * row[f"win_rate/{label}"] for row in recent if row[name])
-            parts.append(f"{wins / games:.0%} v {label}")
-    return "  ".join(parts)
+            parts.append(f"  {wins / games:.0%} v {label}")
+    return "".join(parts) + bool(parts) * " in training"
 
 
 def _clock(seconds: float) -> str:

@@ -1,15 +1,17 @@
 """The features as tensors are the features that the kernels compute."""
 
 import numpy as np
+import onnxruntime
 import pytest
 
 import rummy_agents
 from rummy_agents import LearnedBot
 from rummy_agents.analysis.info_state import NO_MOVE
 from rummy_agents.analysis.options import MAX_TOKENS, SLOTS
-from rummy_agents.export.check import HOUSE_SETTINGS, SETTINGS, real_positions, run_model
+from rummy_agents.export.check import HOUSE_SETTINGS, SETTINGS, real_positions
 from rummy_agents.features import FEATURE_SETS
 from rummy_agents.features.v1 import layout
+from rummy_agents.features.v1.onnx.analysis import analysis
 from rummy_agents.features.v1.onnx.context import context
 from rummy_agents.features.v1.onnx.tokens import tokens
 from rummy_agents.graph.info_state import TensorInfoState
@@ -27,6 +29,17 @@ CUSTOM_SETTINGS = [
 PATIENCES = None, 0, 3
 COLUMNS = [plane for plane in layout.Planes._fields for _ in range(layout.PER_PLANE)]
 COLUMNS += layout.Flags._fields + layout.Facts._fields
+
+
+def run_model(model, positions):
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(model, options)
+    chunks = [
+        session.run(None, {key: rows[start : start + 16] for key, rows in positions.items()})
+        for start in range(0, len(positions["observation"]), 16)
+    ]
+    return [np.concatenate(output) for output in zip(*chunks, strict=True)]
 
 
 def crowded_positions(games):
@@ -85,6 +98,22 @@ def test_in_many_more_positions(features_model):
     bot = LearnedBot(random_bot(), seed=2)
     assert_same_features(features_model, real_positions(bot, SETTINGS + CUSTOM_SETTINGS, 15_000, 2))
     assert_same_features(features_model, crowded_positions(600))
+
+
+def test_the_public_analysis():
+    graph = Graph()
+    position = TensorInfoState(graph.input("observation", np.int8, OBSERVATION_SIZES[1]), 1)
+    parts = analysis(position, graph.input("action_mask", np.int8, NUM_ACTIONS))
+    settings = SETTINGS[-2:] + HOUSE_SETTINGS[1:3]
+    positions = real_positions(rummy_agents.load("guide", 0), settings, 300, version=1)
+    expected = rummy_agents.analyse(positions)
+    outputs = {
+        f"analysis {name}": (part, wanted.shape[1:])
+        for name, part, wanted in zip(expected._fields, parts, expected, strict=True)
+    }
+    found = run_model(graph.model(outputs).SerializeToString(), positions)
+    for name, part, wanted in zip(outputs, found, expected, strict=True):
+        np.testing.assert_allclose(part, wanted, atol=1e-5, err_msg=name)
 
 
 def test_version_2_under_house_rules():

@@ -40,7 +40,7 @@ def test_a_bot_plays_without_torch(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "upgrade rummy-env"),
+        ({"format": 3}, "upgrade rummy-env"),
         ({"environment": "rummy-v99"}, "needs environment 'rummy-v99'"),
         ({"features": 99}, "needs features 99"),
         ({"networks": []}, "networks .*at least 1"),

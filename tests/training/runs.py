@@ -21,6 +21,7 @@ TINY = {
     "threads": 1,
     "opponents": {"past": 0.25, "guide": 0.25},
     "steps": 2000,
+    "eval_deals": 0,
 }
 
 

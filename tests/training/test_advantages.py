@@ -1,12 +1,22 @@
 import numpy as np
 import pytest
 
-from rummy_env import Rules
+from rummy_agents.features import DEFAULT_FEATURES
+from rummy_env import NUM_ACTIONS, OBSERVATION_SIZE, Rules
 from rummy_env.batch import Results
-from rummy_training.ppo.experience import Experience, Trajectories, round_outcomes
+from rummy_training.ppo.experience import Experience, Trajectories
+from rummy_training.ppo.objectives import OBJECTIVES
 from rummy_training.ppo.update import sample_decisions
 
 NOBODY = -1
+round_outcomes = OBJECTIVES["win"].outcomes
+
+
+def empty(size):
+    nothing = np.zeros((0, OBSERVATION_SIZE), np.int8), np.zeros((0, NUM_ACTIONS), np.int8)
+    experience = Experience.empty(size, DEFAULT_FEATURES.of(*nothing, None))
+    experience.banked[:] = 0
+    return experience
 
 
 def results(scores, winners, went_out=None):
@@ -16,7 +26,7 @@ def results(scores, winners, went_out=None):
 
 
 def test_hand_worked_win_loss_and_truncation():
-    trajectories, experience = Trajectories(8, num_games=2, num_players=2), Experience.empty(8)
+    trajectories, experience = Trajectories(8, num_games=2, num_players=2), empty(8)
     both, basic = np.array([0, 1]), Rules()
     trajectories.extend(both, np.array([0, 0]))  # decisions 0 and 1
     trajectories.extend(both, np.array([1, 1]))  # 2 and 3
@@ -47,6 +57,20 @@ def test_hand_worked_win_loss_and_truncation():
     )
 
 
+def test_points_count_from_the_decision_that_they_follow():
+    trajectories, experience = Trajectories(3, num_games=1, num_players=3), empty(3)
+    game = np.array([0])
+    for seat in (0, 0, 1):
+        trajectories.extend(game, np.array([seat]))
+    # Seat 0 melds for 6 and decides again, and then seat 1 goes out for 60.
+    experience.banked[:], experience.values[:] = (0, 0.06, -0.03), (0.1, 0.05, 0.2)
+    ended = results([[6, 60, 0]], [1])
+    trajectories.close(game, OBJECTIVES["points"].outcomes(ended, np.array([True]), Rules()))
+    trajectories.write_advantages(experience, gae_lambda=1)
+    returns = experience.values + experience.advantages
+    assert 100 * returns == pytest.approx([6 - 60 / 2, -60 / 2, 60], abs=1e-4)
+
+
 def test_a_round_of_a_match_is_worth_the_chance_of_winning_the_match():
     ended = results(
         [[30, 30], [90, 10], [50, 10], [30, 30], [20, 104]],
@@ -64,7 +88,7 @@ def test_a_round_of_a_match_is_worth_the_chance_of_winning_the_match():
 
 def test_training_on_a_share_of_decisions_is_unbiased():
     random, count = np.random.default_rng(0), 200_000
-    experience = Experience.empty(1)._replace(
+    experience = empty(1)._replace(
         advantages=random.normal(0.3, 1, count), log_probs=np.log(random.random(count))
     )
     experience.advantages[:100] = np.nan

@@ -4,21 +4,26 @@ import torch
 
 import rummy_agents
 from rummy_agents.analysis.info_state import NO_MOVE
-from rummy_agents.bots.bot_file import BotFile, Network
-from rummy_agents.bots.network import Shape
 from rummy_agents.features import FEATURE_SETS
 from rummy_env import NUM_ACTIONS, BatchEnv, Game
 from rummy_env.engine.backends.cpu import CPU
-from rummy_training import train
+from rummy_training import Recipe, train
+from rummy_training.ppo.card_network import CardActorCritic
 from rummy_training.ppo.hidden import PRIVILEGED_SIZE, READING_TARGETS, write_hidden
 from rummy_training.ppo.muon import orthogonalised
-from rummy_training.ppo.networks import ActorCritic
 from tests.learned.positions import deck_with, positions
 from tests.training.runs import TINY, log_rows
 
 
+def new_model(**keys):
+    return CardActorCritic(
+        Recipe(**{"width": 8, "summary_width": 8} | keys), np.random.default_rng(0)
+    )
+
+
 def test_a_short_seeded_run_really_learns(tmp_path):
     recipe = {"width": 32, "summary_width": 32, "games": 128, "minibatches": 8, "threads": 1}
+    recipe |= {"eval_deals": 0}
     untrained = train(recipe, steps=1, seed=1, out=tmp_path / "untrained")
     trained = train(recipe, steps=250_000, seed=1, out=tmp_path / "trained")
 
@@ -29,39 +34,37 @@ def test_a_short_seeded_run_really_learns(tmp_path):
     assert win_rate(trained) > 0.6
 
 
-@pytest.mark.parametrize(("rules", "players"), [("basic", 2), ("match", 4)])
-def test_torch_and_torch_free_play_agree(rules, players):
-    model = ActorCritic(Shape(16, 24, 2), np.random.default_rng(0))
+@pytest.mark.parametrize(
+    ("rules", "players", "reward"),
+    [("basic", 2, "win"), ("match", 4, "win"), ("match", 3, "points")],
+)
+def test_torch_and_torch_free_play_agree(rules, players, reward):
+    model = new_model(width=16, summary_width=24, depth=2, temperature=1, reward=reward)
     model.layers["moves"].weight.data *= 100
     model.layers["value"].weight.data *= 30
-    network = Network(model.shape, model.bot_weights(), (("round", 2),), ())
     seen = positions(rules, players)
-    probabilities, values = rummy_agents.LearnedBot(BotFile((network,))).predict(seen)
+    probabilities, values = rummy_agents.LearnedBot(model.bot_file(())).predict(seen)
 
     tokens, context, options, _ = FEATURE_SETS[1].of(
         seen["observation"], seen["action_mask"], None, even_if_forced=True
     )
     with torch.no_grad():
-        output = model.weights().evaluate(
-            tokens, context, np.zeros((len(tokens), PRIVILEGED_SIZE), "f")
-        )
-    options = options[:, : output.logits.shape[1]].reshape(len(tokens), -1)
-    logits = output.logits.flatten(1).masked_fill(torch.tensor(options == NO_MOVE), -torch.inf)
+        output = model((tokens, context), np.zeros((len(tokens), PRIVILEGED_SIZE), "f"))
+    options = options.reshape(len(tokens), -1)[:, : output.logits.shape[1]]
+    logits = output.logits.masked_fill(torch.tensor(options == NO_MOVE), -torch.inf)
     expected = np.zeros((len(tokens), NUM_ACTIONS + 1))
     np.put_along_axis(expected, options, logits.softmax(1).numpy(), axis=1)
     np.testing.assert_allclose(probabilities, expected[:, :-1], atol=1e-4)
-    np.testing.assert_allclose(values, output.own_value.sigmoid(), atol=1e-4)
+    foreseen = output.own_value.sigmoid() if reward == "win" else 100 * output.own_value
+    np.testing.assert_allclose(values, foreseen, rtol=1e-4, atol=1e-4)
     assert values.std() > 0.01
 
 
 def test_the_critics_privileged_inputs_never_reach_the_policy():
-    weights, seen = (
-        ActorCritic(Shape(8, 8, 1), np.random.default_rng(0)).weights(),
-        positions("basic", 2),
-    )
+    model, seen = new_model(), positions("basic", 2)
     tokens, context, *_ = FEATURE_SETS[1].of(seen["observation"], seen["action_mask"], None)
     blind, told = (
-        weights.evaluate(tokens, context, np.full((len(tokens), PRIVILEGED_SIZE), fill, np.float32))
+        model((tokens, context), np.full((len(tokens), PRIVILEGED_SIZE), fill, np.float32))
         for fill in (0, 1)
     )
     assert torch.equal(blind.logits, told.logits)
@@ -90,12 +93,14 @@ def test_the_reading_targets_are_about_the_next_hand():
     assert not targets[0, :, 2].any()  # either still leaves two cards loose
 
 
-@pytest.mark.parametrize("layer", ["card", "moves", "critic_value"])
-def test_the_largest_weight_is_that_of_the_saved_bot(layer):
-    model = ActorCritic(Shape(8, 8, 1), np.random.default_rng(0))
-    model.layers[layer].weight.data[0] = -1000
-    largest = max(np.abs(weight).max() for weight in model.bot_weights(0.25).values())
-    assert model.largest_bot_weight(0.25) == pytest.approx(largest)
+@pytest.mark.parametrize(
+    ("layer", "fits"), [("card", False), ("moves", False), ("critic_value", True)]
+)
+def test_only_weights_that_a_bot_file_holds_must_fit_one(layer, fits):
+    model = new_model(temperature=0.25)
+    model.layers[layer].weight.data[0] = -30_000 if layer == "moves" else -70_000
+    assert model.can_be_saved() == fits
+    assert (max(np.abs(w).max() for w in model.snapshot(0.25).values()) < 65_504) == fits
 
 
 def test_muon_evens_out_singular_values():

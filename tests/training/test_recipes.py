@@ -40,7 +40,7 @@ def test_every_key_is_documented():
     ("text", "cause"),
     [
         ("lerning_rate = 0.1", "unknown recipe key 'lerning_rate': did you mean 'learning_rate'?"),
-        ("players = 5", "the nearest valid value is 4"),
+        ("players = 5", "five or more seats are not supported"),
         ("players = []", "players must not be empty"),
         ("rules = 'bassic'", "did you mean 'basic'?"),
         ("rules = { ace_hihg = true }", "did you mean 'ace_high'?"),

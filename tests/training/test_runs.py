@@ -244,7 +244,7 @@ def test_a_damaged_state_is_refused(whole, tmp_path, damage, cause):
 
 def test_a_run_from_a_later_release_is_refused(whole, tmp_path):
     state = read_state(whole)
-    write_state(tmp_path, state._replace(description=state.description | {"format": 2}))
+    write_state(tmp_path, state._replace(description=state.description | {"format": 3}))
     with pytest.raises(RummyError, match="upgrade rummy-env"):
         train(out=tmp_path, resume=True)
 
@@ -288,7 +288,7 @@ def test_a_frozen_opponent_is_part_of_the_run(whole, tmp_path):
     ("arguments", "cause"),
     [
         (["--config", "dmeo"], "did you mean 'demo'"),
-        (["--players", "5"], "nearest valid value is 4"),
+        (["--players", "5"], "five or more seats are not supported"),
         (["--minutes", "-1"], "minutes must be from"),
         (["--seed", "-1"], "seed must be from"),
         (["--init", "guide"], "not a learned bot"),

@@ -6,8 +6,12 @@ from typing import TYPE_CHECKING
 from rummy_agents.export import export
 from rummy_env._support.moved import keep_old_paths
 
+_MODULES = {"Recipe": "recipe", "plot": "runs.comparison", "train_seeds": "seeds"}
+
 if TYPE_CHECKING:
     from rummy_training.recipe import Recipe
+    from rummy_training.runs.comparison import plot
+    from rummy_training.seeds import train_seeds
     from rummy_training.trainer import Report, train
 else:
 
@@ -15,10 +19,10 @@ else:
         """Import pydantic and torch on first use: they are slow, and exporting needs neither."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        module = "recipe" if name == "Recipe" else "trainer"
+        module = _MODULES.get(name, "trainer")
         return getattr(importlib.import_module(f"{__name__}.{module}"), name)
 
 
 keep_old_paths(__name__)
 
-__all__ = ["Recipe", "Report", "export", "train"]
+__all__ = ["Recipe", "Report", "export", "plot", "train", "train_seeds"]

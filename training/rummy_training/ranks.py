@@ -59,6 +59,13 @@ class Ranks:
         ):
             parameter.grad = part.view_as(parameter)
 
+    def share_buffers(self, module: torch.nn.Module) -> None:
+        """Give every rank the leader's running statistics, such as a batch norm's."""
+        if self.count > 1:
+            with _losing_a_rank():
+                for buffer in module.buffers():
+                    distributed.broadcast(buffer, 0)
+
 
 @contextlib.contextmanager
 def joined(device_name: str) -> Iterator[Ranks]:

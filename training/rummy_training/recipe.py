@@ -1,6 +1,7 @@
 """Everything that decides how a bot is trained."""
 
 import dataclasses
+import json
 import math
 import os
 import tomllib
@@ -17,17 +18,21 @@ from pydantic import (
     create_model,
 )
 
-from rummy_agents import DIFFICULTIES, RULE_BOTS
+from rummy_agents import LEARNED_BOTS, RULE_BOTS
+from rummy_agents.bots.goals import goal_of
+from rummy_agents.bots.importing import FACTORY_NAME, NETWORK_AND_PATH
 from rummy_agents.bots.network import TEMPERATURES
+from rummy_agents.bots.own.inputs import MOVE_SETS
 from rummy_env import PRESETS, Rules, RummyError
 from rummy_env._support.checks import MAX_SEED, brief, one_of, real_number, unknown, whole_number
 from rummy_env._support.files import looks_like_file, lower_keys, read_text, read_toml, shipped
 from rummy_env._support.validation import validated
+from rummy_env.engine.rewards import REWARDS
 from rummy_env.rules import checked_players
 
 RECIPE_FORMAT = 1
 PAST = "past"  # the opponent that is a snapshot of the learner
-BUILT_IN_BOTS = (PAST, *RULE_BOTS, *DIFFICULTIES)
+BUILT_IN_BOTS = (PAST, *RULE_BOTS, *LEARNED_BOTS)
 
 
 # Pydantic's own numbers would either take `true` for 1, or refuse NumPy's.
@@ -39,6 +44,10 @@ def _number(low: float, high: float) -> PlainValidator:
     return PlainValidator(lambda value, key: real_number(str(key.field_name), value, low, high))
 
 
+def _choice(what: str, choices: tuple[str, ...]) -> PlainValidator:
+    return PlainValidator(lambda value: one_of(what, value, choices))
+
+
 def _one_or_more(value: object, key: ValidationInfo) -> object:
     if isinstance(value, list | tuple) and not value:
         raise RummyError(f"{key.field_name} must not be empty")
@@ -48,7 +57,35 @@ def _one_or_more(value: object, key: ValidationInfo) -> object:
 def _bot_name(what: str, value: object) -> str:
     if not isinstance(value, str | os.PathLike):
         raise RummyError(f"{what} must be a bot's name or path, not {brief(value)}")
-    return str(value).strip()
+    name = str(value).strip()
+    return name.lower() if name.lower() in BUILT_IN_BOTS else name
+
+
+def _rival(value: object) -> str:
+    if (name := _bot_name("eval_against", value)) == PAST:
+        raise RummyError("eval_against needs bots that stay the same, which `past` does not")
+    return name
+
+
+def _network_name(value: object) -> str:
+    if not isinstance(value, str) or not FACTORY_NAME.fullmatch(value.strip()):
+        raise RummyError(
+            f"network must be MODULE:FACTORY, such as my_nets:Net for the class Net in my_nets.py, "
+            f"not {brief(value)}"
+        )
+    return value.strip()
+
+
+def _arguments(value: object) -> dict[str, Any]:
+    """As a bot file will give them back, so that the factory is always called alike."""
+    try:
+        if isinstance(value, Mapping):
+            return dict(json.loads(json.dumps(dict(value), allow_nan=False)))
+    except (TypeError, ValueError):
+        pass
+    raise RummyError(
+        f"network_arguments must be a table of numbers, text, lists and tables, not {brief(value)}"
+    )
 
 
 def _shares(value: object) -> dict[str, float]:
@@ -57,7 +94,6 @@ def _shares(value: object) -> dict[str, float]:
     shares = {}
     for key, share in value.items():
         bot = _bot_name("an opponent", key)
-        bot = bot.lower() if bot.lower() in BUILT_IN_BOTS else bot
         shares[bot] = real_number(f"the share of {bot}", share, 0, 1)
     if math.fsum(shares.values()) > 1 + 1e-9:
         raise RummyError("the shares of opponents add up to more than 1")
@@ -65,8 +101,10 @@ def _shares(value: object) -> dict[str, float]:
 
 
 _Rules: TypeAlias = Annotated[Rules, PlainValidator(Rules.load)]
+_Rivals: TypeAlias = Annotated[
+    tuple[Annotated[str, PlainValidator(_rival)], ...], BeforeValidator(_one_or_more)
+]
 _Players: TypeAlias = Annotated[int, PlainValidator(checked_players)]
-_OPTIMIZER = PlainValidator(lambda value: one_of("optimizer", value, ("muon", "adam")))
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -81,6 +119,8 @@ class Recipe:
         default_factory=lambda: {PAST: 0.1, "guide": 0.1}
     )
     """Each bot's share of the games. The rest are self-play."""
+    reward: Annotated[str, _choice("reward", REWARDS)] = "win"
+    """`win` plays to win the game, and `points` for the margin in each round."""
 
     minutes: Annotated[float, _number(1e-4, 1e7)] | None = None
     """The budget in time: 10 if neither budget is given."""
@@ -93,6 +133,14 @@ class Recipe:
 
     init: Annotated[str, PlainValidator(lambda value: _bot_name("init", value))] | None = None
     """A learned bot to start from, which brings its own shape."""
+    network: Annotated[str, PlainValidator(_network_name)] | None = None
+    """`module:factory` for a torch module to train, in place of the built-in network."""
+    network_arguments: Annotated[Mapping[str, Any], PlainValidator(_arguments)] = dataclasses.field(
+        default_factory=dict
+    )
+    """The factory's keyword arguments."""
+    moves: Annotated[str, _choice("kind of moves", MOVE_SETS)] = "sensible"
+    """What that network chooses among: the `sensible` moves of `analyse`, or all `legal` ones."""
     width: Annotated[int, _whole(1, 1024)] = 48
     """The network's units for each card."""
     summary_width: Annotated[int, _whole(1, 2048)] = 64
@@ -113,7 +161,7 @@ class Recipe:
     snapshot_every: Annotated[int, _whole(1, 10**9)] = 20
     """Updates between snapshots for the `past` opponent."""
 
-    optimizer: Annotated[str, _OPTIMIZER] = "muon"
+    optimizer: Annotated[str, _choice("optimizer", ("muon", "adam"))] = "muon"
     """`muon` or `adam`."""
     learning_rate: Annotated[float, _number(0, 1e30)] = 6e-3
     """Falls in a straight line to zero over the budget."""
@@ -134,6 +182,13 @@ class Recipe:
     critic_sees_hands: StrictBool = True
     """Whether the critic is told about hidden cards. The policy never is."""
 
+    eval_every: Annotated[int, _whole(1, 10**15)] = 250_000
+    """Steps between the run's evaluations of itself. There is also one at the end."""
+    eval_deals: Annotated[int, _whole(0, 10**7)] = 500
+    """Deals against each rival, shared among the settings. With 0 there are no evaluations."""
+    eval_against: _Rivals | None = None
+    """The rivals: if left out, the opponents other than `past`, or else `guide`."""
+
     def __post_init__(self) -> None:
         vars(self).update(validated(_KEYS, vars(self), prefixed=False))
         if self.minutes and self.steps:
@@ -142,6 +197,8 @@ class Recipe:
             vars(self).update(minutes=10.0)
         if self.games < len(self.settings):
             raise RummyError(f"games must be at least {len(self.settings)}, one for each setting")
+        if not self.network and (named := NETWORK_AND_PATH.fullmatch(self.init or "")):
+            vars(self).update(network=named["network"])
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A recipe that was pickled before a key was added gets that key's default."""
@@ -169,6 +226,21 @@ class Recipe:
         """A copy with the changes that are not None. A new budget replaces the old."""
         return self._with({key: value for key, value in changes.items() if value is not None})
 
+    def override(self, changes: Mapping[str, Any]) -> "Recipe":
+        """A copy with these values, None included. `table.entry` changes one entry of a table."""
+        values: dict[str, Any] = {}
+        for path, value in sorted(changes.items(), key=lambda change: "." in change[0]):
+            key, _, entry = path.strip().partition(".")
+            key = key.lower()
+            if entry:
+                table = values.get(key, getattr(self, key, None))
+                values[key] = _with_entry(key, table, entry, value)
+            elif key in values:
+                raise RummyError(f"{key} is given twice")
+            else:
+                values[key] = value
+        return self._with(values)
+
     def _with(self, changes: dict[str, Any]) -> "Recipe":
         for key in changes:
             if key not in vars(self):
@@ -179,18 +251,42 @@ class Recipe:
 
     @property
     def settings(self) -> list[tuple[Rules, int]]:
+        """Every pairing of rules and a table size."""
         return [(rules, players) for rules in self.rules for players in self.players]
+
+    @property
+    def goals(self) -> tuple[tuple[str, int], ...]:
+        """The pairs of a goal and a table size that the bot is trained for."""
+        return tuple({(goal_of(rules, self.reward), size): None for rules, size in self.settings})
+
+    @property
+    def rivals(self) -> list[str]:
+        """The bots that the run evaluates itself against."""
+        named = self.eval_against or [name for name in self.opponents if name != PAST] or ["guide"]
+        return list(dict.fromkeys(named)) if self.eval_deals else []
 
     def to_dict(self) -> dict[str, Any]:
         """JSON values that `load` reads back."""
         rules = [each.name if each.name in PRESETS else each.to_dict() for each in self.rules]
-        return vars(self) | {"rules": rules, "players": list(self.players)}
+        rivals = self.eval_against and list(self.eval_against)
+        return vars(self) | {"rules": rules, "players": list(self.players), "eval_against": rivals}
 
 
 RecipeLike: TypeAlias = Recipe | str | os.PathLike[str] | Mapping[str, Any]
 
 # The recipe stays a plain dataclass, so that making one raises `RummyError` and not pydantic's.
 _KEYS = TypeAdapter(create_model("Keys", **Recipe.__annotations__))
+
+
+def _with_entry(key: str, table: Any, entry: str, value: Any) -> Any:
+    if key == "rules":
+        rule_sets = table if isinstance(table, list | tuple) else [table]
+        return [
+            Rules.load(Rules.load(each).to_dict() | {entry.lower(): value}) for each in rule_sets
+        ]
+    if not isinstance(table, Mapping):
+        raise unknown("table", key, ("opponents", "network_arguments", "rules"))
+    return {**table, entry: value}
 
 
 def _recipe_path(source: str | os.PathLike[str]) -> Path:
@@ -210,7 +306,7 @@ def _beside(folder: Path, values: dict[str, Any]) -> dict[str, Any]:
         is_path = isinstance(name, str) and looks_like_file(name.strip())
         return str(folder / name.strip()) if is_path and (folder / name.strip()).exists() else name
 
-    for key in values.keys() & {"rules", "init", "opponents"}:
+    for key in values.keys() & {"rules", "init", "opponents", "eval_against"}:
         value = values[key]
         if isinstance(value, list):
             values[key] = [found(each) for each in value]

@@ -12,9 +12,11 @@ from pathlib import Path
 
 import torch
 
-from rummy_agents import BotFile, LearnedBot
+from rummy_agents import NetworkBot
 from rummy_agents.bots.bot_file import RUN_BOT_NAME
 from rummy_env import RulesLike, RummyError
+from rummy_env._support.files import lower_keys
+from rummy_training.ppo.actor_critic import SavedBot
 from rummy_training.ppo.learner import Learner
 from rummy_training.ranks import Ranks, joined
 from rummy_training.recipe import Recipe, RecipeLike
@@ -23,6 +25,7 @@ from rummy_training.runs.history import History
 from rummy_training.runs.outputs import Outputs
 from rummy_training.runs.resuming import resumed_recipe
 from rummy_training.runs.saved_state import capture, restore
+from rummy_training.runs.self_evaluation import SelfEvaluation, playable
 
 _DEFAULT_RECIPE = "default"
 SAVE_SECONDS = 15.0
@@ -38,20 +41,21 @@ class Report:
     steps: int
     """Decisions made by the learner, on all ranks. Forced moves do not count."""
     seconds: float
-    """Time spent training, without compiling or `on_update`."""
+    """Time spent training, without compiling, evaluating or `on_update`."""
     progress: float
     """The share of the budget that is spent. Below 1 in a result, the run was interrupted."""
     measures: Mapping[str, float]
     """The latest row of the log."""
-    _file: BotFile = field(repr=False)
+    _file: SavedBot = field(repr=False)
 
     @property
     def bot_path(self) -> Path:
+        """The bot's file, as of the latest save."""
         return self.folder / RUN_BOT_NAME
 
-    def bot(self, seed: int | None = None) -> LearnedBot:
+    def bot(self, seed: int | None = None) -> NetworkBot:
         """The bot as it was at this point."""
-        return LearnedBot(self._file, self.folder.name, seed)
+        return playable(self._file, self.folder.name, seed)
 
 
 def train(
@@ -66,23 +70,26 @@ def train(
     init: str | os.PathLike[str] | None = None,
     against: str | os.PathLike[str] | None = None,
     threads: int | None = None,
+    network: str | None = None,
+    reward: str | None = None,
+    overrides: Mapping[str, object] | None = None,
     resume: bool = False,
     device: str = "cpu",
     on_update: Callable[[Report], object] | None = None,
 ) -> Report:
     """Train a bot into the folder `out`, from a recipe and whichever of its keys are given here.
 
-    `against` names a bot to be the only opponent. With `resume` the recipe is the run's own, and a
-    budget given here is its new total. Ctrl-C or SIGTERM saves the run and returns early.
+    `against` names a bot to be the only opponent, and `overrides` changes any other key, as in
+    `Recipe.override`. With `resume` the recipe is the run's own, a budget given here is its new
+    total, and a `network` must be named again. Ctrl-C or SIGTERM saves the run and returns early.
     """
-    opponents = None if against is None else {against: 1}
-    changes: dict[str, object] = {"rules": rules, "players": players, "opponents": opponents}
-    changes |= {"minutes": minutes, "steps": steps, "seed": seed, "init": init, "threads": threads}
-    if resume and out is None:
-        raise RummyError("to resume, give the run's folder with --out")
+    keys: dict[str, object] = {"rules": rules, "players": players, "reward": reward, "seed": seed}
+    keys |= {"minutes": minutes, "steps": steps, "threads": threads, "init": init}
+    keys |= {"network": network, "opponents": None if against is None else {against: 1}}
+    changes = _together(keys, overrides or {})
 
     with joined(device) as ranks, contextlib.ExitStack() as stack:
-        folder = ranks.on_leader(lambda: _folder(out, config))
+        folder = ranks.on_leader(lambda: run_folder.chosen_folder(out, config, resume=resume))
 
         def claim() -> None:
             stack.enter_context(run_folder.claimed(folder, resume=resume))
@@ -90,13 +97,13 @@ def train(
         if resume:
             ranks.on_leader(claim)
             state = ranks.on_leader(lambda: run_folder.read_state(folder))
-            recipe = ranks.on_leader(lambda: resumed_recipe(state.recipe, config, **changes))
+            recipe = ranks.on_leader(lambda: resumed_recipe(state.recipe, config, changes))
             learner, history = restore(state, recipe, ranks)
             if (recipe.minutes, recipe.steps) != (state.recipe.minutes, state.recipe.steps):
                 learner.check_budget()
         else:
             # Bad input is refused before anything is written.
-            recipe = Recipe.load(_DEFAULT_RECIPE if config is None else config).replace(**changes)
+            recipe = Recipe.load(_DEFAULT_RECIPE if config is None else config).override(changes)
             learner, history = Learner.start(recipe, ranks), History()
             ranks.on_leader(claim)
         with _torch_threads(recipe.threads), _stop_requests() as stop:
@@ -106,7 +113,7 @@ def train(
 class _Run:
     def __init__(self, learner: Learner, history: History, folder: Path, ranks: Ranks) -> None:
         self._learner, self._history, self._folder, self._ranks = learner, history, folder, ranks
-        self._outputs = Outputs(folder, history)
+        self._outputs = Outputs(folder, history, learner.recipe.reward)
 
     def proceed(
         self, stop: threading.Event, on_update: Callable[[Report], object] | None
@@ -115,6 +122,7 @@ class _Run:
         self._save()
         ranks.on_leader(self._outputs.write_logs)
         learner.warm_up()
+        evaluation = SelfEvaluation(learner, self._history)
         clock = saved_at = time.monotonic()
         while learner.progress < 1 and not any(ranks.gather(stop.is_set())):
             steps_before, measured = learner.steps, learner.update()
@@ -122,6 +130,10 @@ class _Run:
             now = time.monotonic()
             elapsed, unsaved = ranks.gather((now - clock, now - saved_at))[0]
             learner.seconds += elapsed
+            scores = evaluation.blank()
+            if evaluation.is_due(steps_before):
+                scores = ranks.on_leader(evaluation.measure)
+            clock = time.monotonic()
             self._history.append(
                 {
                     "update": learner.updates,
@@ -130,6 +142,7 @@ class _Run:
                     "time": round(time.time()),
                     "steps_per_second": (learner.steps - steps_before) / max(elapsed, 1e-9),
                     **measured,
+                    **scores,
                 }
             )
             if unsaved >= SAVE_SECONDS:
@@ -137,7 +150,6 @@ class _Run:
                 saved_at = now
             if ranks.leads:
                 self._outputs.write_logs()
-            clock = now
             if on_update and ranks.leads:
                 paused_at = time.monotonic()
                 on_update(self._report())
@@ -162,11 +174,11 @@ class _Run:
         )
 
 
-def _folder(out: str | os.PathLike[str] | None, config: RecipeLike | None) -> Path:
-    if out is not None:
-        return Path(out)
-    named = isinstance(config, str | os.PathLike)
-    return run_folder.unused_folder(Path(str(config)).stem if named else "bot")
+def _together(keys: Mapping[str, object], overrides: Mapping[str, object]) -> dict[str, object]:
+    given = {key: value for key, value in keys.items() if value is not None}
+    if twice := given.keys() & lower_keys(overrides):
+        raise RummyError(f"{min(twice)} is given twice")
+    return given | dict(overrides)
 
 
 @contextlib.contextmanager

@@ -13,6 +13,7 @@ import numpy as np
 from rummy_agents.arena.games import Tally, play_deals
 from rummy_agents.arena.recording import Recorder
 from rummy_agents.arena.statistics import ratings, ratio_interval, share_interval
+from rummy_agents.bots.labels import distinct_labels
 from rummy_agents.bots.loading import BotLike
 from rummy_agents.bots.seating import SeatedBot
 from rummy_env import Rules, RulesLike, RummyError
@@ -104,7 +105,7 @@ def evaluate(
         return play_deals(lone, rival, *games, on_games, recorder)
 
     tallies = {(a, b): play(seated[a], seated[b]) for a, b in pairs}
-    scores, table = _summarise([bot.name for bot in seated], tallies, num_players)
+    scores, table = _summarise(distinct_labels(bots), tallies, num_players)
     return Evaluation(rules, num_players, deals, seed, scores, table)
 
 

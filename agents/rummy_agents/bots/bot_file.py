@@ -1,39 +1,23 @@
 """A learned bot on disk: safetensors weights, with a JSON description in the header."""
 
 import dataclasses
-import json
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-import safetensors
-import safetensors.numpy
 
+from rummy_agents.bots.goals import POINTS
 from rummy_agents.bots.network import Shape
+from rummy_agents.bots.stored import BOT_FORMAT, OWN_NETWORK, known, read_bot, write_bot
 from rummy_agents.features import FEATURE_SETS, FeatureSet
-from rummy_env import ENV_ID, Rules, RummyError
+from rummy_env import ENV_ID, RummyError
 from rummy_env._support.arrays import Array
-from rummy_env._support.checks import brief
-from rummy_env._support.checksum import checksum
-from rummy_env._support.files import check_format
-from rummy_env._support.writing import write_atomically
 
-T = TypeVar("T")
-
-BOT_FORMAT = 1
 RUN_BOT_NAME = "bot.safetensors"
 RUN_STATE_NAME = "state.safetensors"
 LARGEST_WEIGHT = float(np.finfo(np.float16).max)
-GOALS = ("round", "match")
-_HEADER_KEY = "rummy_bot"
-_CHECKSUM_KEY = "sha256"  # the first release wrote none
-
-
-def goal_of(rules: Rules) -> str:
-    return "match" if rules.target_score else "round"
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +27,7 @@ class Network:
     shape: Shape
     weights: Mapping[str, Array]
     trained_for: tuple[tuple[str, int], ...]
-    """Pairs of a goal (`round`, or `match` for rules with a target) and a table size."""
+    """Pairs of a goal (`round`, `match` for rules with a target, or `points`) and a table size."""
     runs: tuple[dict[str, Any], ...]
     """The recipe, seed and cost of each run that shaped the weights, earliest first."""
     temperature: float = 1.0
@@ -54,6 +38,10 @@ class Network:
     @property
     def feature_set(self) -> FeatureSet:
         return FEATURE_SETS[self.features]
+
+    @property
+    def reward(self) -> str:
+        return "points" if self.trained_for[0][0] == POINTS else "win"
 
     def reading(self, features: FeatureSet) -> "Network":
         """The same play from features that go on from its own: the new columns weigh nothing."""
@@ -72,6 +60,11 @@ class BotFile:
     patience: int | None = None
     """How many turns the bot may hold melds back; None leaves that to the network."""
 
+    @property
+    def reward(self) -> str:
+        """What it was trained for: `win` or `points`."""
+        return self.networks[0].reward
+
     def network_index(self, goal: str, num_players: int) -> int:
         """Which network plays: the first of those trained for the nearest setting, goal first."""
         return min(
@@ -85,12 +78,15 @@ class BotFile:
         """One bot from several. Where two were trained for a setting, the earlier plays it."""
         if len({bot.patience for bot in bots}) != 1:
             raise RummyError("only bots trained with the same patience can be combined")
+        if len({bot.reward for bot in bots}) != 1:
+            raise RummyError("only bots trained for the same reward can be combined")
         return cls(tuple(network for bot in bots for network in bot.networks), bots[0].patience)
 
     def description(self) -> dict[str, Any]:
         """The header, as JSON values."""
         return {
-            "format": BOT_FORMAT,
+            # The oldest that can hold it, so that as many releases as possible can play it.
+            "format": BOT_FORMAT if self.reward == "points" else 1,
             "environment": ENV_ID,
             # The newest that any network reads, so that a release without it refuses the file.
             "features": max(network.features for network in self.networks),
@@ -121,10 +117,16 @@ class BotFile:
         from rummy_agents.bots.header import HEADER
         from rummy_env._support.validation import validated
 
+        if OWN_NETWORK in description:
+            raise RummyError(
+                "it holds a network of your own, and a file alone never runs code. Name that "
+                "too, as MODULE:FACTORY@PATH: it was trained as "
+                + repr(str(description[OWN_NETWORK]["network"])[:200])
+            )
         header, networks = validated(HEADER, description), []
         for index, entry in enumerate(header["networks"]):
             shape, version = Shape(**entry["shape"]), entry.get("features", header["features"])
-            layers = shape.layers(_known("features", version, FEATURE_SETS))
+            layers = shape.layers(known("features", version, FEATURE_SETS))
             weights = _checked_weights(layers, f"{index}.", tensors)
             facts = entry["trained_for"], entry["runs"], entry["temperature"]
             networks.append(Network(shape, weights, *facts, version))
@@ -133,55 +135,12 @@ class BotFile:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the bot, with its weights at half precision."""
         tensors = {name: np.ascontiguousarray(w, np.float16) for name, w in self.tensors().items()}
-        description = json.dumps(self.description())
-        header = {_HEADER_KEY: description, _CHECKSUM_KEY: checksum(description, tensors)}
-        write_atomically(Path(path), safetensors.numpy.save(tensors, header))
+        write_bot(path, self.description(), tensors)
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "BotFile":
         """Read and check a bot file. Nothing in it is ever run."""
-        try:
-            with safetensors.safe_open(path, "numpy") as file:
-                header = file.metadata() or {}
-                if _HEADER_KEY not in header:
-                    raise RummyError(f"{path} is a safetensors file, but not a Rummy bot")
-                description = json.loads(header[_HEADER_KEY])
-                check_versions(str(path), description, BOT_FORMAT)
-                names = file.keys()
-                tensors = {name: file.get_tensor(name) for name in names}
-            if header.get(_CHECKSUM_KEY) not in (None, checksum(header[_HEADER_KEY], tensors)):
-                raise RummyError(f"{path} is damaged: its checksum does not match")
-            return cls.assemble(description, tensors)
-        except safetensors.SafetensorError as error:
-            raise RummyError(
-                f"{path} is cut short, or is not a safetensors file: {error}"
-            ) from None
-        except OSError as error:
-            cause = error.strerror or str(error).removesuffix(f": {path}")
-            raise RummyError(f"cannot read {path}: {cause}") from error
-        except RummyError as error:
-            raise RummyError(f"{path}: {error}" if str(path) not in str(error) else error) from None
-        except (LookupError, TypeError, ValueError, RecursionError) as error:
-            raise RummyError(f"{path} has a damaged description: {error!r}") from None
-
-
-def check_versions(source: str, description: dict[str, Any], newest_format: int) -> None:
-    """Refuse a bot or a run that a later release made."""
-    check_format(source, description["format"], newest_format)
-    try:
-        _known("environment", description["environment"], {ENV_ID: ENV_ID})
-        _known("features", description["features"], FEATURE_SETS)
-    except RummyError as error:
-        raise RummyError(f"{source}: {error}") from None
-
-
-def _known(what: str, needed: Any, known: Mapping[Any, T]) -> T:
-    if needed not in known:
-        raise RummyError(
-            f"it needs {what} {brief(needed)}, and this version of rummy-env has "
-            f"{', '.join(map(str, known))}: upgrade rummy-env"
-        )
-    return known[needed]
+        return read_bot(path, cls.assemble)
 
 
 def _checked_weights(

@@ -9,7 +9,8 @@ from rummy_agents.bots.network import TEMPERATURES
 from rummy_env.engine.state import MAX_PLAYERS
 
 _Size = Annotated[int, Field(strict=True, ge=1, le=4096)]
-_Setting = tuple[Literal["round", "match"], Annotated[int, Field(ge=2, le=MAX_PLAYERS)]]
+_Temperature = Annotated[float, Field(ge=TEMPERATURES[0], le=TEMPERATURES[1])]
+_Setting = tuple[Literal["round", "match", "points"], Annotated[int, Field(ge=2, le=MAX_PLAYERS)]]
 
 
 class _ShapeEntry(TypedDict):
@@ -22,7 +23,7 @@ class NetworkEntry(TypedDict):
     shape: _ShapeEntry
     trained_for: Annotated[tuple[_Setting, ...], Field(min_length=1)]
     runs: tuple[dict[str, Any], ...]
-    temperature: Annotated[float, Field(ge=TEMPERATURES[0], le=TEMPERATURES[1])]
+    temperature: _Temperature
     features: NotRequired[int]
 
 
@@ -32,4 +33,16 @@ class _Header(TypedDict):
     networks: Annotated[list[NetworkEntry], Field(min_length=1)]
 
 
+class OwnEntry(TypedDict):
+    network: str
+    arguments: dict[str, Any]
+    moves: Literal["sensible", "legal"]
+    version: int
+    reward: Literal["win", "points"]
+    temperature: _Temperature
+    trained_for: tuple[_Setting, ...]
+    runs: tuple[dict[str, Any], ...]
+
+
 HEADER = TypeAdapter(_Header)
+OWN_HEADER = TypeAdapter(OwnEntry)

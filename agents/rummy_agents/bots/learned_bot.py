@@ -6,12 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from rummy_agents.analysis.info_state import NO_MOVE
-from rummy_agents.bots.bot_file import GOALS, BotFile, Network
-from rummy_agents.bots.network import Output, forward_numpy
-from rummy_agents.bots.protocol import BatchBot, checked_rows
+from rummy_agents.bots.bot_file import BotFile, Network
+from rummy_agents.bots.goals import GOALS, in_own_units
+from rummy_agents.bots.network import Output, forward_numpy, with_prior
+from rummy_agents.bots.network_bot import NetworkBot
 from rummy_agents.bots.sampling import decide
 from rummy_agents.features import Features
-from rummy_env import LAYOUT, NUM_ACTIONS, Observation
+from rummy_env import LAYOUT, NUM_ACTIONS
 from rummy_env._support.arrays import Array
 from rummy_env.engine.state import MAX_PLAYERS
 
@@ -19,7 +20,7 @@ _CHUNK = 128  # positions in one pass of the network: few enough to stay in the 
 _NOT_AN_OPTION = np.float32(-1e30)  # finite, so that a row with no option gives no NaN
 
 
-class LearnedBot(BatchBot):
+class LearnedBot(NetworkBot):
     """A trained policy. It samples its moves, or if deterministic plays the likeliest."""
 
     def __init__(
@@ -31,17 +32,17 @@ class LearnedBot(BatchBot):
             [[file.network_index(goal, size) for size in range(MAX_PLAYERS + 1)] for goal in GOALS]
         )
 
-    def predict(self, observations: Observation) -> tuple[Array, Array]:
-        """For a batch: each action's probability, and the seat's chance of winning the game.
+    @property
+    def reward(self) -> str:
+        """What it was trained for: `win` or `points`."""
+        return self.file.reward
 
-        A row with no move to make gets zeros. Where the mask rules out all that the bot would
-        play, the moves that it allows share equally.
-        """
-        seen, masks = checked_rows(observations, batched=True)
+    def _predict(self, observations: Array, masks: Array) -> tuple[Array, Array]:
+        """If the mask rules out all that the bot would play, the rest share equally."""
         # NO_MOVE indexes a spare last column, where the empty slots land.
-        probabilities = np.zeros((len(seen), NUM_ACTIONS + 1), np.float32)
-        values = np.zeros(len(seen), np.float32)
-        for network, rows, features in self._by_network(seen, masks, even_if_forced=True):
+        probabilities = np.zeros((len(observations), NUM_ACTIONS + 1), np.float32)
+        values = np.zeros(len(observations), np.float32)
+        for network, rows, features in self._by_network(observations, masks, even_if_forced=True):
             movers = np.flatnonzero(features.counts != NO_MOVE)
             for start in range(0, len(movers), _CHUNK):
                 part = movers[start : start + _CHUNK]
@@ -52,8 +53,7 @@ class LearnedBot(BatchBot):
                 odds = np.exp(logits - logits.max(axis=(1, 2), keepdims=True))
                 shares = odds / odds.sum((1, 2), keepdims=True)
                 probabilities[rows[part, None, None], options] = shares
-                log_odds = chosen.context[:, network.feature_set.prior] + output.value
-                values[rows[part]] = 0.5 + 0.5 * np.tanh(log_odds / 2)
+                values[rows[part]] = in_own_units(output.value, self.reward)
             cornered = rows[features.counts == 0]
             allowed = masks[cornered] != 0
             probabilities[cornered, :NUM_ACTIONS] = allowed / allowed.sum(axis=1, keepdims=True)
@@ -91,7 +91,8 @@ def _forward(network: Network, features: Features) -> Output:
     feature_set = network.feature_set
     tokens = features.tokens[:, : feature_set.longest_hand(features.tokens)]
     depth = network.shape.depth
-    return forward_numpy(network.weights, depth, feature_set, tokens, features.context)
+    output = forward_numpy(network.weights, depth, feature_set, tokens, features.context)
+    return output._replace(value=with_prior(output, features.context, feature_set, network.reward))
 
 
 def _logits(network: Network, features: Features) -> Array:

@@ -1,17 +1,17 @@
 """From the many ways of naming a bot to a bot."""
 
 import functools
-import importlib
 import os
 import re
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias, TypeGuard
 
 from rummy_agents.bots.bot_file import RUN_BOT_NAME, BotFile
 from rummy_agents.bots.forwarding import copied, plays_batches
+from rummy_agents.bots.importing import FACTORY_NAME, NETWORK_AND_PATH, import_factory
 from rummy_agents.bots.learned_bot import LearnedBot
+from rummy_agents.bots.own.file import OwnFile
 from rummy_agents.bots.protocol import Bot
 from rummy_agents.bots.rule_bot import RULE_BOTS, RuleBot
 from rummy_env import RummyError
@@ -19,17 +19,19 @@ from rummy_env._support.checks import brief, unknown
 from rummy_env._support.files import looks_like_file, shipped
 
 DIFFICULTIES = ("easy", "medium", "hard", "expert")
+"""The learned bots that play to win, from the weakest to the strongest."""
+LEARNED_BOTS = (*DIFFICULTIES, "scorer")
+"""Every learned bot that ships. `scorer` plays for points, so it is no rung of that ladder."""
 
 Factory: TypeAlias = Callable[[int | None], Bot]
 BotLike: TypeAlias = str | os.PathLike[str] | Bot | Factory
 
-_FACTORY_NAME = re.compile(r"(?P<module>\w[\w.]*):(?P<factory>\w+)")
-
 
 def load(bot: BotLike, seed: int | None = None, deterministic: bool = False) -> Bot:
-    """A bot from a rule bot's or difficulty's name, a bot file, a run folder or `module:factory`.
+    """A bot from a shipped one's name, a bot file, a run folder, an ONNX model or `module:factory`.
 
-    A factory is called as `factory(seed)`, and may be given as itself. So may a bot.
+    A factory is called as `factory(seed)`, and may be given as itself. So may a bot. A network of
+    one's own is `module:factory@path`, since a file alone never runs code.
     """
     return bot if _is_bot(bot) else factory_of(bot, deterministic)(seed)
 
@@ -48,25 +50,34 @@ def factory_of(bot: BotLike, deterministic: bool = False) -> Factory:
         )
     if _known_name(bot) in RULE_BOTS:
         return functools.partial(RuleBot, label, deterministic=deterministic)
-    if match := _factory_name(bot):
-        return functools.partial(_checked_call, _import_factory(*match.groups()), label)
+    if _is_factory_name(bot):
+        return functools.partial(_checked_call, import_factory(str(bot)), label)
+    if named := _own_network(bot):
+        return _own_bots(named["network"], bot_path(named["path"]), label, deterministic)
+    if _is_onnx(bot):
+        return _onnx_bots(Path(bot), label, deterministic)
     return functools.partial(LearnedBot, read_bot_file(bot), label, deterministic=deterministic)
 
 
 def read_bot_file(bot: BotLike) -> BotFile:
-    """The weights of a difficulty, a bot file, a run folder or a loaded learned bot."""
+    """The weights of a shipped learned bot, a bot file, a run folder or a loaded learned bot."""
     if isinstance(bot, LearnedBot):
         return bot.file
-    name = _known_name(bot)
-    if name in DIFFICULTIES:
-        return BotFile.read(shipped("checkpoints") / f"{name}.safetensors")
-    if name in RULE_BOTS or _factory_name(bot) or not isinstance(bot, str | os.PathLike):
+    is_other = _known_name(bot) in RULE_BOTS or _is_factory_name(bot) or _is_onnx(bot)
+    if is_other or _own_network(bot) or not isinstance(bot, str | os.PathLike):
         raise RummyError(
-            f"{bot_label(bot)} is not a learned bot: give a difficulty "
-            f"({', '.join(DIFFICULTIES)}), a bot file or a run folder"
+            f"{bot_label(bot)} is not a learned bot with the built-in network: give a shipped one "
+            f"({', '.join(LEARNED_BOTS)}), a bot file or a run folder"
         )
+    return BotFile.read(bot_path(bot))
+
+
+def bot_path(bot: str | os.PathLike[str]) -> Path:
+    """The file that a shipped learned bot's name, a run folder or a path stands for."""
+    if (name := _known_name(bot)) in LEARNED_BOTS:
+        return shipped("checkpoints") / f"{name}.safetensors"
     if not str(bot).strip() or not looks_like_file(bot):
-        raise unknown("bot", bot, RULE_BOTS + DIFFICULTIES)
+        raise unknown("bot", bot, RULE_BOTS + LEARNED_BOTS)
     path = Path(bot)
     if os.path.isdir(path):  # noqa: PTH112 - unlike Path's, these take any name
         if not (path / RUN_BOT_NAME).is_file():
@@ -74,18 +85,25 @@ def read_bot_file(bot: BotLike) -> BotFile:
         path /= RUN_BOT_NAME
     if not os.path.exists(path):  # noqa: PTH110
         raise RummyError(f"there is no bot file or run folder at {path}")
-    return BotFile.read(path)
+    return path
 
 
 def bot_label(bot: BotLike) -> str:
     """A short name to show, with no path in it."""
     if not isinstance(bot, str | os.PathLike):
         return str(getattr(bot, "name", None) or getattr(bot, "__name__", type(bot).__name__))
-    if _known_name(bot) or _factory_name(bot):
+    if (location := location_of(bot)) is None:
         return _known_name(bot) or str(bot)
-    path = Path(bot).absolute()
-    name = path.parent.name if path.name == RUN_BOT_NAME else path.name.removesuffix(".safetensors")
+    name = location.name.removesuffix(".safetensors")
     return name.encode(errors="replace").decode()  # a file's name need not be UTF-8
+
+
+def location_of(bot: BotLike) -> Path | None:
+    """The file or run folder that a bot is named by, if it is named by one."""
+    if not isinstance(bot, str | os.PathLike) or _known_name(bot) or _is_factory_name(bot):
+        return None
+    path = Path(named["path"] if (named := _own_network(bot)) else bot).absolute()
+    return path.parent if path.name == RUN_BOT_NAME else path
 
 
 def _is_bot(bot: object) -> TypeGuard[Bot]:
@@ -95,23 +113,34 @@ def _is_bot(bot: object) -> TypeGuard[Bot]:
 
 def _known_name(bot: object) -> str | None:
     name = bot.strip().lower() if isinstance(bot, str) else None
-    return name if name in RULE_BOTS + DIFFICULTIES else None
+    return name if name in RULE_BOTS + LEARNED_BOTS else None
 
 
-def _factory_name(bot: object) -> re.Match[str] | None:
-    return _FACTORY_NAME.fullmatch(bot) if isinstance(bot, str) else None
+def _is_factory_name(bot: object) -> bool:
+    return isinstance(bot, str) and FACTORY_NAME.fullmatch(bot) is not None
 
 
-def _import_factory(module: str, factory: str) -> Factory:
-    # An installed command does not look in the current folder, where people keep their bots.
-    if "" not in sys.path:
-        sys.path.append("")
-    importlib.invalidate_caches()
-    try:
-        found: Factory = getattr(importlib.import_module(module), factory)
-    except Exception as error:
-        raise RummyError(f"cannot load {module}:{factory}: {error!r}") from error
-    return found
+def _own_network(bot: object) -> re.Match[str] | None:
+    return NETWORK_AND_PATH.fullmatch(bot) if isinstance(bot, str) else None
+
+
+def _is_onnx(bot: object) -> bool:
+    return isinstance(bot, str | os.PathLike) and Path(bot).suffix.lower() == ".onnx"
+
+
+# These two import inside, because they need extras.
+def _own_bots(network: str, path: Path, label: str, deterministic: bool) -> Factory:
+    from rummy_agents.bots.own.bot import OwnBot, trained_network
+
+    file = OwnFile.read(path)
+    trained = trained_network(network, file)
+    return functools.partial(OwnBot, trained, file, label, deterministic=deterministic)
+
+
+def _onnx_bots(path: Path, label: str, deterministic: bool) -> Factory:
+    from rummy_agents.bots.onnx_bot import OnnxBot, OnnxModel
+
+    return functools.partial(OnnxBot, OnnxModel.read(path), label, deterministic=deterministic)
 
 
 def _checked_call(factory: Factory, label: str, seed: int | None) -> Bot:

@@ -43,7 +43,7 @@ class Output(NamedTuple):
     logits: Tensor
     """[position, token, SLOTS]"""
     value: Tensor
-    """[position]: what to add to the context's prior for the log-odds of winning the game."""
+    """[position]: see `with_prior`."""
     cards: Tensor
     """[position, token, width], for heads that only training has."""
     summary: Tensor
@@ -69,6 +69,11 @@ def forward(
             spread = linear(f"spread{block}", summary)[:, None]
             cards = cards + relu(linear(f"own{block}", cards) + spread)
     return Output(linear("moves", cards), linear("value", summary)[:, 0], cards, summary)
+
+
+def with_prior(output: Output, context: Tensor, features: FeatureSet, reward: str) -> Tensor:
+    """The whole value. For the log-odds of winning, the head adds to what the scores suggest."""
+    return context[:, features.prior] + output.value if reward == "win" else output.value
 
 
 def forward_numpy(

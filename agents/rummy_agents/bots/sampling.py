@@ -2,19 +2,38 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
 from rummy_agents.analysis.info_state import NO_MOVE
-from rummy_agents.analysis.options import MAX_TOKENS, SLOTS
-from rummy_agents.features import Features
 from rummy_env._support.arrays import Array
 from rummy_env.engine.backends.cpu import CPU
 from rummy_env.engine.chance import scramble
 from rummy_env.engine.jit import Shared, per_game
 
 NO_SEED = -1  # a deterministic bot's: the same position always gets the same move
+
+
+class Choices(Protocol):
+    """A batch of positions, made ready for some network."""
+
+    @property
+    def inputs(self) -> tuple[Array, ...]:
+        """What the network reads."""
+
+    @property
+    def options(self) -> Array:
+        """int16 [position, ...]: the action that each logit's slot stands for, or NO_MOVE."""
+
+    @property
+    def counts(self) -> Array:
+        """[position]: how many options there are."""
+
+    def select(self, rows: Array | slice) -> Self: ...
+
+
+C = TypeVar("C", bound=Choices)
 
 
 class Decisions(NamedTuple):
@@ -27,49 +46,54 @@ class Decisions(NamedTuple):
 
 
 def decide(
-    features: Features,
-    logits_of: Callable[[Features], Array],
+    choices: C,
+    logits_of: Callable[[C], Array],
     next_seed: Callable[[], int],
     at_once: int = 1 << 62,
 ) -> Decisions:
     """Play each position's only option, or else sample one from the policy.
 
-    `logits_of` gets the positions with a choice, `at_once` at a time, and gives
-    [position, token, SLOTS]. It may leave out tokens that are padding in all of them.
+    `logits_of` gets the positions with a choice, `at_once` at a time, and gives a logit for each
+    slot. It may leave out last slots that are empty in all of them.
     """
-    options = features.options.reshape(-1, MAX_TOKENS * SLOTS)
-    actions, rows = options.max(axis=1).astype(np.int64), np.flatnonzero(features.counts > 1)
+    options = in_rows(choices.options)
+    actions, rows = options.max(axis=1).astype(np.int64), np.flatnonzero(choices.counts > 1)
     slots, log_probs = np.empty(len(rows), np.int64), np.empty(len(rows), np.float32)
     for start in range(0, len(rows), at_once):
         part = slice(start, start + at_once)
-        chosen = features.select(rows[part])
-        logits, numbers = np.ascontiguousarray(logits_of(chosen)), np.arange(len(chosen.counts))
-        out = slots[part], log_probs[part]
-        CPU.run(sample, logits, chosen.options, numbers, next_seed(), out=out)
+        chosen = choices.select(rows[part])
+        slots[part], log_probs[part] = sample_slots(logits_of(chosen), chosen.options, next_seed())
     actions[rows] = options[rows, slots]
     return Decisions(actions, rows, slots, log_probs)
 
 
+def sample_slots(logits: Array, options: Array, seed: int) -> tuple[Array, Array]:
+    """For each position, a slot that holds an option, and its log-probability."""
+    out = np.empty(len(logits), np.int64), np.empty(len(logits), np.float32)
+    logits, numbers = np.ascontiguousarray(in_rows(logits)), np.arange(len(logits))
+    CPU.run(sample, logits, in_rows(options), numbers, seed, out=out)
+    return out
+
+
+def in_rows(slots: Array) -> Array:
+    """[position, slot], from an array with any further axes."""
+    return slots.reshape(len(slots), math.prod(slots.shape[1:]))
+
+
 @per_game
 def sample(logits: Array, options: Array, number: int, seed: Shared[int]) -> tuple[int, float]:
-    """Pick by the softmax over the options: the slot, counted across tokens, and its log-prob.
-
-    With NO_SEED it is the likeliest.
-    """
+    """Pick by the softmax over the options. With NO_SEED it is the likeliest."""
     highest, pick = -math.inf, 0
-    for token in range(len(logits)):
-        for slot in range(SLOTS):
-            if options[token, slot] != NO_MOVE and logits[token, slot] > highest:
-                highest, pick = logits[token, slot], token * SLOTS + slot
+    for slot in range(len(logits)):
+        if options[slot] != NO_MOVE and logits[slot] > highest:
+            highest, pick = logits[slot], slot
     total = 0.0
-    for token in range(len(logits)):
-        for slot in range(SLOTS):
-            if options[token, slot] != NO_MOVE:
-                total += math.exp(logits[token, slot] - highest)
+    for slot in range(len(logits)):
+        if options[slot] != NO_MOVE:
+            total += math.exp(logits[slot] - highest)
     remaining = -1.0 if seed == NO_SEED else total * scramble(seed, number) / 2.0**63
-    for token in range(len(logits)):
-        for slot in range(SLOTS):
-            if options[token, slot] != NO_MOVE and remaining >= 0:
-                pick = token * SLOTS + slot
-                remaining -= math.exp(logits[token, slot] - highest)
-    return pick, logits[pick // SLOTS, pick % SLOTS] - highest - math.log(total)
+    for slot in range(len(logits)):
+        if options[slot] != NO_MOVE and remaining >= 0:
+            pick = slot
+            remaining -= math.exp(logits[slot] - highest)
+    return pick, logits[pick] - highest - math.log(total)

@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from rummy_agents.bots.bot_file import goal_of
-from rummy_agents.bots.learned_bot import LearnedBot
+from rummy_agents.bots.goals import goal_of
 from rummy_agents.bots.loading import BotLike, bot_label, load
+from rummy_agents.bots.network_bot import NetworkBot
 from rummy_agents.bots.seating import SeatedBot
 from rummy_env import (
     ACTION_NAMES,
@@ -42,9 +42,10 @@ class Advice:
     moves: tuple[RankedMove, ...]
     """Every legal move, best first."""
     value: float | None
-    """The bot's estimate of the seat's chance of winning. Only a learned bot has one."""
+    """The bot's estimate of the seat's chance of winning or, if `goal` is `points`, of its
+    margin in the rest of the round. Only a learned bot has one."""
     goal: str
-    """What is to be won: the `round`, or the `match` where the rules set a target."""
+    """What the bot plays for: the `round`, the `match` if the rules set a target, or `points`."""
     assumed: tuple[str, ...] = dataclasses.field(default=(), compare=False)
     """What the position left open and was taken to be, in sentences for the user."""
 
@@ -68,7 +69,7 @@ class Adviser:
     def __init__(self, bot: BotLike) -> None:
         self._name = bot_label(bot)
         player = load(bot, seed=0, deterministic=True)
-        self._learned = player if isinstance(player, LearnedBot) else None
+        self._learned = player if isinstance(player, NetworkBot) else None
         # An instance that may remember would be copied, which not all can be: use its factory.
         self._seated = SeatedBot(player if hasattr(player, "act_batch") else bot, seed=0)
 
@@ -84,7 +85,8 @@ class Adviser:
             (probabilities,), values = self._learned.predict(batch)
             value = float(values[0])
         moves = _ranked(probabilities, batch["action_mask"][0])
-        return Advice(self._name, moves, value, goal_of(known.rules), _assumed(view, known))
+        goal = goal_of(known.rules, self._learned.reward if self._learned else "win")
+        return Advice(self._name, moves, value, goal, _assumed(view, known))
 
     def _move(self, batch: Observation) -> Array:
         only = np.zeros(1, np.int64)

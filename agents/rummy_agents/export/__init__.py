@@ -1,15 +1,19 @@
 """A learned bot as a file for other programs.
 
-`model` joins the features' ONNX twin to the network, `check` holds the result against the bot, and
-`description` writes what a port needs.
+`model` and `own_model` join the features' ONNX twin to the network, `check` holds the result
+against the bot, and `description` writes what a port needs.
 """
 
 import os
 from pathlib import Path
+from typing import Any
 
-from rummy_agents.bots.bot_file import RUN_BOT_NAME, RUN_STATE_NAME
+from rummy_agents.bots.bot_file import RUN_BOT_NAME, RUN_STATE_NAME, BotFile
+from rummy_agents.bots.importing import NETWORK_AND_PATH
 from rummy_agents.bots.learned_bot import LearnedBot
-from rummy_agents.bots.loading import BotLike, bot_label, read_bot_file
+from rummy_agents.bots.loading import BotLike, bot_label, load, read_bot_file
+from rummy_agents.bots.network_bot import NetworkBot
+from rummy_agents.bots.own.file import OwnFile
 from rummy_env import ENV_IDS, RummyError
 from rummy_env._support.checks import one_of
 from rummy_env._support.writing import write_atomically
@@ -32,21 +36,33 @@ def export(
         raise RummyError(f"cannot export to {path}: it is a folder")
     if path.name in (RUN_BOT_NAME, RUN_STATE_NAME) and path.with_name(RUN_STATE_NAME).exists():
         raise RummyError(f"cannot export to {path}: it belongs to a training run")
-    file = read_bot_file(bot)
-    version = int(any(network.feature_set.sees_house_rules for network in file.networks))
+    player, file = _with_file(bot)
+    if isinstance(file, OwnFile):
+        version = file.version
+    else:
+        version = int(any(network.feature_set.sees_house_rules for network in file.networks))
     if environment is not None:
         version = ENV_IDS.index(one_of("environment", environment, ENV_IDS))
     if kind == ".safetensors":
         file.save(path)
         return (path,)
-    return _export_onnx(LearnedBot(file, bot_label(bot), seed=0), path, version)
+    return _export_onnx(player, path, version)
 
 
-def _export_onnx(bot: LearnedBot, path: Path, version: int) -> tuple[Path, Path]:
+def _with_file(bot: BotLike) -> tuple[NetworkBot, BotFile | OwnFile]:
+    """The bot with a fixed seed, so that its export is repeatable, and its weights."""
+    named = isinstance(bot, str) and NETWORK_AND_PATH.fullmatch(bot)
+    given: Any = load(bot) if named else bot
+    if isinstance(file := getattr(given, "file", None), OwnFile):
+        return type(given)(given.network, file, given.name, seed=0), file
+    built_in = read_bot_file(bot)
+    return LearnedBot(built_in, bot_label(bot), seed=0), built_in
+
+
+def _export_onnx(bot: NetworkBot, path: Path, version: int) -> tuple[Path, Path]:
     # Imported here, because only these need the `export` extra.
     from rummy_agents.export.check import check_model
     from rummy_agents.export.description import describe, is_description
-    from rummy_agents.export.model import build_model
 
     beside = path.with_suffix(".json")
     if beside.exists() and not is_description(beside):
@@ -54,8 +70,23 @@ def _export_onnx(bot: LearnedBot, path: Path, version: int) -> tuple[Path, Path]
             f"the model's description would overwrite {beside}, which is something else: "
             "move that, or export under another name"
         )
-    model = build_model(bot.file, version).SerializeToString()
+    model = _model(bot, version)
     description = describe(bot, model, check_model(model, bot, version), version)
     write_atomically(path, model)
     write_atomically(beside, description)
     return path, beside
+
+
+def _model(bot: Any, version: int) -> bytes:
+    from onnx.helper import set_model_props
+
+    from rummy_agents.export.model import build_model
+
+    if isinstance(bot, LearnedBot):
+        model = build_model(bot.file, version)
+    else:
+        from rummy_agents.export.own_model import build_own_model  # which alone needs torch
+
+        model = build_own_model(bot, version)
+    set_model_props(model, {"reward": bot.reward})
+    return bytes(model.SerializeToString())

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import onnxruntime
 
-from rummy_agents.bots.learned_bot import LearnedBot
+from rummy_agents.bots.network_bot import NetworkBot
+from rummy_agents.bots.onnx_bot import INPUTS, OnnxModel
 from rummy_agents.bots.rule_bot import RuleBot
 from rummy_env import PRESETS, BatchEnv, Observation, Rules, RummyError
 from rummy_env._support.arrays import Array
@@ -23,13 +24,11 @@ HOUSE_SETTINGS = [
 POSITIONS = 2000
 TOLERANCE = 1e-3  # room for sums in another order, magnified by a sharp policy
 
-_INPUTS = "observation", "action_mask"
-_CHUNK = 16  # positions in one run of the model: few enough to stay in the processor's cache
 _GAMES_EACH, _MOVES = 6, 400  # long enough for reshuffles, and for matches to be decided
 
 
 def real_positions(
-    bot: LearnedBot,
+    bot: NetworkBot,
     settings: Sequence[tuple[Rules, int]],
     count: int,
     seed: int = 0,
@@ -53,29 +52,17 @@ def real_positions(
 
 
 def _rows(batch: Observation, rows: Array | slice) -> Observation:
-    return {key: batch[key][rows] for key in _INPUTS}
+    return {key: batch[key][rows] for key in INPUTS}
 
 
 def _joined(batches: Sequence[Observation]) -> Observation:
-    return {key: np.concatenate([batch[key] for batch in batches]) for key in _INPUTS}
+    return {key: np.concatenate([batch[key] for batch in batches]) for key in INPUTS}
 
 
-def run_model(model: bytes, positions: Observation) -> list[Array]:
-    """Each of the model's outputs, on one core."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-    chunks = [
-        session.run(None, _rows(positions, slice(start, start + _CHUNK)))
-        for start in range(0, len(positions["observation"]), _CHUNK)
-    ]
-    return [np.concatenate(output) for output in zip(*chunks, strict=True)]
-
-
-def check_model(model: bytes, bot: LearnedBot, version: int) -> float:
+def check_model(model: bytes, bot: NetworkBot, version: int) -> float:
     """The largest difference from the bot. One above TOLERANCE is an error."""
     positions = real_positions(bot, SETTINGS + HOUSE_SETTINGS * version, POSITIONS, version=version)
-    outputs = run_model(model, positions)
+    outputs = OnnxModel(model).run(positions["observation"], positions["action_mask"])
     gaps = np.abs(np.column_stack(outputs) - np.column_stack(bot.predict(positions))).max(axis=1)
     illegal = (outputs[0] * (positions["action_mask"] == 0)).any(axis=1)
     wrong = np.count_nonzero(illegal | ~(gaps <= TOLERANCE))  # a NaN is within no tolerance

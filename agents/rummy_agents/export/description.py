@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents.bots.learned_bot import LearnedBot
+from rummy_agents.bots.goals import VALUE_MEANINGS
 from rummy_agents.bots.loading import load
+from rummy_agents.bots.network_bot import NetworkBot
 from rummy_agents.export.check import HOUSE_SETTINGS, SETTINGS, TOLERANCE
 from rummy_env import (
     ACTION_NAMES,
@@ -59,7 +60,7 @@ _TURNED_CASES: dict[str, _Case] = {
 }
 
 
-def describe(bot: LearnedBot, model: bytes, largest_difference: float, version: int) -> bytes:
+def describe(bot: NetworkBot, model: bytes, largest_difference: float, version: int) -> bytes:
     """JSON with one line for each key, and for each entry of a list of records."""
     actions, size = len(ACTION_NAMES), OBSERVATION_SIZES[version]
     description = {
@@ -75,8 +76,8 @@ def describe(bot: LearnedBot, model: bytes, largest_difference: float, version: 
             "probabilities": {"type": "float32", "shape": ["batch", actions]},
             "value": {"type": "float32", "shape": ["batch"]},
         },
-        "value_meaning": "the seat's chance of winning: the match if the rules set a target "
-        "score, and otherwise the round",
+        "reward": bot.reward,
+        "value_meaning": VALUE_MEANINGS[bot.reward],
         "tolerance": TOLERANCE,
         "largest_difference": largest_difference,
         "observation_size": size,
@@ -108,7 +109,7 @@ def is_description(path: Path) -> bool:
         return False
 
 
-def _samples(bot: LearnedBot, version: int) -> Iterator[dict[str, Any]]:
+def _samples(bot: NetworkBot, version: int) -> Iterator[dict[str, Any]]:
     searches = [
         (rules, size, "guide", _USUAL_CASES | (_MATCH_CASES if rules.target_score else {}))
         for rules, size in SETTINGS

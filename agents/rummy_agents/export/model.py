@@ -5,8 +5,9 @@ import functools
 import numpy as np
 import onnx
 
-from rummy_agents.bots.bot_file import GOALS, BotFile, Network
-from rummy_agents.bots.network import forward
+from rummy_agents.bots.bot_file import BotFile, Network
+from rummy_agents.bots.goals import GOALS, POINTS_UNIT
+from rummy_agents.bots.network import forward, with_prior
 from rummy_agents.graph.info_state import TensorInfoState
 from rummy_agents.graph.options import in_a_row, options
 from rummy_agents.graph.tensor import FLOAT, Graph, Tensor, apply, lookup, maximum, minimum, where
@@ -25,30 +26,31 @@ def build_model(bot: BotFile, version: int = 0) -> onnx.ModelProto:
     )
     mask = graph.input("action_mask", np.int8, NUM_ACTIONS)
     actions, allowed = map(in_a_row, options(position, mask, bot.patience))
-    logits, log_odds = _scores(bot, position)
+    logits, raw_value = _scores(bot, position)
 
     chances = apply("Softmax", where(allowed, in_a_row(logits), _NOT_AN_OPTION)) * allowed
     # A game's own mask may rule out all that the bot would play: then any legal move will do.
     legal = mask != 0
     otherwise = (legal & ~allowed.any(1, keepdims=True)) / maximum(legal.sum(1, keepdims=True), 1)
     probabilities = apply("ScatterElements", otherwise, actions, chances, axis=1, reduction="add")
-    value = where(legal.any(1), apply("Sigmoid", log_odds), 0)
+    value = POINTS_UNIT * raw_value if bot.reward == "points" else apply("Sigmoid", raw_value)
+    value = where(legal.any(1), value, 0)
     return graph.model({"probabilities": (probabilities, (NUM_ACTIONS,)), "value": (value, ())})
 
 
 def _scores(bot: BotFile, position: TensorInfoState) -> tuple[Tensor, Tensor]:
-    """Logits and the log-odds of winning. Every network runs, and each row keeps its own one's."""
+    """Logits and the value. Every network runs, and each row keeps its own one's."""
     routes = [bot.network_index(goal, size) for goal in GOALS for size in range(MAX_PLAYERS + 1)]
     size = minimum(maximum(position.num_players, 0), MAX_PLAYERS)
     route = lookup(routes, (position.wide(at.TARGET_SCORE) > 0) * (MAX_PLAYERS + 1) + size)
     first, *others = sorted(set(routes))
-    logits, log_odds = _forward(bot.networks[first], position)
+    logits, value = _forward(bot.networks[first], position)
     for index in others:
-        own_logits, own_log_odds = _forward(bot.networks[index], position)
+        own_logits, own_value = _forward(bot.networks[index], position)
         plays = route == index
         logits = where(plays[..., None], own_logits, logits)
-        log_odds = where(plays[:, 0], own_log_odds, log_odds)
-    return logits, log_odds
+        value = where(plays[:, 0], own_value, value)
+    return logits, value
 
 
 def _forward(network: Network, position: TensorInfoState) -> tuple[Tensor, Tensor]:
@@ -68,4 +70,4 @@ def _forward(network: Network, position: TensorInfoState) -> tuple[Tensor, Tenso
 
     relu = functools.partial(apply, "Relu")
     output = forward(linear, relu, network.shape.depth, features, tokens, context)
-    return output.logits, context[:, features.prior] + output.value
+    return output.logits, with_prior(output, context, features, network.reward)

@@ -24,6 +24,10 @@ class Features(NamedTuple):
     counts: Array
     """[position]: how many options there are; NO_MOVE where the seat has no move to make."""
 
+    @property
+    def inputs(self) -> tuple[Array, ...]:
+        return self.tokens, self.context
+
     def select(self, rows: Array | slice) -> "Features":
         return Features(*(array[rows] for array in self))
 

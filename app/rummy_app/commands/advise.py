@@ -182,7 +182,9 @@ def _show(advice: "Advice") -> None:
         table.add_row(ranked.move, f"{ranked.probability:.1%}", style=style)
     console = Console()
     console.print(Text(f"{advice.bot} plays: {advice.moves[0].move}", "bold"), table)
-    if advice.value is not None:
+    if advice.goal == "points":
+        console.print(Text(f"Expected margin in the rest of the round: {advice.value:+.0f} points"))
+    elif advice.value is not None:
         console.print(Text(f"Chance of winning the {advice.goal}: {advice.value:.0%}"))
     for sentence in advice.assumed:
         console.print(Text(f"Assumed: {sentence}", "yellow"))

@@ -8,7 +8,10 @@ import typer
 
 def export(
     bot: Annotated[
-        str, typer.Argument(metavar="BOT", help="A difficulty, a bot file or a run folder.")
+        str,
+        typer.Argument(
+            metavar="BOT", help="A learned bot: a name, a file, a run folder or module:factory@run."
+        ),
     ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="Ends in .onnx or .safetensors.")],
     environment: Annotated[

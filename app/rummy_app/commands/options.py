@@ -5,7 +5,10 @@ from typing import Annotated
 
 import typer
 
-BOT_FORMS = "a rule bot's or difficulty's name, a bot file, a run folder, or module:factory"
+BOT_FORMS = (
+    "a shipped bot's name, a bot file, a run folder, an ONNX model, module:factory, "
+    "or module:factory@run for a network of your own"
+)
 
 RulesOption = Annotated[str, typer.Option("--rules", help="basic, match, printed or a TOML file.")]
 PlayersOption = Annotated[int, typer.Option("--players", help="Seats at the table: 2, 3 or 4.")]

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -30,30 +30,48 @@ def train(
     against: Annotated[
         str | None, typer.Option(metavar="BOT", help="Play every game against this bot.")
     ] = None,
+    network: Annotated[
+        str | None, typer.Option(metavar="MODULE:FACTORY", help="Train a torch module of your own.")
+    ] = None,
+    reward: Annotated[str | None, typer.Option(help="What to play for: win or points.")] = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Change any recipe key. May be repeated."),
+    ] = None,
+    seeds: Annotated[
+        str | None, typer.Option(metavar="0,1,2", help="A run for each, in DIR/seed0 and so on.")
+    ] = None,
     threads: Annotated[int | None, typer.Option(help="Threads for torch.")] = None,
     device: Annotated[str, typer.Option(help="Where the network runs: cpu, cuda, ...")] = "cpu",
 ) -> None:
     """Train a bot by self-play PPO. Options override the recipe's keys."""
     import rummy_training
     from rummy_app.training_display import closing_words, training_display
+    from rummy_training.overrides import parse_overrides
 
-    with training_display() as on_update:
-        report = rummy_training.train(
-            config,
-            out=out,
-            rules=rules,
-            players=players,
-            minutes=minutes,
-            steps=steps,
-            seed=seed,
-            init=init,
-            against=against,
-            threads=threads,
-            resume=resume,
-            device=device,
-            on_update=on_update,
-        )
+    options: dict[str, Any] = {"rules": rules, "players": players, "reward": reward, "seed": seed}
+    options |= {"minutes": minutes, "steps": steps, "init": init, "against": against}
+    options |= {"network": network, "overrides": parse_overrides(assignments or ())}
+    options |= {"out": out, "resume": resume, "threads": threads, "device": device}
+    numbers = None if seeds is None else _seeds(seeds)
+    with training_display(several=numbers is not None) as options["on_update"]:
+        if numbers is None:
+            reports = [rummy_training.train(config, **options)]
+        else:
+            reports = rummy_training.train_seeds(numbers, config, **options)
     if os.environ.get("RANK", "0") == "0":
-        typer.echo(os.fsencode(closing_words(report)))  # a folder's name need not be UTF-8
-    if report.progress < 1:
+        for report in reports:
+            # A folder's name need not be UTF-8.
+            typer.echo(os.fsencode(closing_words(report, numbers)))
+    if reports[-1].progress < 1:
         raise typer.Exit(_INTERRUPTED)
+
+
+def _seeds(text: str) -> list[int]:
+    from rummy_env import RummyError
+    from rummy_env._support.checks import brief
+
+    try:
+        return [int(seed) for seed in text.replace(",", " ").split()]
+    except ValueError:
+        raise RummyError(f"--seeds takes whole numbers, such as 0,1,2, not {brief(text)}") from None

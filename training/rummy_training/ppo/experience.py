@@ -4,68 +4,54 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rummy_agents.analysis.options import MAX_TOKENS, SLOTS
-from rummy_agents.analysis.standing import strength
-from rummy_agents.features import DEFAULT_FEATURES, FeatureSet
-from rummy_env import Rules
+from rummy_agents.analysis.options import MAX_TOKENS
+from rummy_agents.bots.sampling import Choices, in_rows
 from rummy_env._support.arrays import Array
-from rummy_env.batch import Results
 from rummy_env.engine.backends.cpu import CPU
-from rummy_env.engine.state import NOBODY
 from rummy_training.ppo.advantages import NO_DECISION, write_advantages
 from rummy_training.ppo.hidden import PRIVILEGED_SIZE, READING_TARGETS
-
-_STALL_COST = 0.25  # the share of its win probability that a seat loses in a match's stalemate
 
 
 class Experience(NamedTuple):
     """The learner's decisions, a row for each. A forced move is not a decision."""
 
-    tokens: Array
-    context: Array
+    inputs: tuple[Array, ...]
+    """What the network read."""
     slot_mask: Array
-    """bool [decision, token, SLOTS]: the slots that hold a move."""
+    """bool [decision, slot]: the slots that hold a move."""
     privileged: Array
     """The critic's extra inputs, which describe hidden cards."""
     reading_targets: Array
     """What the hand-reading head should predict for each token."""
     slots: Array
-    """The slot that was sampled, as an index into the flattened mask."""
+    """The slot that was sampled."""
     log_probs: Array
     values: Array
-    """The critic's estimate of the probability of winning."""
+    """The critic's estimate of the return."""
+    banked: Array
+    """The part of the round's outcome that the seat already had."""
     advantages: Array
     """NaN where nothing has followed the decision yet."""
 
     @classmethod
-    def empty(cls, size: int, features: FeatureSet = DEFAULT_FEATURES) -> "Experience":
+    def empty(cls, size: int, like: Choices) -> "Experience":
+        """Room for decisions by the network that `like` was made for."""
         return cls(
-            np.empty((size, MAX_TOKENS, features.token_size), np.int8),
-            np.empty((size, features.context_size), np.float32),
-            np.empty((size, MAX_TOKENS, SLOTS), np.bool_),
+            tuple(np.empty((size, *each.shape[1:]), each.dtype) for each in like.inputs),
+            np.empty((size, in_rows(like.options).shape[1]), np.bool_),
             np.empty((size, PRIVILEGED_SIZE), np.float32),
             np.empty((size, MAX_TOKENS, READING_TARGETS), np.int8),
             np.empty(size, np.int64),
-            *np.empty((3, size), np.float32),
+            *np.empty((4, size), np.float32),
         )
 
     def select(self, rows: Array | slice) -> "Experience":
-        return Experience(*(array[rows] for array in self))
+        inputs = tuple(array[rows] for array in self.inputs)
+        return Experience(inputs, *(array[rows] for array in self[1:]))
 
-
-def round_outcomes(results: Results, over: Array, rules: Rules) -> Array:
-    """[round, seat]: each seat's chance of winning the game once these rounds have ended.
-
-    A game that nobody wins is a loss for all, so that stalling never pays.
-    """
-    num_players = results.scores.shape[1]
-    outcomes: Array = (results.winner[:, None] == np.arange(num_players)).astype(np.float32)
-    for row in np.flatnonzero(~over):
-        scores = results.scores[row].tolist()
-        strengths = np.array([strength(each, rules.target_score, num_players) for each in scores])
-        kept = 1 - _STALL_COST * (results.went_out[row] == NOBODY)
-        outcomes[row] = kept * strengths / strengths.sum()
-    return outcomes
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in (*self.inputs, *self[1:]))
 
 
 class Trajectories:
@@ -91,5 +77,6 @@ class Trajectories:
 
     def write_advantages(self, experience: Experience, gae_lambda: float) -> None:
         links = self._latest, self._previous
-        values, advantages = experience.values, experience.advantages
+        values = experience.values[: self.count] + experience.banked[: self.count]
+        advantages = experience.advantages
         CPU.run(write_advantages, *links, values, self._outcomes, gae_lambda, advantages)

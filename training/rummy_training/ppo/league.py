@@ -1,21 +1,23 @@
 """Whom the learner plays besides itself."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 import numpy as np
 import torch
 
-from rummy_agents import BotFile, LearnedBot, bot_label, load
-from rummy_agents.bots.bot_file import Network, goal_of
-from rummy_agents.bots.sampling import decide
+from rummy_agents import BotFile, LearnedBot, load
+from rummy_agents.bots.bot_file import Network
+from rummy_agents.bots.goals import goal_of
+from rummy_agents.bots.labels import numbered_labels
+from rummy_agents.bots.sampling import Choices, decide
 from rummy_agents.bots.seating import SeatedBot
-from rummy_agents.features import Features
 from rummy_env import Observation, Rules
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import MAX_SEED
 from rummy_env._support.seeding import next_seed
-from rummy_training.ppo.networks import Weights
+from rummy_training.ppo.actor_critic import ActorCritic, Policy
+from rummy_training.ppo.card_network import CardPolicy
 from rummy_training.recipe import PAST, Recipe
 
 _SNAPSHOTS = 16
@@ -28,43 +30,37 @@ class Opponent(Protocol):
 
 
 class League:
-    """The recipe's opponents. Learned ones are frozen here, so a run needs no file but its own."""
+    """The recipe's opponents. Bot files are frozen here, so a run needs no file but its own."""
 
     def __init__(
-        self, recipe: Recipe, frozen: Mapping[str, BotFile], snapshots: list[Network]
+        self, recipe: Recipe, frozen: Mapping[str, BotFile], labels: Sequence[str] = ()
     ) -> None:
-        self.recipe, self.frozen, self.snapshots = recipe, dict(frozen), snapshots
+        self.recipe, self.frozen = recipe, dict(frozen)
+        self.labels = list(labels) or numbered_labels(list(recipe.opponents))
+        """A distinct short name for each opponent."""
+        self.snapshots: list[Mapping[str, Array]] = []
         self._seated: dict[tuple[str, int], SeatedBot] = {}
 
-    @property
-    def labels(self) -> list[str]:
-        """A distinct short name for each opponent."""
-        labels = [bot_label(name) for name in self.recipe.opponents]
-        return [
-            f"{label}-{index + 1}" if labels.count(label) > 1 else label
-            for index, label in enumerate(labels)
-        ]
-
-    def add_snapshot(self, network: Network, random: np.random.Generator) -> None:
+    def add_snapshot(self, weights: Mapping[str, Array], random: np.random.Generator) -> None:
         """Add a snapshot. A full pool drops one at random, so that a few old ones stay."""
         if len(self.snapshots) == _SNAPSHOTS:
             del self.snapshots[random.integers(_SNAPSHOTS)]
-        self.snapshots.append(network)
+        self.snapshots.append(weights)
 
     def lineup(
-        self, setting: int, device: torch.device, random: np.random.Generator
+        self, setting: int, model: ActorCritic, device: torch.device, random: np.random.Generator
     ) -> list[Opponent]:
-        """The opponents at one of the recipe's settings, for one update."""
-        rules, num_players = self.recipe.settings[setting]
+        """The opponents at one of the recipe's settings, for one rollout."""
         opponents: list[Opponent] = []
         for name in self.recipe.opponents:
             if name == PAST:
-                network = self.snapshots[random.integers(len(self.snapshots))]
-                opponents.append(_NetworkOpponent(network, self.recipe.patience, device, random))
-            elif name in self.frozen:
-                network = network_for(self.frozen[name], rules, num_players)
-                patience = self.frozen[name].patience
-                opponents.append(_NetworkOpponent(network, patience, device, random))
+                snapshot = self.snapshots[random.integers(len(self.snapshots))]
+                opponents.append(_NetworkOpponent(model.past_self(snapshot), random))
+            elif bot := self.frozen.get(name):
+                network = network_for(bot, *self.recipe.settings[setting])
+                opponents.append(
+                    _NetworkOpponent(CardPolicy(network, bot.patience, device), random)
+                )
             else:
                 opponents.append(self._seated_bot(name, setting, int(random.integers(MAX_SEED))))
         return opponents
@@ -78,8 +74,9 @@ class League:
 
 
 def learned_opponents(recipe: Recipe) -> dict[str, BotFile]:
-    """Load every opponent, which checks them, and keep those that are weights."""
-    bots = {name: load(name, seed=0) for name in recipe.opponents if name != PAST}
+    """Load every bot that the run will meet, which checks them, and keep those that are weights."""
+    names = dict.fromkeys([*recipe.opponents, *recipe.rivals])
+    bots = {name: load(name, seed=0) for name in names if name != PAST}
     return {name: bot.file for name, bot in bots.items() if isinstance(bot, LearnedBot)}
 
 
@@ -88,27 +85,16 @@ def network_for(bot: BotFile, rules: Rules, num_players: int) -> Network:
 
 
 class _NetworkOpponent:
-    """A learned bot run by torch, which is faster at this than numpy."""
-
-    def __init__(
-        self,
-        network: Network,
-        patience: int | None,
-        device: torch.device,
-        random: np.random.Generator,
-    ) -> None:
-        tensors = {name: torch.tensor(w, device=device) for name, w in network.weights.items()}
-        self._weights = Weights(tensors, network.shape.depth, network.feature_set)
-        self._patience, self._random = patience, random
+    def __init__(self, policy: Policy, random: np.random.Generator) -> None:
+        self._policy, self._random = policy, random
 
     def act(self, observations: Observation, games: Array, rows: Array) -> Array:
         seen = observations["observation"][rows], observations["action_mask"][rows]
-        features = self._weights.features.of(*seen, self._patience)
-        return decide(features, self._logits, lambda: next_seed(self._random)).actions
+        choices = self._policy.choices(*seen)
+        return decide(choices, self._logits, lambda: next_seed(self._random)).actions
 
-    def _logits(self, features: Features) -> Array:
-        logits: torch.Tensor = self._weights.run(features.tokens, features.context).logits
-        return logits.cpu().numpy()
+    def _logits(self, choices: Choices) -> Array:
+        return self._policy.logits(choices.inputs).cpu().numpy()
 
     def finish(self, games: Array) -> None:
         """It keeps no memory."""

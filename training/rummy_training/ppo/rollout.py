@@ -7,17 +7,17 @@ import numpy as np
 import torch
 
 from rummy_agents.analysis.info_state import NO_MOVE
-from rummy_agents.bots.sampling import decide
-from rummy_agents.features import Features
+from rummy_agents.bots.sampling import Choices, decide, in_rows
 from rummy_env import BatchEnv, Observation, Rules
 from rummy_env._support.arrays import Array
 from rummy_env._support.seeding import next_seed
 from rummy_env.engine.backends.cpu import CPU
 from rummy_env.engine.state import NOBODY
-from rummy_training.ppo.experience import Experience, Trajectories, round_outcomes
+from rummy_training.ppo.actor_critic import ActorCritic, Prediction
+from rummy_training.ppo.experience import Experience, Trajectories
 from rummy_training.ppo.hidden import write_hidden
 from rummy_training.ppo.league import Opponent
-from rummy_training.ppo.networks import Weights
+from rummy_training.ppo.objectives import OBJECTIVES
 from rummy_training.recipe import Recipe
 
 _LEARNER_SEAT = 0  # against an opponent; who moves first is random
@@ -40,7 +40,7 @@ class RolloutCollector:
     """A batch of games at one setting. Each game keeps its opponent, or stays self-play."""
 
     def __init__(self, recipe: Recipe, rules: Rules, num_players: int, seed: int) -> None:
-        self.recipe = recipe
+        self.recipe, self._objective = recipe, OBJECTIVES[recipe.reward]
         size = recipe.games // len(recipe.settings)
         self.batch = BatchEnv(size, rules, num_players)
         self.batch.reset(seed)
@@ -51,7 +51,7 @@ class RolloutCollector:
     @torch.inference_mode()
     def collect(
         self,
-        weights: Weights,
+        model: ActorCritic,
         opponents: Sequence[Opponent],
         random: np.random.Generator,
         experience: Experience,
@@ -72,13 +72,13 @@ class RolloutCollector:
                 actions[rows] = opponent.act(observations, games, rows)
             rows = np.flatnonzero(movers == _SELF_PLAY)
             buffer = experience.select(slice(trajectories.count, None))
-            actions[rows], deciding = self._decide(weights, observations, rows, random, buffer)
+            actions[rows], deciding = self._decide(model, observations, rows, random, buffer)
             trajectories.extend(deciding, observations["player"][deciding])
 
             observations, _, terminated, truncated = batch.step(actions)
             ended = np.flatnonzero(batch.round_ended)
             results, over = batch.results(ended), (terminated | truncated)[ended]
-            trajectories.close(ended, round_outcomes(results, over, batch.rules))
+            trajectories.close(ended, self._objective.outcomes(results, over, batch.rules))
             rounds, turns = rounds + len(ended), turns + int(results.turns.sum())
             stalemates += int((results.went_out == NOBODY).sum())
             for index, opponent in enumerate(opponents):
@@ -92,7 +92,7 @@ class RolloutCollector:
 
     def _decide(
         self,
-        weights: Weights,
+        model: ActorCritic,
         observations: Observation,
         games: Array,
         random: np.random.Generator,
@@ -100,23 +100,25 @@ class RolloutCollector:
     ) -> tuple[Array, Array]:
         """The learner's moves in these games, and the games in which it had a choice."""
         seen = observations["observation"][games], observations["action_mask"][games]
-        features = weights.features.of(*seen, self.recipe.patience)
+        choices = model.choices(*seen)
 
-        def record_and_score(chosen: Features) -> Array:
-            new, deciding = buffer.select(slice(len(chosen.counts))), games[features.counts > 1]
-            new.tokens[:], new.context[:] = chosen.tokens, chosen.context
-            new.slot_mask[:] = chosen.options != NO_MOVE
+        def record_and_score(chosen: Choices) -> Array:
+            new, deciding = buffer.select(slice(len(chosen.counts))), games[choices.counts > 1]
+            for kept, given in zip(new.inputs, chosen.inputs, strict=True):
+                kept[:] = given
+            new.slot_mask[:] = in_rows(chosen.options) != NO_MOVE
             new.privileged[:], new.reading_targets[:] = 0, 0
             hidden = new.privileged, new.reading_targets
             CPU.run(write_hidden, self.batch.records, *hidden, games=deciding)
+            self._objective.write_banked(self.batch.records, deciding, new.banked)
             if not self.recipe.critic_sees_hands:
                 new.privileged[:] = 0
-            output = weights.evaluate(new.tokens, new.context, new.privileged)
-            new.values[:] = output.critic_value.sigmoid().cpu().numpy()
+            output: Prediction = model(new.inputs, new.privileged)
+            new.values[:] = self._objective.expected(output.critic_value).cpu().numpy()
             return output.logits.cpu().numpy()
 
         actions, rows, slots, log_probs = decide(
-            features, record_and_score, lambda: next_seed(random)
+            choices, record_and_score, lambda: next_seed(random)
         )
         buffer.slots[: len(rows)], buffer.log_probs[: len(rows)] = slots, log_probs
         return actions, games[rows]

@@ -10,9 +10,10 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 
 from rummy_env import RummyError
 from rummy_env._support.arrays import Array
+from rummy_training.ppo.actor_critic import ActorCritic, Prediction
 from rummy_training.ppo.experience import Experience
 from rummy_training.ppo.muon import Muon
-from rummy_training.ppo.networks import ActorCritic, Weights
+from rummy_training.ppo.objectives import OBJECTIVES
 from rummy_training.ranks import Ranks
 from rummy_training.recipe import Recipe
 
@@ -34,8 +35,9 @@ class Losses(NamedTuple):
 
 def new_optimizers(model: ActorCritic, recipe: Recipe) -> list[torch.optim.Optimizer]:
     """Muon suits the hidden layers' matrices only, so Adam always has the rest."""
-    matrices = model.hidden_matrices() if recipe.optimizer == "muon" else []
-    rest = [each for each in model.parameters() if not any(each is other for other in matrices)]
+    hidden = set(model.hidden_matrices() if recipe.optimizer == "muon" else ())
+    matrices = [each for each in model.learned_parameters() if each in hidden]
+    rest = [each for each in model.learned_parameters() if each not in hidden]
     optimizers: list[torch.optim.Optimizer] = [
         torch.optim.Adam(rest, betas=(0.9, 0.99), fused=True)
     ]
@@ -62,21 +64,23 @@ def ppo_update(
             group["lr"] = learning_rate
 
     rows, importance = sample_decisions(experience, scales, recipe.train_share, random)
-    history = []
+    history, parameters = [], model.learned_parameters()
+    model.train()
     for part in np.array_split(random.permutation(len(rows)), recipe.minibatches):
         model.zero_grad()
         if len(part):
-            minibatch, weights = experience.select(rows[part]), model.weights()
-            losses = _losses(weights, minibatch, scales[rows[part]], importance[part], recipe.clip)
+            minibatch = experience.select(rows[part])
+            losses = _losses(model, minibatch, scales[rows[part]], importance[part], recipe)
             total = losses.policy_loss - entropy_weight * losses.entropy
             total += recipe.value_weight * losses.value_loss
             (total + recipe.reading_weight * losses.reading_loss).backward()
             history.append(torch.stack(losses).detach())
-        ranks.average_gradients(list(model.parameters()))
-        if not torch.nn.utils.clip_grad_norm_(model.parameters(), _MAX_GRADIENT_NORM).isfinite():
+        ranks.average_gradients(parameters)
+        if not torch.nn.utils.clip_grad_norm_(parameters, _MAX_GRADIENT_NORM).isfinite():
             raise RummyError("the loss is no longer finite: try a lower learning_rate")
         for optimizer in optimizers:
             optimizer.step()
+    model.eval()
 
     means = torch.stack(history).mean(0).tolist() if history else [np.nan] * len(Losses._fields)
     return dict(zip(Losses._fields, means, strict=True)) | {"learning_rate": learning_rate}
@@ -105,37 +109,36 @@ def sample_decisions(
 
 
 def _losses(
-    weights: Weights, minibatch: Experience, scales: Array, importance: Array, clip: float
+    model: ActorCritic, minibatch: Experience, scales: Array, importance: Array, recipe: Recipe
 ) -> Losses:
-    tensor, shares = weights.tensor, weights.tensor(importance / len(importance))
-    output = weights.evaluate(minibatch.tokens, minibatch.context, minibatch.privileged)
-    used = output.logits.shape[1]
+    clip, objective = recipe.clip, OBJECTIVES[recipe.reward]
+    tensor, shares = model.tensor, model.tensor(importance / len(importance))
+    output: Prediction = model(minibatch.inputs, minibatch.privileged, recipe.reading_weight > 0)
 
-    logits = output.logits.where(tensor(minibatch.slot_mask[:, :used]), _MASKED_LOGIT)
-    log_probs = logits.flatten(1).log_softmax(1)
+    mask = tensor(minibatch.slot_mask[:, : output.logits.shape[1]])
+    log_probs = output.logits.where(mask, _MASKED_LOGIT).log_softmax(1)
     entropy = -(log_probs.softmax(1) * log_probs).sum(1)
     log_ratio = log_probs.gather(1, tensor(minibatch.slots)[:, None])[:, 0]
     log_ratio = log_ratio - tensor(minibatch.log_probs)
     ratio, advantages = log_ratio.exp(), tensor(minibatch.advantages / scales)
     surrogate = torch.minimum(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages)
 
-    returns = tensor(minibatch.values + minibatch.advantages).clamp(0, 1)
-    value_loss = cross_entropy(output.critic_value, returns, reduction="none")
-    value_loss = value_loss + cross_entropy(output.own_value, returns, reduction="none")
+    returns = tensor(minibatch.values + minibatch.advantages)
+    value_loss = objective.loss(output.critic_value, returns)
+    value_loss = value_loss + objective.loss(output.own_value, returns)
 
     # Hand reading is an auxiliary task, with a target for every card of every position.
-    predictions = weights.linear("reading", output.cards)
-    errors = cross_entropy(
-        predictions, tensor(minibatch.reading_targets[:, :used]).float(), reduction="none"
-    )
-    reading_loss = (
-        errors.sum(2) * tensor(minibatch.tokens[:, :used, weights.features.present])
-    ).mean(1)
+    reading_loss = value_loss.new_zeros(())
+    if output.reading is not None:
+        guesses, present = output.reading
+        targets = tensor(minibatch.reading_targets[:, : present.shape[1]]).float()
+        errors = cross_entropy(guesses, targets, reduction="none")
+        reading_loss = (errors.sum(2) * present).mean(1).mean()
 
     return Losses(
         policy_loss=-surrogate @ shares,
         value_loss=value_loss @ shares / 2,
-        reading_loss=reading_loss.mean(),
+        reading_loss=reading_loss,
         entropy=entropy @ shares,
         kl=(ratio - 1 - log_ratio).detach() @ shares,
         clip_fraction=((ratio - 1).abs() > clip).float() @ shares,

@@ -11,7 +11,8 @@ import filelock
 import safetensors
 import safetensors.numpy
 
-from rummy_agents.bots.bot_file import RUN_BOT_NAME, RUN_STATE_NAME, check_versions
+from rummy_agents.bots.bot_file import RUN_BOT_NAME, RUN_STATE_NAME
+from rummy_agents.bots.stored import check_versions
 from rummy_env import RummyError
 from rummy_env._support.checksum import checksum
 from rummy_env._support.writing import write_atomically
@@ -25,8 +26,13 @@ _CHECKSUM_KEY = "sha256"
 _STATE_WAIT_SECONDS = 60.0  # for a blocked file: a run that cannot save has to stop
 
 
-def unused_folder(name: str) -> Path:
-    """`runs/NAME`, or `runs/NAME-2` and so on if that is taken."""
+def chosen_folder(out: str | os.PathLike[str] | None, config: object, *, resume: bool) -> Path:
+    """`out`; or else `runs/RECIPE`, or `runs/RECIPE-2` and so on if that is taken."""
+    if out is not None:
+        return Path(out)
+    if resume:
+        raise RummyError("to resume, give the run's folder with --out")
+    name = Path(config).stem if isinstance(config, str | os.PathLike) else "bot"
     names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
     return next(path for each in names if not (path := Path("runs") / each).exists())
 
@@ -46,19 +52,19 @@ def claimed(folder: Path, *, resume: bool) -> Iterator[None]:
         raise RummyError(f"cannot train in {folder}: {error.strerror or error}") from error
     try:
         if not resume:
-            _refuse_if_used(folder)
+            refuse_if_used(folder)
         yield
     finally:
         lock.release()
 
 
-def _refuse_if_used(folder: Path) -> None:
-    if (folder / RUN_STATE_NAME).exists():
+def refuse_if_used(folder: Path) -> None:
+    if os.path.exists(folder / RUN_STATE_NAME):  # noqa: PTH110 - never raises
         raise RummyError(
             f"{folder} already holds a run: go on with --resume, or choose another --out"
         )
     for name in (RUN_BOT_NAME, LOG_NAME, CURVE_NAME, BOARD_NAME):
-        if (folder / name).exists():
+        if os.path.exists(folder / name):  # noqa: PTH110
             raise RummyError(f"{folder} already holds {name}: choose another --out")
 
 

@@ -7,6 +7,9 @@ import numpy as np
 
 from rummy_env._support.arrays import Array
 
+# Kinds of column, each followed by a slash and a rival's label.
+EVAL_WIN_RATE, EVAL_MARGIN, EVAL_GAMES = "eval_win_rate", "eval_margin", "eval_games"
+
 
 class History:
     """A table with a row for each update, kept packed because every save holds all of it."""
@@ -30,6 +33,13 @@ class History:
         for index in range(start, len(self)):
             values = self._values[index * width : (index + 1) * width]
             yield dict(zip(self.columns, values, strict=True))
+
+    def of_kind(self, kind: str) -> list[str]:
+        """The columns of one kind, such as `win_rate`: one for each opponent."""
+        return [name for name in self.columns if name.startswith(f"{kind}/")]
+
+    def labels(self, kind: str) -> list[str]:
+        return [name.partition("/")[2] for name in self.of_kind(kind)]
 
     def column(self, name: str) -> Array:
         return np.array(self._values[self.columns.index(name) :: len(self.columns)])

@@ -6,10 +6,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from rummy_agents import BotFile
 from rummy_agents.bots.bot_file import RUN_BOT_NAME
 from rummy_env import RummyError
 from rummy_env._support.writing import FileBlockedError
+from rummy_training.ppo.actor_critic import SavedBot
 from rummy_training.runs.folder import BOARD_NAME, CURVE_NAME, LOG_NAME
 from rummy_training.runs.history import History
 from rummy_training.runs.logs import CsvLog, TensorBoardLog
@@ -24,15 +24,15 @@ _logger = logging.getLogger(__name__)
 class Outputs:
     """The saved state can remake each of these, so one that is blocked never stops training."""
 
-    def __init__(self, folder: Path, history: History) -> None:
-        self._folder, self._history = folder, history
+    def __init__(self, folder: Path, history: History, reward: str) -> None:
+        self._folder, self._history, self._reward = folder, history, reward
         self._logs = {
             LOG_NAME: CsvLog(folder / LOG_NAME, history),
             BOARD_NAME: TensorBoardLog(folder / BOARD_NAME, history),
         }
         self._blocked: dict[str, Callable[[], None]] = {}
 
-    def write_bot(self, bot: BotFile) -> None:
+    def write_bot(self, bot: SavedBot) -> None:
         self._try(RUN_BOT_NAME, functools.partial(bot.save, self._folder / RUN_BOT_NAME))
 
     def write_logs(self) -> None:
@@ -42,7 +42,8 @@ class Outputs:
     def finish(self) -> None:
         """Draw the curve, and try what was blocked once more. Only a stale bot is an error."""
         if self._history:
-            self._try(CURVE_NAME, lambda: draw_curve(self._history, self._folder / CURVE_NAME))
+            path = self._folder / CURVE_NAME
+            self._try(CURVE_NAME, lambda: draw_curve(self._history, self._reward, path))
         if self._blocked:
             time.sleep(_SECONDS_BEFORE_LAST_TRY)
         for name, write in list(self._blocked.items()):

@@ -4,57 +4,86 @@ import io
 from pathlib import Path
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from rummy_env._support.arrays import Array
 from rummy_env._support.writing import write_atomically
-from rummy_training.runs.history import History
+from rummy_training.runs.history import EVAL_MARGIN, EVAL_WIN_RATE, History
 
+TITLES = {
+    EVAL_WIN_RATE: "Games won",
+    EVAL_MARGIN: "Margin in points a round",
+    "win_rate": "Training games won",
+    "turns_per_round": "Turns in a round",
+    "entropy": "Entropy of the policy",
+}
 _MOST_POINTS = 40
 _GAMES_FOR_A_POINT = 400  # fewer would show luck more than learning
-_MEASURES = {"turns_per_round": "Turns in a round", "entropy": "Entropy of the policy"}
+_SMALL_PANELS = "turns_per_round", "entropy"
 
 
-def _win_rates(history: History) -> dict[str, tuple[Array, Array]]:
-    """For each opponent: minutes, and the share of training games won, pooled over updates."""
-    minutes, curves = history.column("seconds") / 60, {}
-    for name in history.columns:
-        if name.startswith("games/"):
-            label = name.removeprefix("games/")
-            games, rates = history.column(name), history.column(f"win_rate/{label}")
-            points = max(int(games.sum()) // _GAMES_FOR_A_POINT, 4)
-            curves[label] = _pooled(minutes, games, points), _pooled(rates, games, points)
-    return curves
+def headline(history: History, reward: str) -> str:
+    """The kind of column that shows best how strong a run has become."""
+    kind = EVAL_MARGIN if reward == "points" else EVAL_WIN_RATE
+    evaluated = any(np.isfinite(history.column(name)).any() for name in history.of_kind(kind))
+    return kind if evaluated else "win_rate"
 
 
-def draw_curve(history: History, path: Path) -> None:
+def curve(history: History, name: str, along: str) -> tuple[Array, Array]:
+    """A column against `steps` or `minutes`. Training's own are pooled over several updates."""
+    across = history.column("steps") if along == "steps" else history.column("seconds") / 60
+    values, (kind, _, label) = history.column(name), name.partition("/")
+    weights, points = np.isfinite(values), _MOST_POINTS
+    if kind in (EVAL_WIN_RATE, EVAL_MARGIN):
+        return across[weights], values[weights]
+    if kind == "win_rate":
+        weights = history.column(f"games/{label}")
+        points = min(max(int(weights.sum()) // _GAMES_FOR_A_POINT, 4), points)
+    return _pooled(across, weights, points), _pooled(values, weights, points)
+
+
+def draw_curve(history: History, reward: str, path: Path) -> None:
     figure = Figure(figsize=(10, 4.5), layout="constrained")
-    axes = figure.subplot_mosaic([["wins", name] for name in _MEASURES], width_ratios=(2, 1))
-    for label, curve in _win_rates(history).items():
-        # A dollar sign in a bot's name would start a formula.
-        axes["wins"].plot(*curve, marker=".", label="against " + label.replace("$", r"\$"))
-    axes["wins"].set(title="Training games won", ylim=(0, 1))
-    axes["wins"].yaxis.set_major_formatter(PercentFormatter(1))
-    if axes["wins"].lines:
-        axes["wins"].legend(loc="lower right", frameon=False)
-    for name, title in _MEASURES.items():
-        values = history.column(name)
-        known = ~np.isnan(values)
-        axes[name].plot(_pooled(history.column("seconds") / 60, known), _pooled(values, known))
-        axes[name].set(title=title)
-    for axis in axes.values():
-        axis.set(xlabel="minutes", xlim=(0, None))
-        axis.grid(alpha=0.3)
-        axis.spines[["top", "right"]].set_visible(False)
+    axes = figure.subplot_mosaic([["main", name] for name in _SMALL_PANELS], width_ratios=(2, 1))
+    kind = headline(history, reward)
+    for name in history.of_kind(kind):
+        label = literal("against " + name.partition("/")[2])
+        axes["main"].plot(*curve(history, name, "minutes"), marker=".", label=label)
+    style(axes["main"], kind, TITLES[kind] + (kind != "win_rate") * ", on fixed deals", "minutes")
+    if kind != EVAL_MARGIN:
+        axes["main"].set(ylim=(0, 1))
+    if axes["main"].lines:
+        axes["main"].legend(loc="lower right", frameon=False)
+    for name in _SMALL_PANELS:
+        axes[name].plot(*curve(history, name, "minutes"))
+        style(axes[name], name, TITLES[name], "minutes")
+    save(figure, path)
+
+
+def style(axes: Axes, kind: str, title: str, along: str) -> None:
+    axes.set(title=literal(title), xlabel=along, xlim=(0, None))
+    if kind.endswith("_rate") and kind != "learning_rate":
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(alpha=0.3)
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def literal(text: str) -> str:
+    """A dollar sign in a name would start a formula."""
+    return text.replace("$", r"\$")
+
+
+def save(figure: Figure, path: Path) -> None:
     picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=110)
+    figure.savefig(picture, format=path.suffix[1:].lower(), dpi=110)
     write_atomically(path, picture.getvalue())
 
 
-def _pooled(values: Array, weights: Array, points: int = _MOST_POINTS) -> Array:
+def _pooled(values: Array, weights: Array, points: int) -> Array:
     """Weighted means over stretches of updates. Those with no weight are left out."""
-    stretches = np.array_split(np.arange(len(values)), min(points, _MOST_POINTS, len(values)))
+    stretches = np.array_split(np.arange(len(values)), min(points, len(values)))
     return np.array(
         [
             np.average(np.nan_to_num(values[stretch]), weights=weights[stretch])

@@ -7,22 +7,35 @@ from typing import Any
 
 from rummy_agents import bot_label
 from rummy_agents.bots.bot_file import RUN_BOT_NAME
+from rummy_agents.bots.importing import NETWORK_AND_PATH
 from rummy_env import RummyError
 from rummy_env._support.checks import brief
 from rummy_training.recipe import BUILT_IN_BOTS, Recipe, RecipeLike
 
 _FROM_INIT = ("width", "summary_width", "depth", "patience")  # what a bot given as `init` brings
+_FREE = ("minutes", "steps", "threads")
 
 
-def resumed_recipe(stored: Recipe, config: RecipeLike | None, /, **changes: Any) -> Recipe:
+def resumed_recipe(stored: Recipe, config: RecipeLike | None, changes: Mapping[str, Any]) -> Recipe:
     """Keys may be given again, but only the budget and the threads may change."""
-    asked = (stored if config is None else Recipe.load(config)).replace(**changes)
-    free = {"minutes": asked.minutes, "steps": asked.steps, "threads": asked.threads}
+    # Code is named by the user each time, and never by the run's files.
+    asked = (
+        stored.override({"network": None, "init": None}) if config is None else Recipe.load(config)
+    )
+    if not stored.eval_deals:
+        asked = asked.replace(eval_deals=0)
+    asked = asked.override(changes)
+    _check_code_is_named(stored, asked, config is not None, changes)
+    free = {key: getattr(asked, key) for key in _FREE}
     exempt = {*free, *(_FROM_INIT if stored.init else ())}
-    if stored.init and asked.init and _same_bot(stored.init, asked.init):
+    if stored.init and (_same_bot(stored.init, asked.init) if asked.init else config is None):
         exempt.add("init")
+    if stored.init and asked.network_arguments.items() <= stored.network_arguments.items():
+        exempt.add("network_arguments")
     if _same_opponents(stored.opponents, asked.opponents):
         exempt.add("opponents")
+    if _same_opponents(dict.fromkeys(stored.rivals, 1), dict.fromkeys(asked.rivals, 1)):
+        exempt.add("eval_against")
     for key, value in stored.to_dict().items():
         if key not in exempt and asked.to_dict()[key] != value:
             raise RummyError(
@@ -30,6 +43,24 @@ def resumed_recipe(stored: Recipe, config: RecipeLike | None, /, **changes: Any)
                 "to change that, start a new run from this one with --init"
             )
     return stored.replace(**free)
+
+
+def _check_code_is_named(
+    stored: Recipe, asked: Recipe, has_config: bool, changes: Mapping[str, Any]
+) -> None:
+    if stored.network and not asked.network:
+        raise RummyError(
+            "the run trains a network of your own, and a file alone never runs code: "
+            f"to resume it, give --network {stored.network} again"
+        )
+    for key in ("opponents", "eval_against"):
+        given = asked.to_dict()[key] if has_config else changes.get(key)
+        for name in getattr(stored, key) or ():
+            if NETWORK_AND_PATH.fullmatch(name) and not (given or f"{key}.{name}" in changes):
+                raise RummyError(
+                    f"the run plays {name!r}, and a file alone never runs a network's code: "
+                    f"to resume it, give its {key} again, or its recipe"
+                )
 
 
 def _same_opponents(stored: Mapping[str, float], asked: Mapping[str, float]) -> bool:
@@ -45,6 +76,11 @@ def _same_opponents(stored: Mapping[str, float], asked: Mapping[str, float]) -> 
 def _same_bot(stored: str, asked: str) -> bool:
     if stored in BUILT_IN_BOTS or asked in BUILT_IN_BOTS:
         return stored == asked
+    if any(networks := [NETWORK_AND_PATH.fullmatch(name) for name in (stored, asked)]):
+        first, second = networks
+        if first is None or second is None or first["network"] != second["network"]:
+            return False
+        stored, asked = first["path"], second["path"]
     try:
         return _bot_path(stored).samefile(_bot_path(asked))
     except (OSError, ValueError):

@@ -8,26 +8,18 @@ import numpy as np
 import torch
 
 from rummy_agents import BotFile
-from rummy_agents.features import FEATURE_SETS
-from rummy_env import ENV_ID
+from rummy_env import ENV_ID, RummyError
 from rummy_env._support.arrays import Array
 from rummy_env.engine.state import STATE
 from rummy_training.ppo.league import League
-from rummy_training.ppo.learner import Learner
-from rummy_training.ppo.networks import ActorCritic
+from rummy_training.ppo.learner import WEIGHTS, Learner, stream
+from rummy_training.ppo.models import blank_model
 from rummy_training.ranks import Ranks
 from rummy_training.recipe import Recipe
 from rummy_training.runs.history import History
 
-RUN_FORMAT = 1
-
-# The format's own names for the critic's layers.
-_STORED_LAYER_NAMES = {
-    "critic_summary": "seen",
-    "critic_privileged": "secret",
-    "critic_hidden": "critic",
-    "critic_value": "verdict",
-}
+RUN_FORMAT = 2
+"""Format 2 added rewards, networks of one's own, and a run's evaluations of itself."""
 
 
 class SavedState(NamedTuple):
@@ -44,7 +36,12 @@ class SavedState(NamedTuple):
 
     @property
     def recipe(self) -> Recipe:
-        return Recipe.load(self.description["recipe"])
+        # A run of format 1 has no place in its log for evaluations.
+        return Recipe.load({"eval_deals": 0} | self.description["recipe"])
+
+    @property
+    def history(self) -> History:
+        return History(self.description["history"], self.arrays["history"])
 
 
 def capture(learner: Learner, history: History) -> SavedState:
@@ -56,12 +53,12 @@ def capture(learner: Learner, history: History) -> SavedState:
             array = value.detach().cpu().numpy() if isinstance(value, torch.Tensor) else value
             arrays[f"{prefix}/{name}"] = np.array(array, order="C")
 
-    for name, parameter in _stored_parameters(learner.model).items():
+    for name, parameter in learner.model.stored_tensors().items():
         add("weights", {name: parameter})
         for optimizer in learner.optimizers:
             add(f"optimizer/{name}", optimizer.state.get(parameter, {}))
     for index, snapshot in enumerate(learner.league.snapshots):
-        add(f"snapshots/{index}", snapshot.weights)
+        add(f"snapshots/{index}", snapshot)
     for index, bot in enumerate(learner.league.frozen.values()):
         add(f"frozen/{index}", bot.tensors())
     own_games = [collector.batch.records for collector in learner.collectors]
@@ -73,7 +70,8 @@ def capture(learner: Learner, history: History) -> SavedState:
     description = {
         "format": RUN_FORMAT,
         "environment": ENV_ID,
-        "features": learner.model.features.version,
+        "features": learner.model.features_version,
+        "observation_version": learner.model.observation_version,
         "recipe": learner.recipe.to_dict(),
         "updates": learner.updates,
         "steps": learner.steps,
@@ -93,32 +91,29 @@ def restore(state: SavedState, recipe: Recipe, ranks: Ranks) -> tuple[Learner, H
         name: BotFile.assemble(bot, state.section(f"frozen/{index}"))
         for index, (name, bot) in enumerate(description["frozen"].items())
     }
-    learner = Learner(
-        recipe, League(recipe, frozen, []), ranks, FEATURE_SETS[description["features"]]
-    )
+    versions = description["features"], description.get("observation_version", 0)
+    model, history = blank_model(recipe, *versions, ranks, stream(recipe, WEIGHTS)), state.history
+    learner = Learner(recipe, model, League(recipe, frozen, history.labels("games")), ranks)
     learner.updates, learner.steps = description["updates"], description["steps"]
     learner.seconds, learner.earlier_runs = description["seconds"], (*description["earlier_runs"],)
-    parameters, weights = _stored_parameters(learner.model), state.section("weights")
+    parameters, weights = learner.model.stored_tensors(), state.section("weights")
+    if misfits := _shapes(parameters).items() ^ _shapes(weights).items():
+        name = min(misfits)[0].removeprefix("module.")
+        raise RummyError(f"the network is not the one that the run saved: {name} has changed")
     for name, parameter in parameters.items():
         parameter.detach().copy_(torch.tensor(weights[name]))
     for optimizer in learner.optimizers:
         _restore_optimizer(optimizer, parameters, state)
     for index in range(description["snapshots"]):
-        weights = state.section(f"snapshots/{index}")
-        learner.league.snapshots.append(learner.model.snapshot(weights))
+        learner.league.snapshots.append(state.section(f"snapshots/{index}"))
     for index, collector in enumerate(learner.collectors):
         if fields := state.section(f"games/{ranks.rank}/{index}"):
             collector.batch.restore(fields)
-    return learner, History(description["history"], state.arrays["history"])
+    return learner, history
 
 
-def _stored_parameters(model: ActorCritic) -> dict[str, torch.Tensor]:
-    """The model's parameters, by the names that they have in a saved run."""
-    return {
-        f"{_STORED_LAYER_NAMES.get(layer_name, layer_name)}.{name}": parameter
-        for layer_name, layer in model.layers.items()
-        for name, parameter in layer.named_parameters()
-    }
+def _shapes(tensors: Mapping[str, Any]) -> dict[str, tuple[int, ...]]:
+    return {name: tuple(tensor.shape) for name, tensor in tensors.items()}
 
 
 def _restore_optimizer(

@@ -1,0 +1,47 @@
+"""What all bots that are networks have in common."""
+
+import numpy as np
+
+from rummy_agents.analysis.info_state import NO_MOVE
+from rummy_agents.bots.protocol import BatchBot, checked_rows
+from rummy_agents.bots.sampling import sample_slots
+from rummy_env import NUM_ACTIONS, Observation
+from rummy_env._support.arrays import Array
+
+
+class NetworkBot(BatchBot):
+    """A bot with a probability for every move, and a value for the position."""
+
+    @property
+    def reward(self) -> str:
+        """What it was trained for: `win` or `points`."""
+        raise NotImplementedError
+
+    def predict(self, observations: Observation) -> tuple[Array, Array]:
+        """For a batch: each action's probability, and each position's value.
+
+        The value is the seat's chance of winning the game or, if `reward` is `points`, the margin
+        that it expects from the rest of the round. A row with no move to make gets zeros.
+        """
+        return self._predict(*checked_rows(observations, batched=True))
+
+    def _predict(self, observations: Array, masks: Array) -> tuple[Array, Array]:
+        raise NotImplementedError
+
+    def _choose(self, observations: Array, masks: Array) -> Array:
+        probabilities, _ = self._predict(observations, masks)
+        possible = probabilities > 0
+        logits = np.log(probabilities, out=np.zeros_like(probabilities), where=possible)
+        actions, _ = sample_slots(logits, as_options(possible), self._next_seed())
+        return np.where(possible.any(axis=1), actions, NO_MOVE)
+
+
+def as_options(masks: Array) -> Array:
+    """Masks as options, with a slot for each action."""
+    return np.where(masks, np.arange(NUM_ACTIONS, dtype=np.int16), np.int16(NO_MOVE))
+
+
+def resized(observations: Array, size: int) -> Array:
+    """Observations for a network of another environment version. Each begins with the last's."""
+    missing = size - observations.shape[1]
+    return np.pad(observations, ((0, 0), (0, missing))) if missing > 0 else observations[:, :size]

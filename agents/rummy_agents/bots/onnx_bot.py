@@ -1,0 +1,89 @@
+"""Playing an exported model. This needs the `export` extra."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+from rummy_agents.bots.goals import VALUE_MEANINGS
+from rummy_agents.bots.network_bot import NetworkBot, resized
+from rummy_env import NUM_ACTIONS, OBSERVATION_SIZES, RummyError
+from rummy_env._support.arrays import Array
+from rummy_env._support.checks import about, one_of
+
+INPUTS = "observation", "action_mask"
+OUTPUTS = "probabilities", "value"
+_CHUNK = 16  # positions in one run of the model: few enough to stay in the processor's cache
+_FATAL_ONLY = 4  # onnxruntime would print each error as well as raise it
+
+
+class OnnxModel:
+    """A model with the inputs and outputs that `export` gives one. It runs on one core."""
+
+    def __init__(self, data: bytes) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.log_severity_level = 1, _FATAL_ONLY
+        try:
+            session = onnxruntime.InferenceSession(data, options, ["CPUExecutionProvider"])
+        except Exception as error:  # its errors share no base class
+            raise RummyError(f"it is cut short, or not an ONNX model: {_line(error)}") from None
+        shapes = {each.name: each.shape[1:] for each in session.get_inputs()}
+        shapes |= {each.name: each.shape[1:] for each in session.get_outputs()}
+        if not any(shapes == _shapes(size) for size in OBSERVATION_SIZES):
+            raise RummyError("it is an ONNX model, but not one from this `rummy export`")
+        self._data, self._session, self._size = data, session, shapes["observation"][0]
+        facts = session.get_modelmeta().custom_metadata_map
+        self.reward = one_of("reward", facts.get("reward", "win"), VALUE_MEANINGS)
+
+    @classmethod
+    def read(cls, path: Path) -> "OnnxModel":
+        try:
+            data = path.read_bytes()
+        except (OSError, ValueError) as error:
+            raise RummyError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+        with about(str(path)):
+            return cls(data)
+
+    def run(self, observations: Array, masks: Array) -> tuple[Array, Array]:
+        """The probabilities and values for int8 rows."""
+        seen = resized(observations, self._size)
+        probabilities = np.empty((len(seen), NUM_ACTIONS), np.float32)
+        values = np.empty(len(seen), np.float32)
+        for start in range(0, len(seen), _CHUNK):
+            part = slice(start, start + _CHUNK)
+            inputs = dict(zip(INPUTS, (seen[part], masks[part]), strict=True))
+            try:
+                probabilities[part], values[part] = self._session.run(OUTPUTS, inputs)
+            except Exception as error:
+                raise RummyError(f"the ONNX model failed: {_line(error)}") from None
+        return probabilities, values
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OnnxModel, (self._data,)
+
+
+class OnnxBot(NetworkBot):
+    """Plays a model that `export` wrote."""
+
+    def __init__(
+        self, model: OnnxModel, name: str, seed: int | None = None, deterministic: bool = False
+    ) -> None:
+        super().__init__(name, seed, deterministic)
+        self._model = model
+
+    @property
+    def reward(self) -> str:
+        return self._model.reward
+
+    def _predict(self, observations: Array, masks: Array) -> tuple[Array, Array]:
+        return self._model.run(observations, masks)
+
+
+def _shapes(observation_size: int) -> dict[str, list[int]]:
+    sizes: list[list[int]] = [[observation_size], [NUM_ACTIONS], [NUM_ACTIONS], []]
+    return dict(zip(INPUTS + OUTPUTS, sizes, strict=True))
+
+
+def _line(error: Exception) -> str:
+    return " ".join(str(error).split())[:200]

@@ -1,0 +1,60 @@
+"""Playing a network of one's own."""
+
+from typing import Any
+
+import numpy as np
+
+from rummy_agents.bots.goals import in_own_units
+from rummy_agents.bots.network_bot import NetworkBot
+from rummy_agents.bots.own.file import OwnFile
+from rummy_agents.bots.own.inputs import OwnFeatures
+from rummy_agents.bots.own.network import OwnNetwork, torch
+from rummy_env import NUM_ACTIONS
+from rummy_env._support.arrays import Array
+
+_CHUNK = 256  # positions in one pass, which bounds the memory that a large network takes
+
+
+def trained_network(name: str, file: OwnFile) -> OwnNetwork:
+    """The network that the user names, with the file's arguments and weights."""
+    network = OwnNetwork(name, file.arguments, file.version)
+    network.load(file.weights)
+    return network
+
+
+class OwnBot(NetworkBot):
+    """A trained torch module. It samples its moves, or if deterministic plays the likeliest."""
+
+    def __init__(
+        self,
+        network: OwnNetwork,
+        file: OwnFile,
+        name: str,
+        seed: int | None = None,
+        deterministic: bool = False,
+    ) -> None:
+        super().__init__(name, seed, deterministic)
+        self.network, self.file = network, file
+
+    @property
+    def reward(self) -> str:
+        return self.file.reward
+
+    def probabilities(self, logits: Any, allowed: Any) -> Any:
+        """Tensors from tensors, so that an export can record this too."""
+        lowest = torch.finfo(torch.float32).min  # finite, so that a row with no move gives no NaN
+        return torch.where(allowed, logits / self.file.temperature, lowest).softmax(1) * allowed
+
+    def _predict(self, observations: Array, masks: Array) -> tuple[Array, Array]:
+        features = OwnFeatures.of(observations, masks, self.file.moves, self.file.version)
+        probabilities = np.zeros((len(masks), NUM_ACTIONS), np.float32)
+        values, movers = np.zeros(len(masks), np.float32), np.flatnonzero(features.counts)
+        for start in range(0, len(movers), _CHUNK):
+            rows = movers[start : start + _CHUNK]
+            chosen = features.select(rows)
+            with torch.no_grad():
+                logits, value, *_ = self.network(chosen.inputs)
+                shares = self.probabilities(logits, torch.from_numpy(chosen.action_mask))
+            probabilities[rows] = shares.numpy()
+            values[rows] = in_own_units(value.detach().numpy(), self.reward)
+        return probabilities, values

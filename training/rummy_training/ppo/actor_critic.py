@@ -1,0 +1,123 @@
+"""The seam between PPO and a network: all that the trainer knows of what it trains."""
+
+import abc
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from rummy_agents import BotFile
+from rummy_agents.bots.own.file import OwnFile
+from rummy_agents.bots.sampling import Choices
+from rummy_env._support.arrays import Array
+from rummy_training.ppo.hidden import PRIVILEGED_SIZE
+
+SavedBot: TypeAlias = BotFile | OwnFile
+_CRITIC_WIDTH = 64
+
+
+class Policy(Protocol):
+    """A network that can play."""
+
+    def choices(self, observations: Array, masks: Array) -> Choices: ...
+
+    def logits(self, inputs: Sequence[Array]) -> Tensor: ...
+
+
+class Reading(NamedTuple):
+    """Guesses at other hands, for each card of the seat's own, in card order."""
+
+    logits: Tensor
+    """[position, token, READING_TARGETS]"""
+    present: Tensor
+    """[position, token]: 1 for a card, and 0 for padding."""
+
+
+class Prediction(NamedTuple):
+    logits: Tensor
+    """[position, slot]. Last slots that are empty in every position may be left out."""
+    own_value: Tensor
+    """[position]: the objective's value, from what the seat knows."""
+    critic_value: Tensor
+    """[position]: the same, knowing the privileged inputs too."""
+    reading: Reading | None
+    """Only if it was asked for, and the network has such a head."""
+
+
+class ActorCritic(nn.Module, abc.ABC):
+    """The parameters being learned: a bot's, and those of the heads that only training has."""
+
+    features_version: int
+    observation_version = 0
+    """The environment version of the raw observation, for a network that reads it."""
+
+    @abc.abstractmethod
+    def choices(self, observations: Array, masks: Array) -> Choices:
+        """Checked int8 rows, made ready for this network."""
+
+    @abc.abstractmethod
+    def forward(
+        self, inputs: Sequence[Array], privileged: Array, with_reading: bool = False
+    ) -> Prediction: ...
+
+    @abc.abstractmethod
+    def hidden_matrices(self) -> list[nn.Parameter]:
+        """The parameters that Muon suits."""
+
+    @abc.abstractmethod
+    def stored_tensors(self) -> dict[str, Tensor]:
+        """All its state, by the names that a saved run has for it."""
+
+    @abc.abstractmethod
+    def snapshot(self) -> dict[str, Array]:
+        """A copy of the weights that play."""
+
+    @abc.abstractmethod
+    def past_self(self, snapshot: Mapping[str, Array]) -> Policy:
+        """An opponent, which is good until the next is asked for."""
+
+    @abc.abstractmethod
+    def can_be_saved(self) -> bool:
+        """Whether a bot's file could hold these weights."""
+
+    @abc.abstractmethod
+    def bot_file(self, runs: tuple[dict[str, Any], ...]) -> SavedBot: ...
+
+    def learned_parameters(self) -> list[nn.Parameter]:
+        return [parameter for parameter in self.parameters() if parameter.requires_grad]
+
+    def tensor(self, array: Array) -> Tensor:
+        return torch.from_numpy(array).to(next(self.parameters()).device)
+
+
+def critic_sizes(summary_size: int) -> dict[str, tuple[int, int]]:
+    """Each layer's (outputs, inputs), for a critic that reads a summary of the position."""
+    return {
+        "critic_summary": (_CRITIC_WIDTH, summary_size),
+        "critic_privileged": (_CRITIC_WIDTH, PRIVILEGED_SIZE),
+        "critic_hidden": (_CRITIC_WIDTH, _CRITIC_WIDTH),
+        "critic_value": (1, _CRITIC_WIDTH),
+    }
+
+
+def critic_correction(layers: nn.ModuleDict, summary: Tensor, privileged: Tensor) -> Tensor:
+    """[position]: what the hidden cards add to the seat's own value."""
+    hidden = layers["critic_summary"](summary) + layers["critic_privileged"](privileged)
+    hidden = torch.relu(layers["critic_hidden"](torch.relu(hidden)))
+    correction: Tensor = layers["critic_value"](hidden)[:, 0]
+    return correction
+
+
+def new_layers(
+    sizes: Mapping[str, tuple[int, int]], outputs: Sequence[str], random: np.random.Generator
+) -> nn.ModuleDict:
+    """Drawn from our own stream, so that training leaves torch's global one alone."""
+    layers = nn.ModuleDict()
+    for name, size in sizes.items():
+        layer = layers[name] = nn.Linear(size[1], size[0], device="meta")
+        spread = (0.01 if name in outputs else 1.0) / np.sqrt(size[1])
+        layer.weight = nn.Parameter(torch.from_numpy(random.normal(0, spread, size)).float())
+        layer.bias = nn.Parameter(torch.zeros(size[0]))
+    return layers

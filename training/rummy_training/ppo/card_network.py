@@ -1,0 +1,187 @@
+"""The built-in card-token network in torch."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from rummy_agents import BotFile
+from rummy_agents.analysis.options import SET_SLOT, TRIO_SLOT
+from rummy_agents.bots.bot_file import LARGEST_WEIGHT, Network
+from rummy_agents.bots.network import Output, Shape, forward, with_prior
+from rummy_agents.features import DEFAULT_FEATURES, Features, FeatureSet
+from rummy_env._support.arrays import Array
+from rummy_training.ppo.actor_critic import (
+    ActorCritic,
+    Prediction,
+    Reading,
+    critic_correction,
+    critic_sizes,
+    new_layers,
+)
+from rummy_training.ppo.hidden import READING_TARGETS
+from rummy_training.recipe import Recipe
+
+_FIRST_LAY_DOWN_LOGIT = -4.0
+_OUTPUT_LAYERS = ("moves", "value", "reading", "critic_value")
+# A saved run's own names for the critic's layers.
+_STORED_LAYER_NAMES = {
+    "critic_summary": "seen",
+    "critic_privileged": "secret",
+    "critic_hidden": "critic",
+    "critic_value": "verdict",
+}
+
+
+class CardPolicy:
+    """A bot file's network run by torch, which is faster at this than numpy."""
+
+    def __init__(self, network: Network, patience: int | None, device: torch.device) -> None:
+        self._network, self._patience, self._device = network, patience, device
+        self._weights = {
+            name: torch.tensor(w, device=device) for name, w in network.weights.items()
+        }
+
+    def choices(self, observations: Array, masks: Array) -> Features:
+        return self._network.feature_set.of(observations, masks, self._patience)
+
+    def logits(self, inputs: Sequence[Array]) -> Tensor:
+        features, depth = self._network.feature_set, self._network.shape.depth
+        tensors = _tensors(features, inputs, self._device)
+        logits: Tensor = _run(self._linear, depth, features, *tensors).logits
+        return logits
+
+    def _linear(self, layer: str, inputs: Tensor) -> Tensor:
+        weight, bias = self._weights[f"{layer}.weight"], self._weights[f"{layer}.bias"]
+        return functional.linear(inputs, weight, bias)
+
+
+class CardActorCritic(ActorCritic):
+    token_scale: Tensor
+
+    def __init__(
+        self, recipe: Recipe, random: np.random.Generator, features: FeatureSet = DEFAULT_FEATURES
+    ) -> None:
+        super().__init__()
+        self.recipe, self.features, self.features_version = recipe, features, features.version
+        self.shape = shape = Shape(recipe.width, recipe.summary_width, recipe.depth)
+        sizes = shape.layers(features) | {"reading": (READING_TARGETS, shape.width)}
+        self.layers = new_layers(sizes | critic_sizes(shape.summary_width), _OUTPUT_LAYERS, random)
+        # Laying down at once helps a beginner, and is a habit that takes long to lose again.
+        self.layers.get_parameter("moves.bias").data[SET_SLOT : TRIO_SLOT + 1] = (
+            _FIRST_LAY_DOWN_LOGIT
+        )
+        self.register_buffer(
+            "token_scale", torch.tensor(features.token_scale).float(), persistent=False
+        )
+
+    def choices(self, observations: Array, masks: Array) -> Features:
+        return self.features.of(observations, masks, self.recipe.patience)
+
+    def forward(
+        self, inputs: Sequence[Array], privileged: Array, with_reading: bool = False
+    ) -> Prediction:
+        features = self.features
+        tokens, context = _tensors(features, inputs, self.token_scale.device)
+        output = _run(self._linear, self.shape.depth, features, tokens, context)
+        value = with_prior(output, context, features, self.recipe.reward)
+        correction = critic_correction(self.layers, output.summary, self.tensor(privileged))
+        reading = None
+        if with_reading:
+            reading = Reading(self.layers["reading"](output.cards), tokens[:, :, features.present])
+        return Prediction(output.logits.flatten(1), value, value + correction, reading)
+
+    def _linear(self, name: str, inputs: Tensor) -> Tensor:
+        layer: Any = self.layers[name]
+        weight = layer.weight / self.token_scale if name == "card" else layer.weight
+        return functional.linear(inputs, weight, layer.bias)
+
+    def hidden_matrices(self) -> list[nn.Parameter]:
+        return [
+            parameter
+            for name, parameter in self.layers.named_parameters()
+            if parameter.ndim == 2 and not name.startswith(_OUTPUT_LAYERS)
+        ]
+
+    def stored_tensors(self) -> dict[str, Tensor]:
+        return {
+            f"{_STORED_LAYER_NAMES.get(layer_name, layer_name)}.{name}": parameter
+            for layer_name, layer in self.layers.items()
+            for name, parameter in layer.named_parameters()
+        }
+
+    def snapshot(self, temperature: float = 1.0) -> dict[str, Array]:
+        """The weights as a bot file holds them, with a temperature folded into the last layer."""
+        return {
+            name: tensor.cpu().numpy() / divisor
+            for name, tensor, divisor in self._bot_tensors(temperature)
+        }
+
+    def past_self(self, snapshot: Mapping[str, Array]) -> CardPolicy:
+        network = Network(self.shape, snapshot, (), (), features=self.features.version)
+        return CardPolicy(network, self.recipe.patience, self.token_scale.device)
+
+    def can_be_saved(self) -> bool:
+        peaks = [
+            torch.linalg.vector_norm(tensor, torch.inf) / divisor
+            for _, tensor, divisor in self._bot_tensors(self.recipe.temperature)
+        ]
+        return bool(torch.stack(peaks).max() <= LARGEST_WEIGHT)  # which NaN is not
+
+    def bot_file(self, runs: tuple[dict[str, Any], ...]) -> BotFile:
+        recipe = self.recipe
+        weights, version = self.snapshot(recipe.temperature), self.features.version
+        network = Network(self.shape, weights, recipe.goals, runs, recipe.temperature, version)
+        return BotFile((network,), recipe.patience)
+
+    def _bot_tensors(self, temperature: float) -> Iterator[tuple[str, Tensor, float]]:
+        """Each of a bot's weights: its name, its value, and what to divide it by."""
+        layers = self.shape.layers()
+        for name, parameter in self.layers.named_parameters():
+            tensor = parameter.detach()
+            if name == "card.weight":
+                yield name, tensor / self.token_scale, 1
+            elif name.partition(".")[0] in layers:
+                yield name, tensor, temperature if name.startswith("moves") else 1
+
+    @torch.no_grad()
+    def adopt(self, network: Network) -> None:
+        """Take a bot's weights, but for a head that was trained for something else."""
+        for name, array in network.weights.items():
+            parameter = self.layers.get_parameter(name)
+            parameter.copy_(torch.from_numpy(array))
+            parameter.mul_(network.temperature if name.startswith("moves") else 1)
+            parameter.mul_(self.token_scale if name == "card.weight" else 1)
+        # A bot that plays for the round never lays down early, so would never find out that a
+        # match or points reward it. What it knows of the cards lies deeper, and is kept.
+        if {goal for goal, _ in self.recipe.goals} - {goal for goal, _ in network.trained_for}:
+            self._forget("moves")
+        if network.reward != self.recipe.reward:
+            self._forget("value")
+
+    def _forget(self, layer: str) -> None:
+        for parameter in self.layers[layer].parameters():
+            parameter.zero_()
+
+
+def _tensors(
+    features: FeatureSet, inputs: Sequence[Array], device: torch.device
+) -> tuple[Tensor, Tensor]:
+    """The tokens, as many as the largest hand has, and the context."""
+    tokens, context = inputs
+    used = tokens[:, : features.longest_hand(tokens)]
+    return torch.from_numpy(used).to(device).float(), torch.from_numpy(context).to(device)
+
+
+def _run(
+    linear: Callable[[str, Tensor], Tensor],
+    depth: int,
+    features: FeatureSet,
+    tokens: Tensor,
+    context: Tensor,
+) -> Output:
+    relu = torch.relu if torch.is_grad_enabled() else torch.relu_
+    return forward(linear, relu, depth, features, tokens, context)

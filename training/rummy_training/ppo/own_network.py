@@ -1,0 +1,159 @@
+"""A user's torch module, made fit to train."""
+
+import contextlib
+import functools
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from rummy_agents import ANALYSIS_VERSION, CARD_COLUMNS, SUMMARY_COLUMNS
+from rummy_agents.analysis.options import MAX_TOKENS
+from rummy_agents.bots.importing import failure
+from rummy_agents.bots.own.file import OwnFile
+from rummy_agents.bots.own.inputs import OwnFeatures
+from rummy_agents.bots.own.network import OwnNetwork
+from rummy_agents.bots.rule_bot import RuleBot
+from rummy_env import NUM_ACTIONS, BatchEnv, RummyError
+from rummy_env._support.arrays import Array
+from rummy_env._support.seeding import next_seed
+from rummy_training.ppo.actor_critic import (
+    ActorCritic,
+    Prediction,
+    Reading,
+    critic_correction,
+    critic_sizes,
+    new_layers,
+)
+from rummy_training.recipe import Recipe
+
+_PRESENT = CARD_COLUMNS.index("present")
+_NARROWEST_HIDDEN = 16  # a layer with fewer outputs is taken for a head
+_TRIAL_GAMES = 7  # like no other axis, so that a transposed output cannot pass
+
+
+class OwnPolicy:
+    def __init__(self, recipe: Recipe, version: int, seed: int, device: torch.device) -> None:
+        self._moves, self._version = recipe.moves, version
+        name, arguments = recipe.network or "", recipe.network_arguments
+        self.network = OwnNetwork(name, arguments, version, seed, device)
+
+    def choices(self, observations: Array, masks: Array) -> OwnFeatures:
+        return OwnFeatures.of(observations, masks, self._moves, self._version)
+
+    def logits(self, inputs: Sequence[Array]) -> Tensor:
+        logits: Tensor = self.network(inputs)[0]
+        return logits
+
+
+class OwnActorCritic(ActorCritic):
+    """The module gives the policy and its own value. The critic that sees hands is added here."""
+
+    features_version = ANALYSIS_VERSION
+
+    def __init__(
+        self, recipe: Recipe, random: np.random.Generator, version: int, device: torch.device
+    ) -> None:
+        super().__init__()
+        self.recipe, self.observation_version = recipe, version
+        self._new_policy = functools.partial(OwnPolicy, recipe, version, next_seed(random), device)
+        self._policy = self._new_policy()
+        self.network, self.module = self._policy.network, self._policy.network.module
+        self.layers = new_layers(critic_sizes(len(SUMMARY_COLUMNS)), ["critic_value"], random)
+        with seeded_torch(random, device):
+            self._try_out()
+
+    def choices(self, observations: Array, masks: Array) -> OwnFeatures:
+        return self._policy.choices(observations, masks)
+
+    def forward(
+        self, inputs: Sequence[Array], privileged: Array, with_reading: bool = False
+    ) -> Prediction:
+        (logits, value, *guesses), (*_, cards, summary) = self.network(inputs), inputs
+        correction = critic_correction(self.layers, self.tensor(summary), self.tensor(privileged))
+        reading = None
+        if with_reading and guesses:
+            in_hand = self.tensor(cards[:, :, _PRESENT])
+            present, order = in_hand.sort(dim=1, descending=True, stable=True)
+            by_token = guesses[0].take_along_dim(order[:, :MAX_TOKENS, None], dim=1)
+            reading = Reading(by_token, present[:, :MAX_TOKENS])
+        return Prediction(logits, value, value + correction, reading)
+
+    def hidden_matrices(self) -> list[nn.Parameter]:
+        """The weights of linear and attention layers, but for those shaped like an output."""
+        return [
+            parameter
+            for layer in self.modules()
+            if isinstance(layer, nn.Linear | nn.MultiheadAttention)
+            for parameter in layer.parameters(recurse=False)
+            if parameter.ndim == 2 and _NARROWEST_HIDDEN <= len(parameter) != NUM_ACTIONS
+        ]
+
+    def stored_tensors(self) -> dict[str, Tensor]:
+        return self.state_dict(keep_vars=True)
+
+    def snapshot(self) -> dict[str, Array]:
+        return self.network.weights()
+
+    def past_self(self, snapshot: Mapping[str, Array]) -> OwnPolicy:
+        self._past.network.load(snapshot)
+        return self._past
+
+    @functools.cached_property
+    def _past(self) -> OwnPolicy:
+        return self._new_policy()
+
+    def can_be_saved(self) -> bool:
+        return all(parameter.isfinite().all() for parameter in self.parameters())
+
+    def bot_file(self, runs: tuple[dict[str, Any], ...]) -> OwnFile:
+        recipe = self.recipe
+        return OwnFile(
+            network=self.network.name,
+            arguments=dict(recipe.network_arguments),
+            moves=recipe.moves,
+            version=self.observation_version,
+            reward=recipe.reward,
+            temperature=recipe.temperature,
+            trained_for=recipe.goals,
+            runs=runs,
+            weights=self.snapshot(),
+        )
+
+    def _try_out(self) -> None:
+        """Find the usual mistakes now, on real positions. This also gives lazy layers a size."""
+        batch = BatchEnv(_TRIAL_GAMES, *self.recipe.settings[0], version=self.observation_version)
+        draws = batch.reset(0)
+        discards, *_ = batch.step(RuleBot("guide", 0, deterministic=True).act_batch(draws))
+        for seen in (draws, discards):
+            features = self.choices(seen["observation"], seen["action_mask"])
+            with torch.no_grad():
+                self.network(features.inputs)
+                self.network(features.select(slice(1)).inputs)
+        with torch.enable_grad():
+            logits, value, *_ = self.network(features.inputs)
+            if not logits.requires_grad:
+                raise RummyError(f"network {self.network.name} has no parameter behind its logits")
+            try:
+                (logits[torch.from_numpy(features.action_mask)].sum() + value.sum()).backward()
+            except RuntimeError as error:
+                cause = failure(error)
+                raise RummyError(f"network {self.network.name} cannot learn: {cause}") from error
+        for name, parameter in self.module.named_parameters():
+            if parameter.grad is not None and not parameter.grad.isfinite().all():
+                raise RummyError(f"network {self.network.name} gave NaN in the gradient of {name}")
+        self.module.zero_grad()
+        self.snapshot()
+
+
+@contextlib.contextmanager
+def seeded_torch(random: np.random.Generator, device: torch.device) -> Iterator[None]:
+    """Make a module's own chance, such as dropout, repeatable, and put the caller's back after."""
+    on_cpu, seed = device.type == "cpu", next_seed(random)
+    with torch.random.fork_rng(
+        [] if on_cpu else [device], device_type=None if on_cpu else device.type
+    ):
+        (torch.default_generator if on_cpu else torch).manual_seed(seed)
+        yield
