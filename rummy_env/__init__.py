@@ -22,6 +22,7 @@ from rummy_env.versions import ENV_ID, ENV_IDS
 from rummy_env.view import View
 
 env = RummyEnv
+"""`RummyEnv`, under the name that PettingZoo gives an environment's constructor."""
 
 for _version, _name in enumerate(ENV_IDS):
     pettingzoo.register("aec", _name, RummyEnv, kwargs={"version": _version})

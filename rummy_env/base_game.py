@@ -112,12 +112,14 @@ class BaseGame(Picklable):
         return {"observation": observation, "action_mask": mask}
 
     def legal_actions(self) -> list[int]:
+        """The mover's legal moves, by number."""
         if self.to_move is None:
             return []
         actions: list[int] = np.flatnonzero(self.observe(self.to_move)["action_mask"]).tolist()
         return actions
 
     def legal_moves(self) -> list[str]:
+        """The mover's legal moves, in notation."""
         return [ACTION_NAMES[action] for action in self.legal_actions()]
 
     def state(self) -> Array:
@@ -129,6 +131,7 @@ class BaseGame(Picklable):
         return np.concatenate([self.observe(0)["observation"], hands.ravel(), depths])
 
     def copy(self) -> Self:
+        """An independent game in the same position, with the same cards to come."""
         twin = object.__new__(type(self))
         for name, value in vars(self).items():
             setattr(twin, name, value.copy() if isinstance(value, list | np.ndarray) else value)
@@ -138,6 +141,7 @@ class BaseGame(Picklable):
 
     @property
     def is_over(self) -> bool:
+        """Whether the game has ended, with or without a winner."""
         return self.to_move is None
 
     @property
@@ -152,11 +156,13 @@ class BaseGame(Picklable):
 
     @property
     def winner(self) -> int | None:
+        """The seat that won the game. None until then, or if nobody did."""
         winner = int(self._state["winner"])
         return None if winner == NOBODY else winner
 
     @property
     def scores(self) -> tuple[int, ...]:
+        """Each seat's total."""
         return states.by_seat(self._state, "scores")
 
     @property

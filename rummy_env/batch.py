@@ -185,6 +185,7 @@ class BatchEnv(Picklable, Seedable):
         return observation
 
     def results(self, games: ArrayLike | None = None) -> Results:
+        """How each game's latest finished round ended: scores, winner, went_out, round, turns."""
         finals, chosen = self._finals, self._chosen(games)
         went_out = finals["ending"][chosen] == WENT_OUT
         return Results(

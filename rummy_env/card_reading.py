@@ -18,6 +18,7 @@ RANK_LETTERS = "A23456789TJQK"
 SUIT_LETTERS = "CDHS"
 SUIT_SYMBOLS = "♣♦♥♠"
 CARD_NAMES = tuple(rank + suit for suit in SUIT_LETTERS for rank in RANK_LETTERS)
+"""The 52 cards by number, from `AC` to `KS`."""
 FACE_DOWN = "##"
 MAX_CHARACTERS = 4_000  # a whole deck in words takes about 1,000
 

@@ -53,7 +53,9 @@ MOVES: tuple[Move, ...] = (
     *(Move("layoff", (card,), place) for place in _LAYOFF_PLACES for card in CARD_NAMES),
     *(Move("meld", names_in_order(p)) for p in actions.PLACES[actions.MELD_SET :].tolist()),
 )
+"""Each action as a `Move`, by its number."""
 ACTION_NAMES = tuple(str(move) for move in MOVES)
+"""Each action in notation, by its number."""
 
 _EXACT_IDS = {name: action for action, name in enumerate(ACTION_NAMES)}
 _ACTION_IDS = {(m.verb, tuple(sorted(m.cards)), m.place): i for i, m in enumerate(MOVES)}

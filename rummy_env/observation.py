@@ -13,6 +13,7 @@ from rummy_env.engine.state import MAX_PLAYERS
 from rummy_env.errors import RummyError
 
 Observation: TypeAlias = dict[str, Array]
+"""What a seat knows, as `observation` and `action_mask`. A batch's also has `player`."""
 
 _HIGHS = [
     np.concatenate([np.full(part.size, part.high, np.int8) for part in layout.values()])

@@ -24,6 +24,7 @@ class Record:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a record's file, and check every move in it."""
         return cls._holding(read_transcript(path))
 
     @classmethod
@@ -33,17 +34,21 @@ class Record:
         return cls._holding(parse_transcript(text, limit))
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the record to a file."""
         save_transcript(self._transcript, path)
 
     def to_text(self) -> str:
+        """The text that `save` writes and `from_text` reads."""
         return transcript_text(self._transcript)
 
     @property
     def rules(self) -> Rules:
+        """The rules that the game was played by."""
         return self._transcript.rules
 
     @property
     def names(self) -> tuple[str, ...]:
+        """Each seat's player."""
         return self._transcript.names
 
     @property

@@ -59,6 +59,7 @@ class Rules(RuleFields):
         return PRESETS[preset].replace(**changes)
 
     def replace(self, /, **changes: Any) -> "Rules":
+        """A copy with these fields changed, which is checked."""
         for name in changes:
             for words, game in _OTHER_GAMES.items():
                 if re.search(words, name.lower()):
@@ -98,6 +99,7 @@ def checked_players(num_players: object) -> int:
 
 
 RulesLike: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any]
+"""Whatever `Rules.load` takes."""
 
 
 def _preset(name: str) -> Rules:
@@ -107,3 +109,4 @@ def _preset(name: str) -> Rules:
 
 
 PRESETS: dict[str, Rules] = {name: _preset(name) for name in ("basic", "match", "printed")}
+"""The rule sets that ship, by name."""

@@ -5,7 +5,9 @@ from rummy_env.errors import RummyError
 from rummy_env.rules import Rules
 
 ENV_IDS = "rummy-v0", "rummy-v1"
+"""Each environment version's name."""
 ENV_ID = ENV_IDS[0]
+"""The first version's name."""
 
 
 def checked_version(version: int | None, rules: Rules) -> int:

@@ -57,6 +57,7 @@ class View:
 
     @property
     def num_players(self) -> int:
+        """How many seats the table has."""
         return len(self.hand_sizes)
 
     @property

@@ -29,6 +29,7 @@ _RUNS = [
     for rank in range(RANKS + 2 - length)
 ]
 NUM_ACTIONS = MELD_RUN + len(_RUNS)
+"""How many actions there are, in every environment version."""
 
 _SINGLES = [1 << LANE * suit + rank for suit in range(SUITS) for rank in range(RANKS)]
 _ABOVE = [1 << LANE * suit + (rank or RANKS) for suit in range(SUITS) for rank in range(RANKS)]

@@ -73,7 +73,9 @@ MAX_TURNS = _part("max_turns", _WIDE, 127, "the rule, wide")
 MAX_ROUNDS = _part("max_rounds", _WIDE, 127, "the rule, wide")
 
 LAYOUT = dict(_PARTS)
+"""The parts of rummy-v0's observation by name, each with its offset, shape, `high` and meaning."""
 OBSERVATION_SIZE = sum(part.size for part in LAYOUT.values())
+"""The length of rummy-v0's observation."""
 
 # rummy-v1 goes on from there. A new house rule takes the first of its spare entries.
 HAS_MELDED = _part("has_melded", _SEATS, 1, "whether the seat has made a meld in this round")
@@ -88,4 +90,6 @@ _part("spare", (_ROOM_FOR_RULES - len(HOUSE_RULES),), 127, "zeros, kept for late
 
 # By environment version.
 LAYOUTS = LAYOUT, _PARTS
+"""The same as `LAYOUT`, for each environment version."""
 OBSERVATION_SIZES = tuple(sum(part.size for part in parts.values()) for parts in LAYOUTS)
+"""The length of each environment version's observation."""

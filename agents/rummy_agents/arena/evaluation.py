@@ -49,6 +49,8 @@ class Score:
 
 @dataclass(frozen=True)
 class Evaluation:
+    """What `evaluate` found."""
+
     rules: Rules
     num_players: int
     deals: int
@@ -59,6 +61,7 @@ class Evaluation:
     """`[a][b]` is one seat of bot a against copies of bot b; None where that was not played."""
 
     def to_dict(self) -> dict[str, Any]:
+        """The results as JSON values, with the number of their format."""
         return {"format": EVALUATION_FORMAT} | dataclasses.asdict(self)
 
 

@@ -104,6 +104,7 @@ class BotFile:
         }
 
     def tensors(self) -> dict[str, Array]:
+        """Every network's weights, by their names in the file."""
         return {
             f"{index}.{name}": weight
             for index, network in enumerate(self.networks)

@@ -25,6 +25,7 @@ LEARNED_BOTS = (*DIFFICULTIES, "scorer")
 
 Factory: TypeAlias = Callable[[int | None], Bot]
 BotLike: TypeAlias = str | os.PathLike[str] | Bot | Factory
+"""Whatever `load` takes."""
 
 
 def load(bot: BotLike, seed: int | None = None, deterministic: bool = False) -> Bot:

@@ -26,7 +26,8 @@ class Bot(Protocol):
     memory, and `reset()`, which is called before each game.
     """
 
-    def act(self, observation: Observation) -> int: ...
+    def act(self, observation: Observation) -> int:
+        """The number of a move that the observation's `action_mask` allows."""
 
 
 class BatchBot:
@@ -38,9 +39,11 @@ class BatchBot:
         self._random = None if seed is None else np.random.default_rng(checked_seed(seed))
 
     def act(self, observation: Observation) -> int:
+        """A legal action for one observation."""
         return int(self._act(*checked_rows(observation, batched=False))[0])
 
     def act_batch(self, observations: Observation) -> Array:
+        """A legal action for each row of a batch."""
         return self._act(*checked_rows(observations, batched=True))
 
     def __repr__(self) -> str:

@@ -14,6 +14,7 @@ _STYLES = {
     "holder": rule_play.HOLDER,
 }
 RULE_BOTS = tuple(_STYLES)
+"""The names of the bots that play by fixed rules."""
 
 
 class RuleBot(BatchBot):

@@ -38,6 +38,8 @@ class RankedMove:
 
 @dataclass(frozen=True)
 class Advice:
+    """What a bot would play in one position, and what it thinks the position is worth."""
+
     bot: str
     moves: tuple[RankedMove, ...]
     """Every legal move, best first."""
@@ -50,6 +52,7 @@ class Advice:
     """What the position left open and was taken to be, in sentences for the user."""
 
     def to_dict(self) -> dict[str, Any]:
+        """JSON values, as `rummy advise --json` prints them."""
         moves = [dataclasses.asdict(move) for move in self.moves]
         values = {"format": ADVICE_FORMAT, **vars(self), "moves": moves}
         return values | {"assumed": list(self.assumed)}

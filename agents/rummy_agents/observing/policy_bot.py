@@ -26,9 +26,11 @@ class PolicyBot:
         self._policy, self._form = policy, checked_form(observe)
 
     def act(self, observation: Observation) -> int:
+        """The policy's action for one observation."""
         batch = {key: np.asarray(row)[None] for key, row in observation.items()}
         return int(self.act_batch(batch)[0])
 
     def act_batch(self, observations: Observation) -> Array:
+        """The policy's action for each row of a batch."""
         seen = in_form(self._form, observations)
         return np.asarray(self._policy(seen["observation"], seen["action_mask"] != 0))
