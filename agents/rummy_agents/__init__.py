@@ -21,6 +21,9 @@ from rummy_agents.bots.own.inputs import NetworkInputs
 from rummy_agents.bots.protocol import Bot
 from rummy_agents.bots.rule_bot import RULE_BOTS
 from rummy_agents.coach.advice import Advice, advise
+from rummy_agents.coach.grades import GRADES
+from rummy_agents.coach.judgement import Judgement, Verdict
+from rummy_agents.coach.review import Coach, Review, ReviewedMove, review
 from rummy_agents.features.v1.analysis import Analysis
 from rummy_agents.features.v1.analysis_layout import ANALYSIS_VERSION, CARD_COLUMNS, SUMMARY_COLUMNS
 from rummy_agents.gym.solo import SoloEnv
@@ -55,6 +58,7 @@ __all__ = [
     "ANALYSIS_VERSION",
     "CARD_COLUMNS",
     "DIFFICULTIES",
+    "GRADES",
     "LEARNED_BOTS",
     "RULE_BOTS",
     "SUMMARY_COLUMNS",
@@ -63,14 +67,19 @@ __all__ = [
     "Bot",
     "BotFile",
     "BotLike",
+    "Coach",
     "Evaluation",
+    "Judgement",
     "LearnedBot",
     "NetworkBot",
     "NetworkInputs",
     "PolicyBot",
+    "Review",
+    "ReviewedMove",
     "Score",
     "SoloEnv",
     "SoloVectorEnv",
+    "Verdict",
     "advise",
     "analyse",
     "bot_label",
@@ -78,4 +87,5 @@ __all__ = [
     "load",
     "observed",
     "read_bot_file",
+    "review",
 ]

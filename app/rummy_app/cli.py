@@ -7,9 +7,11 @@ from rummy_app.commands.bots import bots
 from rummy_app.commands.combine import combine
 from rummy_app.commands.evaluate import evaluate
 from rummy_app.commands.export import export
+from rummy_app.commands.learn_costs import learn_costs
 from rummy_app.commands.play import play
 from rummy_app.commands.plot import plot
 from rummy_app.commands.replay import replay
+from rummy_app.commands.review import review
 from rummy_app.commands.running import guarded
 from rummy_app.commands.train import train
 
@@ -26,6 +28,8 @@ app.command("export")(guarded(export))
 app.command("advise")(guarded(advise))
 app.command("play")(guarded(play))
 app.command("replay")(guarded(replay))
+app.command("review")(guarded(review))
+app.command("learn-costs")(guarded(learn_costs))
 app.command("bots")(guarded(bots))
 app.command("combine")(guarded(combine))
 

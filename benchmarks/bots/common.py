@@ -1,13 +1,12 @@
 """What the stages share: the settings, the seed, and stored results."""
 
 import dataclasses
-import hashlib
 import json
 from pathlib import Path
 from typing import Any
 
-from rummy_agents import Score
-from rummy_env._support.files import shipped
+from rummy_agents import BotFile, Score, read_bot_file
+from rummy_env._support.checksum import checksum
 
 SETTINGS = {
     f"{rules}, {players} players": (rules, players)
@@ -19,9 +18,14 @@ RESULTS = Path(__file__).parent / "results"
 
 
 def fingerprint(difficulty: str) -> str:
-    """Stored with each result, so that a test can tell when new weights have made it stale."""
-    weights = (shipped("checkpoints") / f"{difficulty}.safetensors").read_bytes()
-    return hashlib.sha256(weights).hexdigest()[:16]
+    """Stored with each result, so that a test can tell when new play has made it stale.
+
+    Learned costs are left out, since they change no move.
+    """
+    file = read_bot_file(difficulty)
+    networks = tuple(dataclasses.replace(network, costs=None) for network in file.networks)
+    plays = [file.patience, *((each.trained_for, each.features) for each in networks)]
+    return checksum(json.dumps(plays), BotFile(networks).tensors())[:16]
 
 
 def plain(score: Score) -> dict[str, Any]:

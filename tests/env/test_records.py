@@ -5,7 +5,16 @@ import re
 import pytest
 
 from rummy_env import CARD_NAMES, Game, IllegalMoveError, Record, Rules, RummyError
-from tests.env.playing import HOUSE, SETTINGS, deal, eager_action, finished, play, positions
+from tests.env.playing import (
+    HOUSE,
+    SETTINGS,
+    any_setting,
+    deal,
+    eager_action,
+    finished,
+    play,
+    positions,
+)
 
 TYPED = """
 Players: Ann, Bob     # Friday, at the kitchen table
@@ -44,6 +53,22 @@ def test_a_saved_game_comes_back_whole(rules, players, tmp_path):
     assert everything(loaded) == everything(game)
     loaded.save(tmp_path / "b.rummy")
     assert (tmp_path / "b.rummy").read_text() == (tmp_path / "a.rummy").read_text()
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_house_rules_are_recorded(seed):
+    game = finished(*any_setting(seed), seed)
+    text = Record(game).to_text()
+    assert everything(Record.from_text(text).game_at()) == everything(game)
+    drawn_only = re.sub(r"(?m)^(seed|stock|reshuffle):.*", "", text)
+    assert Record.from_text(drawn_only).game_at().rounds == game.rounds
+
+
+def test_a_turned_over_stock_is_known_and_so_not_written():
+    game = finished(Rules(restock="turn_over", max_turns=80), 2, 1)
+    assert "turn over" in [event.move for event in game.history]
+    assert "reshuffle" not in Record(game).to_text()
+    assert everything(reread(game).game_at()) == everything(game)
 
 
 def test_every_step_is_the_game_as_it_stood():

@@ -6,9 +6,15 @@ from typing import TYPE_CHECKING
 from rummy_agents.export import export
 from rummy_env._support.moved import keep_old_paths
 
-_MODULES = {"Recipe": "recipe", "plot": "runs.comparison", "train_seeds": "seeds"}
+_MODULES = {
+    "learn_costs": "costs.learning",
+    "Recipe": "recipe",
+    "plot": "runs.comparison",
+    "train_seeds": "seeds",
+}
 
 if TYPE_CHECKING:
+    from rummy_training.costs.learning import learn_costs
     from rummy_training.recipe import Recipe
     from rummy_training.runs.comparison import plot
     from rummy_training.seeds import train_seeds
@@ -25,4 +31,4 @@ else:
 
 keep_old_paths(__name__)
 
-__all__ = ["Recipe", "Report", "export", "plot", "train", "train_seeds"]
+__all__ = ["Recipe", "Report", "export", "learn_costs", "plot", "train", "train_seeds"]

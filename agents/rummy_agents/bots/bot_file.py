@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from rummy_agents.bots.cost_head import COSTS_FORMAT, Costs, head_layers
 from rummy_agents.bots.goals import POINTS
 from rummy_agents.bots.network import Shape
 from rummy_agents.bots.stored import BOT_FORMAT, OWN_NETWORK, known, read_bot, write_bot
 from rummy_agents.features import FEATURE_SETS, FeatureSet
 from rummy_env import ENV_ID, RummyError
 from rummy_env._support.arrays import Array
+from rummy_env._support.files import check_format
 
 RUN_BOT_NAME = "bot.safetensors"
 RUN_STATE_NAME = "state.safetensors"
@@ -34,6 +36,8 @@ class Network:
     """What the logits were divided by when the weights were saved. Fine-tuning undoes it."""
     features: int = 1
     """The version of the features that it reads."""
+    costs: Costs | None = None
+    """What lets it review games. They play no part in its moves."""
 
     @property
     def feature_set(self) -> FeatureSet:
@@ -49,7 +53,7 @@ class Network:
         for layer, (_, inputs) in self.shape.layers(features).items():
             old = weights[f"{layer}.weight"]
             weights[f"{layer}.weight"] = np.pad(old, ((0, 0), (0, inputs - old.shape[1])))
-        return dataclasses.replace(self, weights=weights, features=features.version)
+        return dataclasses.replace(self, weights=weights, features=features.version, costs=None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +103,11 @@ class BotFile:
                     "temperature": network.temperature,
                     "features": network.features,
                 }
+                | (
+                    {"costs": {"format": COSTS_FORMAT, "run": network.costs.run}}
+                    if network.costs
+                    else {}
+                )
                 for network in self.networks
             ],
         }
@@ -108,7 +117,8 @@ class BotFile:
         return {
             f"{index}.{name}": weight
             for index, network in enumerate(self.networks)
-            for name, weight in network.weights.items()
+            for weights in (network.weights, network.costs.weights if network.costs else {})
+            for name, weight in weights.items()
         }
 
     @classmethod
@@ -130,7 +140,12 @@ class BotFile:
             layers = shape.layers(known("features", version, FEATURE_SETS))
             weights = _checked_weights(layers, f"{index}.", tensors)
             facts = entry["trained_for"], entry["runs"], entry["temperature"]
-            networks.append(Network(shape, weights, *facts, version))
+            costs = None
+            if "costs" in entry:
+                check_format("its costs", entry["costs"]["format"], COSTS_FORMAT)
+                layers = head_layers(shape, FEATURE_SETS[version])
+                costs = Costs(_checked_weights(layers, f"{index}.", tensors), entry["costs"]["run"])
+            networks.append(Network(shape, weights, *facts, version, costs))
         return cls(tuple(networks), header["patience"])
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -19,12 +19,18 @@ class _ShapeEntry(TypedDict):
     depth: _Size
 
 
+class _CostsEntry(TypedDict):
+    format: int
+    run: dict[str, Any]
+
+
 class NetworkEntry(TypedDict):
     shape: _ShapeEntry
     trained_for: Annotated[tuple[_Setting, ...], Field(min_length=1)]
     runs: tuple[dict[str, Any], ...]
     temperature: _Temperature
     features: NotRequired[int]
+    costs: NotRequired[_CostsEntry]
 
 
 class _Header(TypedDict):

@@ -9,15 +9,18 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from rummy_agents.bots.goals import goal_of
+from rummy_agents.bots.learned_bot import LearnedBot
 from rummy_agents.bots.loading import BotLike, bot_label, load
 from rummy_agents.bots.network_bot import NetworkBot
 from rummy_agents.bots.seating import SeatedBot
+from rummy_agents.coach.judgement import Judgement
+from rummy_agents.coach.review import Coach, movers_view
 from rummy_env import (
     ACTION_NAMES,
     NUM_ACTIONS,
     Observation,
-    RummyError,
     View,
+    action_id,
     observation_from_view,
 )
 from rummy_env._support.arrays import Array
@@ -34,6 +37,10 @@ class RankedMove:
     move: str
     probability: float
     """How often the bot plays it here."""
+    cost: float | None = None
+    """The share of a game won that it gives up. Only a bot that has learned costs has one."""
+    reason: str | None = None
+    """Likewise."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +60,7 @@ class Advice:
 
     def to_dict(self) -> dict[str, Any]:
         """JSON values, as `rummy advise --json` prints them."""
-        moves = [dataclasses.asdict(move) for move in self.moves]
+        moves = [{k: v for k, v in vars(move).items() if v is not None} for move in self.moves]
         values = {"format": ADVICE_FORMAT, **vars(self), "moves": moves}
         return values | {"assumed": list(self.assumed)}
 
@@ -73,13 +80,14 @@ class Adviser:
         self._name = bot_label(bot)
         player = load(bot, seed=0, deterministic=True)
         self._learned = player if isinstance(player, NetworkBot) else None
+        self._coach = Coach(player) if isinstance(player, LearnedBot) else None
         # An instance that may remember would be copied, which not all can be: use its factory.
         self._seated = SeatedBot(player if hasattr(player, "act_batch") else bot, seed=0)
 
     def advise(self, view: ViewLike) -> Advice:
         if isinstance(view, str | os.PathLike):
             view = parse_json(read_text(view), str(view))
-        known = _movers_view(view)
+        known = movers_view(view)
         batch = {key: row[None] for key, row in observation_from_view(known).items()}
         if self._learned is None:
             probabilities, value = np.zeros(NUM_ACTIONS), None
@@ -87,7 +95,10 @@ class Adviser:
         else:
             (probabilities,), values = self._learned.predict(batch)
             value = float(values[0])
-        moves = _ranked(probabilities, batch["action_mask"][0])
+        judged = None
+        if self._coach and self._coach.can_judge(known.rules, known.num_players):
+            judged = self._coach.judge(known)
+        moves = _ranked(probabilities, batch["action_mask"][0], judged)
         goal = goal_of(known.rules, self._learned.reward if self._learned else "win")
         return Advice(self._name, moves, value, goal, _assumed(view, known))
 
@@ -97,15 +108,6 @@ class Adviser:
             return self._seated.act(batch | {"player": only}, only, only)
         finally:
             self._seated.finish(only)
-
-
-def _movers_view(given: Any) -> View:
-    view = View.from_dict(given)
-    if view.to_move is None:
-        raise RummyError("the game is over, so there is no move to advise")
-    if view.to_move != view.seat:
-        raise RummyError(f"seat {view.to_move} is to move, but this is seat {view.seat}'s view")
-    return view
 
 
 def _assumed(given: Any, view: View) -> tuple[str, ...]:
@@ -119,6 +121,14 @@ def _assumed(given: Any, view: View) -> tuple[str, ...]:
     )
 
 
-def _ranked(probabilities: Array, mask: Array) -> tuple[RankedMove, ...]:
-    moves = (RankedMove(ACTION_NAMES[a], float(probabilities[a])) for a in np.flatnonzero(mask))
+def _ranked(probabilities: Array, mask: Array, judged: Judgement | None) -> tuple[RankedMove, ...]:
+    if judged is None:
+        moves = [RankedMove(ACTION_NAMES[a], float(probabilities[a])) for a in np.flatnonzero(mask)]
+    else:  # cheapest first, which is the order that equally likely moves keep
+        moves = [
+            RankedMove(
+                each.move, float(probabilities[action_id(each.move)]), each.cost, each.reason
+            )
+            for each in judged.moves
+        ]
     return tuple(sorted(moves, key=lambda move: -move.probability))

@@ -176,12 +176,19 @@ def _show(advice: "Advice") -> None:
 
     from rummy_app.reports import new_table
 
-    table = new_table("", "Move", "Probability")
-    for ranked in advice.moves:
+    best = advice.moves[0]
+    table = new_table("", "Move", "Probability", *["Cost"] * (best.cost is not None))
+    if best.reason:
+        table.add_column("Why")
+        table.columns[0].no_wrap = True
+    for ranked in sorted(advice.moves, key=lambda m: (-round(m.probability, 3), m.cost or 0)):
         style = None if ranked.probability else "dim"
-        table.add_row(ranked.move, f"{ranked.probability:.1%}", style=style)
+        judged: list[Any] = (
+            [] if ranked.cost is None else [f"{ranked.cost:.1%}", Text(ranked.reason or "")]
+        )
+        table.add_row(ranked.move, f"{ranked.probability:.1%}", *judged, style=style)
     console = Console()
-    console.print(Text(f"{advice.bot} plays: {advice.moves[0].move}", "bold"), table)
+    console.print(Text(f"{advice.bot} plays: {best.move}", "bold"), table)
     if advice.goal == "points":
         console.print(Text(f"Expected margin in the rest of the round: {advice.value:+.0f} points"))
     elif advice.value is not None:

@@ -1,0 +1,15 @@
+"""From a move's cost to a word for it."""
+
+import bisect
+
+GRADES = ("best", "good", "inaccuracy", "mistake", "blunder")
+
+THRESHOLDS = {"round": (0.02, 0.05, 0.10), "match": (0.01, 0.025, 0.05)}
+"""By goal, the least cost of an inaccuracy, a mistake and a blunder.
+
+The first is about twice the noise that `benchmarks.coach` measures, so close calls are `good`.
+"""
+
+
+def grade_of(cost: float, goal: str) -> str:
+    return GRADES[0] if cost == 0 else GRADES[1 + bisect.bisect_right(THRESHOLDS[goal], cost)]

@@ -1,0 +1,98 @@
+"""One decision as the coach sees it: each legal move's cost, grade and reason."""
+
+import functools
+from dataclasses import dataclass
+
+import numpy as np
+
+from rummy_agents.bots.goals import goal_of
+from rummy_agents.coach.appraisal import Appraisal
+from rummy_agents.coach.grades import grade_of
+from rummy_agents.coach.reasons import Reasons, spoken
+from rummy_env import ACTION_NAMES, IllegalMoveError, Rules, action_id
+from rummy_env.engine.actions import LAYOFF_SET
+from rummy_env.moves import action_number
+
+_DECIMALS = 4
+
+
+@dataclass(frozen=True)
+class Verdict:
+    move: str
+    cost: float
+    """The share of a game won that it gives up, beside the best move."""
+    grade: str
+    """One of GRADES."""
+    reason: str
+
+
+class Judgement:
+    """Made by `Coach.judge`. A reason is worked out only when its move is asked about."""
+
+    def __init__(self, appraisal: Appraisal, row: int, rules: Rules, next_name: str):
+        self._rules, self._next_name = rules, next_name
+        self._seen, self._goes_out = appraisal.seen[row], appraisal.goes_out[row]
+        self._best, costs = int(appraisal.best[row]), appraisal.costs[row]
+        legal = np.flatnonzero(~np.isnan(costs)).tolist()
+        legal.sort(key=lambda action: (action != self._best, costs[action]))
+        self._costs = {action: round(float(costs[action]), _DECIMALS) for action in legal}
+        self._chance = round(float(appraisal.chances[row]), _DECIMALS)
+
+    @property
+    def chance(self) -> float:
+        """The seat's chance of winning the game, if it plays as well as the bot from here."""
+        return self._chance
+
+    @property
+    def best(self) -> str:
+        """A move that costs nothing: the bot's own, with rare exceptions."""
+        return ACTION_NAMES[self._best]
+
+    @property
+    def moves(self) -> tuple[Verdict, ...]:
+        """Every legal move, the cheapest first."""
+        return tuple(map(self.of, self._costs))
+
+    def of(self, move: int | str) -> Verdict:
+        """The verdict on a legal move, by number or in notation."""
+        action = action_id(move) if isinstance(move, str) else action_number(move)
+        if action not in self._costs:
+            raise IllegalMoveError(f"cannot {ACTION_NAMES[action]}: it is not legal here")
+        cost = self._costs[action]
+        grade = grade_of(cost, goal_of(self._rules))
+        return Verdict(ACTION_NAMES[action], cost, grade, self._reason(action))
+
+    @functools.cached_property
+    def _reasons(self) -> Reasons:
+        return Reasons(self._seen, self._rules, self._next_name)
+
+    def _reason(self, action: int) -> str:
+        best, cost = self._best, self._costs[action]
+        if self._goes_out[action]:
+            on_the_way = "This goes out." if len(self._costs) == 1 else "You can go out this way."
+            return (
+                f"You go out with more points by {spoken(best)}."
+                if cost and self._goes_out[best]
+                else on_the_way
+            )
+        if self._goes_out[best]:
+            return f"You can go out this turn, by {spoken(best)} first."
+        if action == best:
+            fact = self._for_the_best()
+        elif not cost:
+            return f"This is as good as {spoken(best)}."
+        else:
+            fact = self._reasons.against(action, best)
+        return fact or f"The bot prefers {spoken(best)}."
+
+    def _for_the_best(self) -> str | None:
+        best, reasons = self._best, self._reasons
+        if best >= LAYOFF_SET:
+            return reasons.for_laying(best)
+        worse = [action for action, cost in self._costs.items() if cost]
+        runner_up = next((action for action in worse if action < LAYOFF_SET), None)
+        facts = [
+            reasons.for_holding(action for action in worse if action >= LAYOFF_SET),
+            None if runner_up is None else reasons.against(runner_up, best),
+        ]
+        return " ".join(filter(None, facts))

@@ -1,0 +1,112 @@
+"""What a learned bot makes of positions, in the form that its cost head reads."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rummy_agents.analysis.info_state import NO_MOVE
+from rummy_agents.analysis.options import DISCARD_SLOT, MAX_TOKENS, STOCK_SLOT, TAKE_SLOT
+from rummy_agents.bots.bot_file import Network
+from rummy_agents.bots.cost_head import HeadInputs
+from rummy_agents.bots.network import forward_numpy
+from rummy_env import LAYOUT
+from rummy_env._support.arrays import Array
+from rummy_env.engine.actions import DISCARD, DRAW_DISCARD, DRAW_STOCK
+
+_CHUNK = 128  # positions in one pass, to stay in the processor's cache
+_NO_OPTION_GAP = 10.0  # added for a move that the bot never considers, whose logit is untrained
+_LARGEST_GAP = 40.0
+
+
+class Opinion(NamedTuple):
+    """A *choice* is a draw or a discard: a move after which chance or another seat acts."""
+
+    favourite: Array
+    """[position]: the move that the bot likes best, which may be a meld or a lay-off."""
+    options: Array
+    """[position, slot]: the moves that it considers, or NO_MOVE."""
+    choices: Array
+    """[position, MAX_TOKENS]: each legal choice's action, or NO_MOVE."""
+    best: Array
+    """[position]: the column of the choice that it likes best."""
+    gaps: Array
+    """[position, MAX_TOKENS]: how far each choice's logit falls short of that one's."""
+    considered: Array
+    """[position, MAX_TOKENS]: whether each choice is among the options."""
+    cards: Array
+    """[position, MAX_TOKENS, width]: the embedding of each choice's card."""
+    summary: Array
+    context: Array
+    log_odds: Array
+    """Of winning: the bot's own estimate, or for one that plays for points, the scores' alone."""
+    eagerness: Array
+    """[position]: how far the favourite's logit exceeds the best choice's."""
+
+    def position(self, rows: Array) -> Array:
+        extras = self.log_odds[rows].clip(-5, 5) / 2, *_scaled(self.eagerness[rows])
+        best_card = self.cards[rows, self.best[rows]]
+        parts = _normalised(self.summary[rows]), self.context[rows], _normalised(best_card)
+        return np.column_stack([*parts, *extras])
+
+    def inputs(self, rows: Array, columns: Array) -> HeadInputs:
+        gaps, takes = self.gaps[rows, columns], self.choices[rows, columns] == DRAW_DISCARD
+        extras = *_scaled(gaps), takes, ~self.considered[rows, columns]
+        choice = np.column_stack([_normalised(self.cards[rows, columns]), *extras])
+        return HeadInputs(self.position(rows), self.log_odds[rows], choice, gaps)
+
+
+def opinion_of(network: Network, patience: int | None, seen: Array, masks: Array) -> Opinion:
+    """For the engine's own observations and masks, each of a seat that is to move."""
+    feature_set, count, rows = network.feature_set, len(seen), np.arange(len(seen))
+    tokens, context, options, _ = feature_set.of(seen, masks, patience, even_if_forced=True)
+    logits = np.empty(options.shape, np.float32)
+    cards = np.empty((count, MAX_TOKENS, network.shape.width), np.float32)
+    value = np.empty(count, np.float32)
+    summary = np.empty((count, network.shape.summary_width), np.float32)
+    for start in range(0, count, _CHUNK):
+        part = slice(start, start + _CHUNK)
+        logits[part], value[part], cards[part], summary[part] = forward_numpy(
+            network.weights, network.shape.depth, feature_set, tokens[part], context[part]
+        )
+    logits *= network.temperature  # as it was trained
+    offered = np.where(options == NO_MOVE, -np.inf, logits).reshape(count, options[0].size)
+    favourite = options.reshape(offered.shape)[rows, offered.argmax(axis=1)]
+
+    # Tokens are the hand's cards in order. When drawing, the two draws take the first columns.
+    held = np.argsort(seen[:, LAYOUT["hand"].slice] == 0, axis=1, kind="stable")[:, :MAX_TOKENS]
+    choices = np.where(masks[rows[:, None], DISCARD + held], DISCARD + held, NO_MOVE)
+    own, considered = logits[:, :, DISCARD_SLOT].copy(), options[:, :, DISCARD_SLOT] != NO_MOVE
+    drawing = np.flatnonzero(masks[:, DRAW_STOCK])
+    top = options[drawing, :, TAKE_SLOT].argmax(axis=1)
+    for action, slot in ((DRAW_STOCK, STOCK_SLOT), (DRAW_DISCARD, TAKE_SLOT)):
+        choices[drawing, action] = action
+        own[drawing, action] = logits[drawing, top, slot]
+        considered[drawing, action] = options[drawing, top, slot] != NO_MOVE
+    cards[drawing, :DISCARD] = cards[drawing, top][:, None]
+
+    candidates = np.where(considered.any(axis=1, keepdims=True), considered, choices != NO_MOVE)
+    best = np.where(candidates, own, -np.inf).argmax(axis=1)
+    gaps = (own[rows, best, None] - own).clip(min=0) + np.float32(_NO_OPTION_GAP) * ~candidates
+    eagerness = np.where(considered.any(axis=1), offered.max(axis=1) - own[rows, best], np.inf)
+    return Opinion(
+        favourite=favourite.astype(np.int64),
+        options=options.reshape(offered.shape),
+        choices=choices,
+        best=best,
+        gaps=gaps.clip(max=_LARGEST_GAP),
+        considered=considered,
+        cards=cards,
+        summary=summary,
+        context=context,
+        log_odds=context[:, feature_set.prior] + value * (network.reward == "win"),
+        eagerness=eagerness.clip(max=_LARGEST_GAP).astype(np.float32),
+    )
+
+
+def _normalised(embeddings: Array) -> Array:
+    scaled: Array = embeddings / np.sqrt(np.square(embeddings).mean(axis=1, keepdims=True) + 1e-6)
+    return scaled
+
+
+def _scaled(gaps: Array) -> tuple[Array, Array]:
+    return gaps / 10, np.log1p(gaps)

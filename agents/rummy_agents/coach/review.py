@@ -1,0 +1,163 @@
+"""Where a seat lost its game, decision by decision."""
+
+import dataclasses
+import functools
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from rummy_agents.bots.goals import goal_of
+from rummy_agents.bots.loading import DIFFICULTIES, BotLike, bot_label, read_bot_file
+from rummy_agents.coach.appraisal import Appraisal, appraise, network_for
+from rummy_agents.coach.judgement import Judgement
+from rummy_env import Game, Record, Rules, RummyError, View
+from rummy_env._support.arrays import Array
+from rummy_env._support.checks import brief, whole_number
+from rummy_env.engine.bits import CARDS
+from rummy_env.positions.rebuild import rebuild
+from rummy_env.rendering.arguments import by_seat
+
+REVIEW_FORMAT = 1
+
+RecordLike: TypeAlias = Game | Record | str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class ReviewedMove:
+    step: int
+    """The move's place in the record: `record.game_at(step)` is the game before it."""
+    round: int
+    turn: int
+    move: str
+    best: str
+    cost: float
+    """The share of a game won that the move gave up, beside the best."""
+    chance: float
+    """The seat's chance of winning the game before the move, with best play."""
+    grade: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Review:
+    bot: str
+    seat: int
+    name: str
+    goal: str
+    """What was to be won: the `round`, or the `match` where the rules set a target."""
+    moves: tuple[ReviewedMove, ...]
+    """One for each of the seat's decisions, in order."""
+
+    @property
+    def total_cost(self) -> float:
+        """A sum, so in a very bad game it can pass 1."""
+        return round(sum((move.cost for move in self.moves), 0.0), 4)
+
+    def to_dict(self) -> dict[str, Any]:
+        moves = [dataclasses.asdict(move) for move in self.moves]
+        return {
+            "format": REVIEW_FORMAT,
+            **vars(self),
+            "moves": moves,
+            "total_cost": self.total_cost,
+        }
+
+
+def review(game: RecordLike, seat: int = 0, bot: BotLike = "expert") -> Review:
+    """Judge each of a seat's decisions in a game, a record or a record's file."""
+    coach = _shipped_coach(bot) if isinstance(bot, str) and bot in DIFFICULTIES else Coach(bot)
+    return coach.review(game, seat)
+
+
+class Coach:
+    """A bot with learned costs, loaded once. It judges only from what the seat knows.
+
+    It keeps nothing between calls, so threads may share one.
+    """
+
+    def __init__(self, bot: BotLike = "expert") -> None:
+        self._name, self._file = bot_label(bot), read_bot_file(bot)
+
+    def can_judge(self, rules: Rules, num_players: int) -> bool:
+        """Whether the network that plays this setting has learned its costs."""
+        return network_for(self._file, rules, num_players).costs is not None
+
+    def judge(
+        self, view: View | Mapping[str, Any], names: Sequence[str] | None = None
+    ) -> Judgement:
+        """The decision of the view's seat. `names`, by seat, are for the reasons."""
+        view = movers_view(view)
+        states, following = rebuild(view).game._records, (view.seat + 1) % view.num_players
+        appraisal = self._appraise(states, view.rules, len(view.discard_pile))
+        name = "The next player" if names is None else by_seat("names", names, view)[following]
+        return Judgement(appraisal, 0, view.rules, str(name))
+
+    def review(self, game: RecordLike, seat: int = 0) -> Review:
+        record = _record_of(game)
+        rules, names = record.rules, record.names
+        seat = whole_number("seat", seat, 0, len(names) - 1)
+        if seat in record.hidden_seats:
+            raise RummyError(f"the record does not name all of {names[seat]}'s cards")
+        decisions = {
+            step: before._records
+            for step, before in zip(range(len(record.actions)), record.games(), strict=False)
+            if before.to_move == seat
+        }
+        moves = []
+        if decisions:
+            dtype = next(iter(decisions.values())).dtype  # concatenating would drop its padding
+            states = np.concatenate([*decisions.values()], dtype=dtype)
+            appraisal, next_name = self._appraise(states, rules), names[(seat + 1) % len(names)]
+            for row, step in enumerate(decisions):
+                judgement = Judgement(appraisal, row, rules, next_name)
+                moves.append(_reviewed(judgement, step, states[row], record.actions[step]))
+        return Review(self._name, seat, names[seat], goal_of(rules), tuple(moves))
+
+    def _appraise(self, states: Array, rules: Rules, known_discards: int = CARDS) -> Appraisal:
+        num_players = int(states["num_players"][0])
+        if not self.can_judge(rules, num_players):
+            raise RummyError(
+                f"{self._name} has not learned what moves cost in a {goal_of(rules)} of "
+                f"{num_players} players: ask expert, or teach it with `rummy learn-costs`"
+            )
+        return appraise(self._file, states, rules, known_discards)
+
+
+def movers_view(given: Any) -> View:
+    view = View.from_dict(given)
+    if view.to_move is None:
+        raise RummyError("the game is over, so there is no move to advise")
+    if view.to_move != view.seat:
+        raise RummyError(f"seat {view.to_move} is to move, but this is seat {view.seat}'s view")
+    return view
+
+
+_shipped_coach = functools.cache(Coach)
+
+
+def _record_of(game: object) -> Record:
+    if isinstance(game, Record):
+        return game
+    if isinstance(game, Game):
+        return Record(game)
+    if isinstance(game, str | os.PathLike):
+        return Record.load(game)
+    raise RummyError(f"expected a Game, a Record or a record's path, not {brief(game)}")
+
+
+def _reviewed(judgement: Judgement, step: int, state: Array, action: int) -> ReviewedMove:
+    played = judgement.of(action)
+    return ReviewedMove(
+        step=step,
+        round=int(state["round"]),
+        turn=int(state["turn"]),
+        move=played.move,
+        best=judgement.best,
+        cost=played.cost,
+        chance=judgement.chance,
+        grade=played.grade,
+        reason=played.reason,
+    )

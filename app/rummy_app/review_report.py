@@ -1,0 +1,63 @@
+"""A review for the terminal."""
+
+from collections.abc import Sequence
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from rummy_agents import GRADES, Review, ReviewedMove
+
+_ERRORS = {"inaccuracy": "inaccuracies", "mistake": "mistakes", "blunder": "blunders"}
+_STYLES = dict(zip(GRADES, ("green", "", "yellow", "dark_orange", "bold red"), strict=True))
+_BARS, _GRAPH_WIDTH = "▁▂▃▄▅▆▇█", 56
+_MOST_LISTED = 10
+
+
+def review_report(review: Review, every_move: bool = False) -> RenderableType:
+    """The costliest errors first, or every move in order."""
+    title = Text(f"{review.name}'s {review.goal}, as {review.bot} sees it", "bold")
+    if not review.moves:
+        return Group(title, "There are no moves to review.")
+    errors = sorted((m for m in review.moves if m.grade in _ERRORS), key=lambda m: -m.cost)
+    listed = review.moves if every_move else errors[:_MOST_LISTED]
+    parts: list[RenderableType] = [title, _summary(review)]
+    if listed:
+        parts += ["", _moves(listed, review.goal == "match")]
+    if len(listed) < len(errors):
+        parts.append(Text(f"\nThese are the {len(listed)} costliest of {len(errors)}.", "dim"))
+    return Group(*parts)
+
+
+def _summary(review: Review) -> Table:
+    grades = [move.grade for move in review.moves]
+    counts = [
+        Text(f"{count} {grade if count == 1 else _ERRORS.get(grade, grade)}", _STYLES[grade])
+        for grade in GRADES
+        if (count := grades.count(grade))
+    ]
+    chances = [move.chance for move in review.moves]
+    shown = min(len(chances), _GRAPH_WIDTH)
+    samples = (chances[index * (len(chances) - 1) // max(shown - 1, 1)] for index in range(shown))
+    graph = "".join(_BARS[min(int(chance * len(_BARS)), len(_BARS) - 1)] for chance in samples)
+    rows = Table.grid(padding=(0, 2))
+    rows.add_column(style="cyan")
+    rows.add_row("Chance", f"{chances[0]:.0%} {graph} {chances[-1]:.0%}")
+    rows.add_row("Moves", Text(", ").join(counts))
+    rows.add_row("Cost", f"{100 * review.total_cost:.1f} points of winning chance in all")
+    return rows
+
+
+def _moves(moves: Sequence[ReviewedMove], in_rounds: bool) -> Table:
+    rows = Table(box=None, pad_edge=False, header_style="cyan")
+    for heading in ["Round"] * in_rounds + ["Turn", "Chance", "Cost"]:
+        rows.add_column(heading, justify="right")
+    rows.add_column("Move")
+    for move in moves:
+        played = Text.assemble((move.move, "bold"), ": ", (move.grade, _STYLES[move.grade]))
+        if move.cost:
+            played.append(f". Best: {move.best}")
+        figures = str(move.turn), f"{move.chance:.0%}", f"{100 * move.cost:.1f}"
+        told = Text.assemble(played, "\n", (move.reason, "dim"))
+        rows.add_row(*[str(move.round)] * in_rounds, *figures, told)
+    return rows

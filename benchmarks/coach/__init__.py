@@ -1,0 +1,1 @@
+"""How far the coach can be trusted. docs/coach.md gives the results."""
