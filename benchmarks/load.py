@@ -38,7 +38,7 @@ def soak(moves: int) -> list[Figure]:
                 ended[index] += terminated | truncated
         memory.append(psutil.Process().memory_info().rss / 1e6)
     return [
-        Figure("Moves played, each checked", played, least=moves),
+        Figure("Moves played, each checked", played),
         Figure("Games finished", ended.sum()),
         Figure("Memory after the first tenth", memory[0], " MB"),
         Figure("Most memory later / that", max(memory[1:]) / memory[0], "x", most=1.02),

@@ -1,6 +1,6 @@
 """Moves a second, beside other card-game environments. Needs the `peers` extra.
 
-Every contestant plays random legal moves and builds the mover's observation and mask for each.
+Every contestant plays at random, and for each move gets the mover's observation and legal moves.
 They take turns in short spells, so that a disturbance falls on all alike; the median spell counts.
 """
 
@@ -57,14 +57,15 @@ def aec(env: Any) -> Contestant:
 
 def open_spiel() -> Contestant:
     import pyspiel
+    from open_spiel.python.observation import make_observation
 
     game, choose = pyspiel.load_game("gin_rummy"), random.Random(1).choice
+    observation = make_observation(game)  # fills an array, where the state's methods build lists
     while True:
         state, moves = game.new_initial_state(), 0
         while not state.is_terminal():
             if not state.is_chance_node():
-                state.observation_tensor()
-                state.legal_actions_mask()
+                observation.set_from(state, state.current_player())
                 moves += 1
             # This game's chance is uniform, so this is also the quickest fair way to deal.
             state.apply_action(choose(state.legal_actions()))
@@ -154,6 +155,25 @@ def with_threads(run: Callable[..., dict[str, float]], games: int, least: float 
     return report(title, [*figures, Figure("Two / one", two / one, "x", least)])
 
 
+def dealing(seconds: float) -> bool:
+    """What a search pays for its deals of the hidden cards, in steps of the batch that it gets."""
+    game = rummy_env.Game(seed=1)
+    observation, deals, steps = game.observe(game.to_move), [], []
+    deadline = time.perf_counter() + seconds
+    while time.perf_counter() < deadline or len(deals) < 3:
+        start = time.process_time()
+        env = rummy_env.BatchEnv.from_observation(observation, 1000, len(deals))
+        deals.append(time.process_time() - start)
+        for _ in range(4):
+            actions, start = env.random_actions(), time.process_time()
+            _kept = env.step(actions)
+            steps.append(time.process_time() - start)
+    ratio = statistics.median(deals) / statistics.median(steps)
+    return report(
+        "Search", [Figure("1,000 deals from an observation / a step", ratio, "x", most=20)]
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["peers", "threads"], help="run one half")
@@ -169,6 +189,7 @@ def main() -> None:
     if options.only != "peers":
         met = with_threads(run, options.thread_games, least=1.6)
         with_threads(run, options.thread_games // 8, least=None)  # shows the cost of waking them
+    met &= options.only is not None or dealing(spells * seconds / 2)
     try:
         met &= options.only == "threads" or against_peers(run, options.games)
     except ImportError as error:
