@@ -20,10 +20,14 @@ RESULTS = Path(__file__).parent / "results"
 def fingerprint(difficulty: str) -> str:
     """Stored with each result, so that a test can tell when new play has made it stale.
 
-    Learned costs are left out, since they change no move.
+    Learned costs and networks for house rules are left out, since they change no move here.
     """
     file = read_bot_file(difficulty)
-    networks = tuple(dataclasses.replace(network, costs=None) for network in file.networks)
+    networks = tuple(
+        dataclasses.replace(network, costs=None)
+        for network in file.networks
+        if not network.house_rules
+    )
     plays = [file.patience, *((each.trained_for, each.features) for each in networks)]
     return checksum(json.dumps(plays), BotFile(networks).tensors())[:16]
 

@@ -35,7 +35,7 @@ def most_fresh_cards(parts: dict[str, Array]) -> Array:
     # A fresh card came from the stock to the first seat that discarded it. That is the seat with
     # its oldest discard, unless an older one was written over by a later discard of the card.
     since = np.where(fresh & (discarded <= age), discarded, 0)
-    for card in np.flatnonzero(since.any(axis=0)):
+    for card in np.flatnonzero(since.any(axis=0)).tolist():
         seat, oldest = int(since[:, card].argmax()), since[:, card].max()
         if oldest <= surely_since and not _may_have_taken(parts, seat, card, oldest, age):
             most[seat] -= 1

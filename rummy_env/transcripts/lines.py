@@ -24,7 +24,7 @@ _VERB = r"(?:dr[ae]w|take|took|meld|la(?:y|id)|discard|forfeit)"
 _BETWEEN_MOVES = re.compile(rf"(?i);|(?:[,.] ?(?:and |then )?| and | then )(?={_VERB})")
 
 
-class Entry(NamedTuple):
+class RecordLine(NamedTuple):
     """One thing that a line says."""
 
     line: int
@@ -37,10 +37,10 @@ class Entry(NamedTuple):
 @dataclass
 class WrittenRound:
     line: int
-    deal: list[Entry] = field(default_factory=list)
-    play: list[Entry] = field(default_factory=list)
+    deal: list[RecordLine] = field(default_factory=list)
+    play: list[RecordLine] = field(default_factory=list)
     """Moves and reshuffles."""
-    left: list[Entry] = field(default_factory=list)
+    left: list[RecordLine] = field(default_factory=list)
 
 
 @contextlib.contextmanager
@@ -121,7 +121,7 @@ class WrittenGame:
         kind, seat = self._kind_and_seat(label, text)
         if kind in (MOVE, "reshuffle"):
             parts = filter(str.strip, _BETWEEN_MOVES.split(text)) if kind == MOVE else [text]
-            entries = [Entry(number, kind, seat, part.strip(" .,")) for part in parts]
+            entries = [RecordLine(number, kind, seat, part.strip(" .,")) for part in parts]
             current.play += entries
             self._moves += len(entries) * (kind == MOVE)
             if max(self._moves, len(current.play) / 2) > self._max_moves:
@@ -133,7 +133,7 @@ class WrittenGame:
             )
         self._once(kind, None if kind == "first" else seat)
         (current.left if kind == IS_LEFT_WITH else current.deal).append(
-            Entry(number, kind, seat, text)
+            RecordLine(number, kind, seat, text)
         )
 
     def _kind_and_seat(self, label: str, text: str) -> tuple[str, int | None]:

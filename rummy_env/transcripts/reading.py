@@ -10,7 +10,7 @@ from rummy_env.errors import IllegalMoveError, MalformedMoveError, RummyError
 from rummy_env.events import RESHUFFLE, Cards
 from rummy_env.moves import MOVES, Move, action_of, read_move
 from rummy_env.transcripts.header import HOLDS, IS_LEFT_WITH, labels_of
-from rummy_env.transcripts.lines import MOVE, Entry, WrittenGame, WrittenRound, on_line
+from rummy_env.transcripts.lines import MOVE, RecordLine, WrittenGame, WrittenRound, on_line
 from rummy_env.transcripts.stand_ins import StandIns
 from rummy_env.transcripts.transcript import MAX_MOVES, Transcript
 
@@ -149,12 +149,12 @@ class _Reader:
                     raise IllegalMoveError(f"cannot lay off {card}: no meld can take it now")
             self._game.step(fitting[0] if fitting else f"layoff {card} set")
 
-    def _reshuffle(self, entry: Entry) -> None:
+    def _reshuffle(self, entry: RecordLine) -> None:
         if not self._game.history or self._game.history[-1].move != RESHUFFLE:
             raise IllegalMoveError("the pile is shuffled only when a turn begins with no stock")
         self._cards.stack(read_cards(entry.text))
 
-    def _show_hand(self, entry: Entry, about_to_play: Cards) -> None:
+    def _show_hand(self, entry: RecordLine, about_to_play: Cards) -> None:
         assert entry.seat is not None
         label, size = self._labels[entry.seat], len(self._game.hands[entry.seat])
         cards = _counted(read_cards(entry.text), size - len(about_to_play), f"{label} {entry.kind}")

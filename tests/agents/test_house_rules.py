@@ -1,6 +1,7 @@
 """Hand analysis and bots under house rules, against a search of the plain rules' legal moves."""
 
 import copy
+import dataclasses
 import random
 
 import gymnasium
@@ -14,6 +15,7 @@ from rummy_agents.features.v1.layout import FACT
 from rummy_env import ACTION_NAMES, CARD_NAMES, Game, Rules, RummyError, observation_from_view
 from tests.env.plain_rummy import PlainRummy
 from tests.env.playing import any_setting, deal, play
+from tests.learned.positions import positions, untrained
 
 
 def fewest_left(view, hand):
@@ -143,3 +145,20 @@ def test_the_gymnasium_environments(observe):
         assert env.observation_space.contains(env.step(env.action_masks().argmax(-1))[0])
     with pytest.raises(RummyError, match="in Gymnasium is Rummy-v1"):
         gymnasium.make("Rummy-v0", **options)
+
+
+def test_a_network_trained_under_house_rules_plays_only_where_they_are_set():
+    general = untrained(0, (("match", 2), ("match", 4))).networks[0]
+    special = dataclasses.replace(
+        untrained(1, (("match", 4),)).networks[0], house_rules=("restock",)
+    )
+    both = BotFile((special, general))
+    for rules, players, network in [
+        ("printed", 4, special),
+        ("match", 4, general),
+        ("printed", 2, general),
+    ]:
+        seen = positions(rules, players)
+        assert both.network_for(Rules.load(rules), players) is network
+        expected = LearnedBot(BotFile((network,))).predict(seen)[0]
+        np.testing.assert_array_equal(LearnedBot(both).predict(seen)[0], expected)

@@ -19,7 +19,7 @@ from pydantic import (
 )
 
 from rummy_agents import LEARNED_BOTS, RULE_BOTS
-from rummy_agents.bots.goals import goal_of
+from rummy_agents.bots.goals import GOALS, goal_of
 from rummy_agents.bots.importing import FACTORY_NAME, NETWORK_AND_PATH
 from rummy_agents.bots.network import TEMPERATURES
 from rummy_agents.bots.own.inputs import MOVE_SETS
@@ -141,6 +141,10 @@ class Recipe:
     """The factory's keyword arguments."""
     moves: Annotated[str, _choice("kind of moves", MOVE_SETS)] = "sensible"
     """What that network chooses among: the `sensible` moves of `analyse`, or all `legal` ones."""
+    init_goal: (
+        Annotated[str, PlainValidator(lambda goal: one_of("init_goal", goal, GOALS))] | None
+    ) = None
+    """Start from the network of `init` for a `round` or a `match`, and keep its last layer."""
     width: Annotated[int, _whole(1, 1024)] = 48
     """The network's units for each card."""
     summary_width: Annotated[int, _whole(1, 2048)] = 64

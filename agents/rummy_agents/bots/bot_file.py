@@ -2,20 +2,21 @@
 
 import dataclasses
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from rummy_agents.bots.cost_head import COSTS_FORMAT, Costs, head_layers
-from rummy_agents.bots.goals import POINTS
+from rummy_agents.bots.goals import POINTS, goal_of
 from rummy_agents.bots.network import Shape
 from rummy_agents.bots.stored import BOT_FORMAT, OWN_NETWORK, known, read_bot, write_bot
 from rummy_agents.features import FEATURE_SETS, FeatureSet
-from rummy_env import ENV_ID, RummyError
+from rummy_env import ENV_ID, Rules, RummyError
 from rummy_env._support.arrays import Array
 from rummy_env._support.files import check_format
+from rummy_env.engine.rule_fields import HOUSE_RULES
 
 RUN_BOT_NAME = "bot.safetensors"
 RUN_STATE_NAME = "state.safetensors"
@@ -38,6 +39,8 @@ class Network:
     """The version of the features that it reads."""
     costs: Costs | None = None
     """What lets it review games. They play no part in its moves."""
+    house_rules: tuple[str, ...] = ()
+    """Those that were set in all of its training. It gives way in a game that lacks any."""
 
     @property
     def feature_set(self) -> FeatureSet:
@@ -69,13 +72,27 @@ class BotFile:
         """What it was trained for: `win` or `points`."""
         return self.networks[0].reward
 
-    def network_index(self, goal: str, num_players: int) -> int:
-        """Which network plays: the first of those trained for the nearest setting, goal first."""
+    def network_index(self, goal: str, num_players: int, house_rules: Collection[str] = ()) -> int:
+        """Which network plays: the first of those trained for the nearest setting.
+
+        The goal counts most, then needing no house rule that is unset, then the table's size, and
+        then knowing the house rules that are set.
+        """
         return min(
-            (trained_goal != goal, abs(players - num_players), index)
+            (
+                trained_goal != goal,
+                not set(network.house_rules) <= set(house_rules),
+                abs(players - num_players),
+                -len(network.house_rules),
+                index,
+            )
             for index, network in enumerate(self.networks)
             for trained_goal, players in network.trained_for
-        )[2]
+        )[-1]
+
+    def network_for(self, rules: Rules, num_players: int) -> Network:
+        """The network that plays in such a game."""
+        return self.networks[self.network_index(goal_of(rules), num_players, rules.house_rules)]
 
     @classmethod
     def combine(cls, bots: Sequence["BotFile"]) -> "BotFile":
@@ -102,6 +119,7 @@ class BotFile:
                     "runs": list(network.runs),
                     "temperature": network.temperature,
                     "features": network.features,
+                    "house_rules": list(network.house_rules),
                 }
                 | (
                     {"costs": {"format": COSTS_FORMAT, "run": network.costs.run}}
@@ -145,7 +163,10 @@ class BotFile:
                 check_format("its costs", entry["costs"]["format"], COSTS_FORMAT)
                 layers = head_layers(shape, FEATURE_SETS[version])
                 costs = Costs(_checked_weights(layers, f"{index}.", tensors), entry["costs"]["run"])
-            networks.append(Network(shape, weights, *facts, version, costs))
+            house_rules = entry.get("house_rules", ())
+            for rule in house_rules:
+                known("the house rule", rule, dict.fromkeys(HOUSE_RULES))
+            networks.append(Network(shape, weights, *facts, version, costs, house_rules))
         return cls(tuple(networks), header["patience"])
 
     def save(self, path: str | os.PathLike[str]) -> None:

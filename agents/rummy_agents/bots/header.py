@@ -30,6 +30,7 @@ class NetworkEntry(TypedDict):
     runs: tuple[dict[str, Any], ...]
     temperature: _Temperature
     features: NotRequired[int]
+    house_rules: NotRequired[tuple[str, ...]]
     costs: NotRequired[_CostsEntry]
 
 

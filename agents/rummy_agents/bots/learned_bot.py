@@ -7,17 +7,18 @@ import numpy as np
 
 from rummy_agents.analysis.info_state import NO_MOVE
 from rummy_agents.bots.bot_file import BotFile, Network
-from rummy_agents.bots.goals import GOALS, in_own_units
+from rummy_agents.bots.goals import in_own_units
 from rummy_agents.bots.network import Output, forward_numpy, with_prior
 from rummy_agents.bots.network_bot import NetworkBot
+from rummy_agents.bots.routing import Routes
 from rummy_agents.bots.sampling import decide
 from rummy_agents.features import Features
-from rummy_env import LAYOUT, NUM_ACTIONS
+from rummy_env import NUM_ACTIONS, OBSERVATION_SIZES
 from rummy_env._support.arrays import Array
-from rummy_env.engine.state import MAX_PLAYERS
 
 _CHUNK = 128  # positions in one pass of the network: few enough to stay in the processor's cache
 _NOT_AN_OPTION = np.float32(-1e30)  # finite, so that a row with no option gives no NaN
+_routes = functools.lru_cache(maxsize=32)(Routes.of)
 
 
 class LearnedBot(NetworkBot):
@@ -28,9 +29,6 @@ class LearnedBot(NetworkBot):
     ) -> None:
         super().__init__(name, seed, deterministic)
         self.file = file
-        self._routes = np.array(
-            [[file.network_index(goal, size) for size in range(MAX_PLAYERS + 1)] for goal in GOALS]
-        )
 
     @property
     def reward(self) -> str:
@@ -75,11 +73,9 @@ class LearnedBot(NetworkBot):
         self, observations: Array, masks: Array, even_if_forced: bool = False
     ) -> Iterator[tuple[Network, Array, Features]]:
         """Each network that has positions to play, their row numbers, and its own features."""
-        is_match = observations[:, LAYOUT["target_score"].slice].any(axis=1)
-        sizes = np.minimum(
-            observations[:, LAYOUT["num_players"].offset].view(np.uint8), MAX_PLAYERS
+        routes = _routes(self.file, OBSERVATION_SIZES.index(observations.shape[1])).networks(
+            observations
         )
-        routes = self._routes[is_match.astype(np.intp), sizes]
         for index in sorted(set(routes.tolist())):
             network, rows = self.file.networks[index], np.flatnonzero(routes == index)
             own = slice(None) if len(rows) == len(routes) else rows  # a slice copies nothing

@@ -10,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rummy_agents.analysis.info_state import NO_MOVE
-from rummy_agents.bots.bot_file import BotFile, Network
+from rummy_agents.bots.bot_file import BotFile
 from rummy_agents.bots.cost_head import TWINS, Head
-from rummy_agents.bots.goals import goal_of
 from rummy_agents.coach.going_out import chances_of_going_out
 from rummy_agents.coach.opinion import Opinion, opinion_of
 from rummy_agents.coach.turn_graph import TurnGraph, hand_sizes, turn_graph
@@ -37,10 +36,6 @@ class Appraisal(NamedTuple):
     """[position]: the observation that all this was worked out from."""
 
 
-def network_for(file: BotFile, rules: Rules, num_players: int) -> Network:
-    return file.networks[file.network_index(goal_of(rules), num_players)]
-
-
 def appraise(
     file: BotFile,
     states: Array,
@@ -49,7 +44,7 @@ def appraise(
     twins: Sequence[str] = TWINS,
 ) -> Appraisal:
     """For the engine's records, at one table size. Only what each mover observes is used."""
-    network, parts = network_for(file, rules, int(states["num_players"][0])), []
+    network, parts = file.network_for(rules, int(states["num_players"][0])), []
     assert network.costs is not None
     heads = [Head(network.costs.weights, twin, np) for twin in twins]
     for start in range(0, len(states), _POSITIONS_AT_ONCE):

@@ -11,7 +11,7 @@ import numpy as np
 
 from rummy_agents.bots.goals import goal_of
 from rummy_agents.bots.loading import DIFFICULTIES, BotLike, bot_label, read_bot_file
-from rummy_agents.coach.appraisal import Appraisal, appraise, network_for
+from rummy_agents.coach.appraisal import Appraisal, appraise
 from rummy_agents.coach.judgement import Judgement
 from rummy_env import Game, Record, Rules, RummyError, View
 from rummy_env._support.arrays import Array
@@ -83,7 +83,7 @@ class Coach:
 
     def can_judge(self, rules: Rules, num_players: int) -> bool:
         """Whether the network that plays this setting has learned its costs."""
-        return network_for(self._file, rules, num_players).costs is not None
+        return self._file.network_for(rules, num_players).costs is not None
 
     def judge(
         self, view: View | Mapping[str, Any], names: Sequence[str] | None = None

@@ -26,7 +26,7 @@ def export(
 
     An ONNX model is first checked against the bot, and gets a `.json` description beside it. It
     takes the observations of `environment`: `rummy-v0`, or for house rules `rummy-v1`, which is the
-    default only for a bot that was trained under some.
+    default only for a bot that was trained wholly under some.
     """
     path = Path(out)
     kind = path.suffix.lower()
@@ -40,7 +40,7 @@ def export(
     if isinstance(file, OwnFile):
         version = file.version
     else:
-        version = int(any(network.feature_set.sees_house_rules for network in file.networks))
+        version = int(all(network.feature_set.sees_house_rules for network in file.networks))
     if environment is not None:
         version = ENV_IDS.index(one_of("environment", environment, ENV_IDS))
     if kind == ".safetensors":

@@ -6,8 +6,9 @@ import numpy as np
 import onnx
 
 from rummy_agents.bots.bot_file import BotFile, Network
-from rummy_agents.bots.goals import GOALS, POINTS_UNIT
+from rummy_agents.bots.goals import POINTS_UNIT
 from rummy_agents.bots.network import forward, with_prior
+from rummy_agents.bots.routing import Routes
 from rummy_agents.graph.info_state import TensorInfoState
 from rummy_agents.graph.options import in_a_row, options
 from rummy_agents.graph.tensor import FLOAT, Graph, Tensor, apply, lookup, maximum, minimum, where
@@ -26,7 +27,7 @@ def build_model(bot: BotFile, version: int = 0) -> onnx.ModelProto:
     )
     mask = graph.input("action_mask", np.int8, NUM_ACTIONS)
     actions, allowed = map(in_a_row, options(position, mask, bot.patience))
-    logits, raw_value = _scores(bot, position)
+    logits, raw_value = _scores(bot, position, Routes.of(bot, version))
 
     chances = apply("Softmax", where(allowed, in_a_row(logits), _NOT_AN_OPTION)) * allowed
     # A game's own mask may rule out all that the bot would play: then any legal move will do.
@@ -38,12 +39,14 @@ def build_model(bot: BotFile, version: int = 0) -> onnx.ModelProto:
     return graph.model({"probabilities": (probabilities, (NUM_ACTIONS,)), "value": (value, ())})
 
 
-def _scores(bot: BotFile, position: TensorInfoState) -> tuple[Tensor, Tensor]:
+def _scores(bot: BotFile, position: TensorInfoState, routes: Routes) -> tuple[Tensor, Tensor]:
     """Logits and the value. Every network runs, and each row keeps its own one's."""
-    routes = [bot.network_index(goal, size) for goal in GOALS for size in range(MAX_PLAYERS + 1)]
     size = minimum(maximum(position.num_players, 0), MAX_PLAYERS)
-    route = lookup(routes, (position.wide(at.TARGET_SCORE) > 0) * (MAX_PLAYERS + 1) + size)
-    first, *others = sorted(set(routes))
+    place = (position.wide(at.TARGET_SCORE) > 0) * (MAX_PLAYERS + 1) + size
+    for offset, unset in routes.rules:
+        place = 2 * place + (position.entry(offset) != unset)
+    route = lookup(routes.table.ravel(), place)
+    first, *others = np.unique(routes.table).tolist()
     logits, value = _forward(bot.networks[first], position)
     for index in others:
         own_logits, own_value = _forward(bot.networks[index], position)

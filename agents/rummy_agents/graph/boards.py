@@ -60,7 +60,5 @@ def together(cards: Board) -> Board:
 
 def widened(table: TableMelds) -> TableMelds:
     """The table with one more axis, to go with many hands in place of one."""
-    fields: tuple[Board, ...] = table
-    return TableMelds(
-        *(field[..., None] if isinstance(field, Tensor) else field for field in fields)
-    )
+    fields: list[Board] = [each[..., None] if isinstance(each, Tensor) else each for each in table]
+    return TableMelds(*fields)

@@ -19,8 +19,8 @@ class TensorInfoState:
         ace_high: Board = (self.entry(at.ACE_HIGH) != 0).astype(INT)
         self.table = TableMelds(sets, self.plane(at.RUN_LOWS), highs, ace_high)
         if version:
-            locked = (self.entry(at.RULE.meld_first) != 0) & (self.entry(at.HAS_MELDED) == 0)
-            must_discard = self.entry(at.RULE.must_discard) != 0
+            locked: Board = (self.entry(at.RULE.meld_first) != 0) & (self.entry(at.HAS_MELDED) == 0)
+            must_discard: Board = self.entry(at.RULE.must_discard) != 0
             self.table = self.table._replace(locked=locked * 1, must_discard=must_discard * 1)
         self.hand = self.plane(at.HAND)
         self.melded = sets | self.plane(at.RUNS)

@@ -17,7 +17,6 @@ from rummy_agents import BotFile, BotLike, read_bot_file
 from rummy_agents.bots.bot_file import Network
 from rummy_agents.bots.cost_head import Costs
 from rummy_agents.bots.goals import goal_of
-from rummy_agents.coach.appraisal import network_for
 from rummy_env import BatchEnv, Rules, RulesLike, RummyError
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import checked_seed, whole_number
@@ -52,7 +51,7 @@ def learn_costs(
     file, path, rules = read_bot_file(bot), Path(out), Rules.load(rules)
     if path.suffix != ".safetensors":
         raise RummyError(f"a bot with costs is a .safetensors file, and {path} is not")
-    network = network_for(file, rules, checked_players(num_players))
+    network = file.network_for(rules, checked_players(num_players))
     sizes = {size for goal, size in network.trained_for if goal == goal_of(rules)} | {num_players}
     settings = {
         "rules": rules.to_dict(),

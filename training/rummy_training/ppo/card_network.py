@@ -1,5 +1,6 @@
 """The built-in card-token network in torch."""
 
+import dataclasses
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -135,6 +136,8 @@ class CardActorCritic(ActorCritic):
         recipe = self.recipe
         weights, version = self.snapshot(recipe.temperature), self.features.version
         network = Network(self.shape, weights, recipe.goals, runs, recipe.temperature, version)
+        shared = set.intersection(*(set(rules.house_rules) for rules in recipe.rules))
+        network = dataclasses.replace(network, house_rules=tuple(sorted(shared)))
         return BotFile((network,), recipe.patience)
 
     def _bot_tensors(self, temperature: float) -> Iterator[tuple[str, Tensor, float]]:
@@ -157,7 +160,10 @@ class CardActorCritic(ActorCritic):
             parameter.mul_(self.token_scale if name == "card.weight" else 1)
         # A bot that plays for the round never lays down early, so would never find out that a
         # match or points reward it. What it knows of the cards lies deeper, and is kept.
-        if {goal for goal, _ in self.recipe.goals} - {goal for goal, _ in network.trained_for}:
+        new_goals = {goal for goal, _ in self.recipe.goals} - {
+            goal for goal, _ in network.trained_for
+        }
+        if new_goals and not self.recipe.init_goal:
             self._forget("moves")
         if network.reward != self.recipe.reward:
             self._forget("value")

@@ -7,12 +7,10 @@ import numpy as np
 import torch
 
 from rummy_agents import BotFile, LearnedBot, load
-from rummy_agents.bots.bot_file import Network
-from rummy_agents.bots.goals import goal_of
 from rummy_agents.bots.labels import numbered_labels
 from rummy_agents.bots.sampling import Choices, decide
 from rummy_agents.bots.seating import SeatedBot
-from rummy_env import Observation, Rules
+from rummy_env import Observation
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import MAX_SEED
 from rummy_env._support.seeding import next_seed
@@ -57,7 +55,7 @@ class League:
                 snapshot = self.snapshots[random.integers(len(self.snapshots))]
                 opponents.append(_NetworkOpponent(model.past_self(snapshot), random))
             elif bot := self.frozen.get(name):
-                network = network_for(bot, *self.recipe.settings[setting])
+                network = bot.network_for(*self.recipe.settings[setting])
                 opponents.append(
                     _NetworkOpponent(CardPolicy(network, bot.patience, device), random)
                 )
@@ -78,10 +76,6 @@ def learned_opponents(recipe: Recipe) -> dict[str, BotFile]:
     names = dict.fromkeys([*recipe.opponents, *recipe.rivals])
     bots = {name: load(name, seed=0) for name in names if name != PAST}
     return {name: bot.file for name, bot in bots.items() if isinstance(bot, LearnedBot)}
-
-
-def network_for(bot: BotFile, rules: Rules, num_players: int) -> Network:
-    return bot.networks[bot.network_index(goal_of(rules), num_players)]
 
 
 class _NetworkOpponent:

@@ -15,12 +15,11 @@ from rummy_env._support.checks import about
 from rummy_env.versions import checked_version
 from rummy_training.ppo.actor_critic import ActorCritic
 from rummy_training.ppo.card_network import CardActorCritic
-from rummy_training.ppo.league import network_for
 from rummy_training.ppo.own_network import OwnActorCritic
 from rummy_training.ranks import Ranks
 from rummy_training.recipe import Recipe
 
-_BUILT_IN_KEYS = "width", "summary_width", "depth", "patience"
+_BUILT_IN_KEYS = "width", "summary_width", "depth", "patience", "init_goal"
 _OWN_KEYS = "network_arguments", "moves"
 
 
@@ -61,7 +60,9 @@ def _first_built_in(recipe: Recipe, ranks: Ranks, random: np.random.Generator) -
         features = features_for(recipe.rules, DEFAULT_FEATURES)
         return Start(recipe, CardActorCritic(recipe, random, features))
     bot = ranks.on_leader(lambda: read_bot_file(init))
-    network = network_for(bot, *recipe.settings[0])
+    network = bot.network_for(*recipe.settings[0])
+    if recipe.init_goal:
+        network = bot.networks[bot.network_index(recipe.init_goal, recipe.players[0])]
     network = network.reading(features_for(recipe.rules, network.feature_set))
     patience = bot.patience if recipe.patience is None else recipe.patience
     recipe = recipe.replace(**dataclasses.asdict(network.shape), patience=patience)
