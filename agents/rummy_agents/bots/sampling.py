@@ -36,7 +36,7 @@ class Choices(Protocol):
 C = TypeVar("C", bound=Choices)
 
 
-class Decisions(NamedTuple):
+class SampledMoves(NamedTuple):
     actions: Array
     """[position]: NO_MOVE where there is no option."""
     rows: Array
@@ -50,7 +50,7 @@ def decide(
     logits_of: Callable[[C], Array],
     next_seed: Callable[[], int],
     at_once: int = 1 << 62,
-) -> Decisions:
+) -> SampledMoves:
     """Play each position's only option, or else sample one from the policy.
 
     `logits_of` gets the positions with a choice, `at_once` at a time, and gives a logit for each
@@ -64,7 +64,7 @@ def decide(
         chosen = choices.select(rows[part])
         slots[part], log_probs[part] = sample_slots(logits_of(chosen), chosen.options, next_seed())
     actions[rows] = options[rows, slots]
-    return Decisions(actions, rows, slots, log_probs)
+    return SampledMoves(actions, rows, slots, log_probs)
 
 
 def sample_slots(logits: Array, options: Array, seed: int) -> tuple[Array, Array]:
