@@ -9,6 +9,7 @@ PHASES = ("draw", "play", "over")
 ENDINGS = ("playing", "out", "stalemate", "turn_limit", "forfeit")
 RESHUFFLE = "reshuffle"
 TURN_OVER = "turn over"
+SEATLESS = RESHUFFLE, TURN_OVER
 
 
 @dataclass(frozen=True)

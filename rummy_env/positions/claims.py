@@ -17,7 +17,7 @@ from rummy_env.engine.bits import CARDS
 from rummy_env.engine.rule_fields import MAX_LIMIT
 from rummy_env.engine.state import MAX_HAND, MAX_PLAYERS
 from rummy_env.errors import RummyError
-from rummy_env.events import ENDINGS, PHASES, RESHUFFLE, TURN_OVER, Cards, Event, RoundResult
+from rummy_env.events import ENDINGS, PHASES, RESHUFFLE, SEATLESS, Cards, Event, RoundResult
 from rummy_env.moves import ACTION_NAMES, MOVES, action_id, action_of, read_move
 from rummy_env.positions.format import VIEW_FORMAT
 from rummy_env.positions.melds import read_meld
@@ -154,13 +154,12 @@ class _EventClaims(_Claims):
     passed: _Card | None = None
 
     def event(self) -> Event:
-        if isinstance(self.move, str) and self.move.strip().lower() == RESHUFFLE:
-            return Event(self.seat, RESHUFFLE, _sorted(self.cards), self.passed)
-        if isinstance(self.move, str) and self.move.lower().replace("_", " ").split() == [
-            "turn",
-            "over",
-        ]:
-            return Event(self.seat, TURN_OVER, self.cards, self.passed)
+        words = " ".join(str(self.move).lower().replace("_", " ").split())
+        if words in SEATLESS:
+            if self.seat is not None:
+                raise RummyError(f"{words!r} is no seat's move: leave seat out")
+            cards = _sorted(self.cards) if words == RESHUFFLE else self.cards
+            return Event(None, words, cards, self.passed)
         written = read_move(self.move)
         move, cards = MOVES[action_of(written, self.move)], self.cards
         if move.place == "discard":

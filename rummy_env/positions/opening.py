@@ -74,12 +74,7 @@ def _check_cards(position: Position, hand: Iterable[str]) -> None:
             ("the stock", position.stock),
         ]
     )
-    if position.stock and position.rules.restock != "turn_over":
-        raise RummyError("the stock is known only where restock is 'turn_over'")
-    if position.stock and len(position.stock) != position.stock_size:
-        raise RummyError(
-            f"stock names {len(position.stock)} cards, but it holds {position.stock_size}"
-        )
+    position.check_stock()
 
 
 def _check_shown(claims: dict[str, Any], position: Position) -> None:

@@ -95,6 +95,12 @@ class Position:
         if self.stock_size < 0:
             raise RummyError("hands, melds and the discard pile hold more than 52 cards")
 
+    def check_stock(self) -> None:
+        if self.stock and self.rules.restock != "turn_over":
+            raise RummyError("the stock is known only where restock is 'turn_over'")
+        if self.stock and len(self.stock) != self.stock_size:
+            raise RummyError(f"stock names {len(self.stock)} cards, but it holds {self.stock_size}")
+
     def check_playable(self, mover: int) -> None:
         """Check that the round goes on from here, with `mover` to move."""
         for seat, size in enumerate(self.hand_sizes):
@@ -126,7 +132,7 @@ class Position:
         return 1 + max(turns_before)
 
     def undo(self, event: Event) -> None:
-        if event.seat is None or event.move in (RESHUFFLE, TURN_OVER):
+        if event.seat is None:
             if self.rules.restock != ("turn_over" if event.move == TURN_OVER else "shuffle"):
                 raise RummyError(f"under these rules restock is {self.rules.restock!r}")
             if self.pile_size != 1:

@@ -15,7 +15,7 @@ from rummy_env.engine.bits import DECK, bit
 from rummy_env.engine.layout import LAYOUT
 from rummy_env.engine.state import DRAW, PLAY
 from rummy_env.errors import RummyError
-from rummy_env.events import RESHUFFLE, TURN_OVER, Event
+from rummy_env.events import RESHUFFLE, Event
 from rummy_env.observation import Observation
 from rummy_env.positions.format import ViewLike
 from rummy_env.positions.opening import opening, opening_turn, taken_before_history
@@ -157,7 +157,7 @@ class Rebuilt:
 
     def _play(self, index: int, event: Event) -> None:
         game = self.game
-        if event.move in (RESHUFFLE, TURN_OVER):
+        if event.seat is None:
             self._groups += [bitboard(event.cards)] * (event.move == RESHUFFLE)
         elif len(game._events()) > index:
             raise RummyError("the stock was empty, so a reshuffle comes first")

@@ -4,7 +4,7 @@ from typing import Any
 
 from rummy_env.engine.deal import hand_size
 from rummy_env.errors import RummyError
-from rummy_env.events import RESHUFFLE, TURN_OVER, Event
+from rummy_env.events import Event
 
 _ADVICE = "It must hold every move since its first: to say only what a seat took, use 'shown'"
 
@@ -16,7 +16,7 @@ def event_name(index: int, event: Event) -> str:
 def check_no_gaps(claims: dict[str, Any]) -> None:
     mover, phase = None, ""
     for index, event in enumerate(claims["history"]):
-        if event.seat is None or event.move in (RESHUFFLE, TURN_OVER):
+        if event.seat is None:
             continue
         needs = "draw" if event.move.startswith("draw") else "play"
         if mover is not None and (event.seat, needs) != (mover, phase):
