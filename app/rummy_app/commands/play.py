@@ -4,6 +4,7 @@ import contextlib
 import io
 import sys
 import threading
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -34,21 +35,32 @@ def play(
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(help="The port, or 0 for any that is free.")] = 8052,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")] = False,
+    record: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="Where the terminal saves its games. A browser keeps its own.",
+            show_default="rummy/games in your settings folder",
+        ),
+    ] = None,
 ) -> None:
     """Play against the bots, in a browser or in the terminal."""
     from rummy_app.table.lineup import Lineup
-    from rummy_env import Game, Rules
+    from rummy_env import Game, Rules, RummyError
 
     lineup = Lineup(bots or ())
     if terminal:
-        _play_in_terminal(Game(rules, players), lineup)
+        records = record or Path(typer.get_app_dir("rummy"), "games")
+        _play_in_terminal(Game(rules, players), lineup, records)
+    elif record:
+        raise RummyError("--record needs --terminal: a browser keeps its own games, under Games")
     else:
         from rummy_app.table.web.setup import Menu
 
         _serve(Menu(lineup, Rules.load(rules), players), host, port, open_page=not no_browser)
 
 
-def _play_in_terminal(game: "Game", lineup: "Lineup") -> None:
+def _play_in_terminal(game: "Game", lineup: "Lineup", records: Path) -> None:
     from rich.console import Console
 
     from rummy_app.table.terminal.session import Session
@@ -60,7 +72,7 @@ def _play_in_terminal(game: "Game", lineup: "Lineup") -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a stray byte is one more typing mistake
     lineup.warm_up()
-    Session(game, lineup, Console(highlight=False)).play()
+    Session(game, lineup, Console(highlight=False), records).play()
 
 
 def _serve(menu: "Menu", host: str, port: int, open_page: bool) -> None:

@@ -1,6 +1,7 @@
 """The bots that a table may seat."""
 
 import itertools
+import string
 from collections.abc import Collection, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from typing import Literal
 import rummy_agents
 from rummy_agents.bots.loading import Factory, factory_of
 from rummy_app.table.thinking import BotError, Thinker, resolve
-from rummy_env import Game, Observation, Rules
+from rummy_env import Game, Observation, Rules, RummyError
 from rummy_env._support.checks import unknown
 from rummy_env.moves import action_number
 
@@ -87,6 +88,25 @@ class Lineup:
         self.adviser = BotPlayer(replace(self[hint_bot], deterministic=True))
         self.stand_in = BotPlayer(self[STAND_IN])
 
+    @cached_property
+    def _coach(self) -> rummy_agents.Coach | None:
+        entry = self.adviser.entry
+        return rummy_agents.Coach(entry.spec) if entry.group == "difficulty" else None
+
+    def coach_for(self, rules: Rules, num_players: int) -> rummy_agents.Coach | None:
+        """The bot that gives the hints, if it has learned what moves cost in such a game."""
+        return self._coach if self._coach and self._coach.can_judge(rules, num_players) else None
+
+    def reviewer_for(self, rules: Rules, num_players: int) -> rummy_agents.Coach:
+        if coach := self.coach_for(rules, num_players):
+            return coach
+        raise RummyError(f"{self.adviser.entry.name} has not learned to review such a game")
+
+    def titled(self, name: str) -> Entry | None:
+        """The bot that a table would call by this name, with or without a number."""
+        titles = (name, name.rstrip(string.digits).strip())
+        return next((e for t in titles for e in self.entries.values() if e.title == t), None)
+
     def __getitem__(self, name: object) -> Entry:
         if not isinstance(name, str) or name not in self.entries:
             raise unknown("bot", name, self.entries)
@@ -105,6 +125,8 @@ class Lineup:
         for bot in (self.adviser, sampling, self.stand_in):
             bot.choose(game.observe(0))
         game.step("draw stock")
+        if coach := self.coach_for(game.rules, game.num_players):
+            coach.review(game)
         game.step(f"discard {game.hands[0][0]}")  # which deals a second round
 
     def _add(self, spec: str) -> Entry:

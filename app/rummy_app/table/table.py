@@ -7,10 +7,14 @@ from rummy_env import MOVES, Event, Game, IllegalMoveError, View, action_id
 
 
 class Table:
-    """Methods that take a seat refuse unless it is that seat's turn."""
+    """Methods that take a seat refuse unless it is that seat's turn.
 
-    def __init__(self, game: Game) -> None:
+    With `one_round`, play stops when the present round does, and no later deal is ever shown.
+    """
+
+    def __init__(self, game: Game, one_round: bool = False) -> None:
         self.game = game
+        self.one_round = one_round
         self.turns = [0] * game.num_players
         """Each seat's turns in the finished rounds."""
         self._undo_to: Game | None = None
@@ -23,8 +27,12 @@ class Table:
         return None if self._finished else self.game.to_move
 
     @property
+    def is_over(self) -> bool:
+        return self.game.is_over or (self.one_round and bool(self._finished))
+
+    @property
     def between_rounds(self) -> bool:
-        return bool(self._finished) and not self.game.is_over
+        return bool(self._finished) and not self.is_over
 
     @property
     def can_undo(self) -> bool:
@@ -81,7 +89,7 @@ class Table:
 
     def check_turn(self, seat: int | None) -> None:
         if self.mover is None:
-            raise IllegalMoveError(f"the {'game' if self.game.is_over else 'round'} is over")
+            raise IllegalMoveError(f"the {'game' if self.is_over else 'round'} is over")
         if seat != self.mover:
             raise IllegalMoveError("it is not your turn")
 

@@ -7,6 +7,7 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
+from rummy_app.table.coaching import Remark
 from rummy_app.table.results import earnings, why_nobody_went_out
 from rummy_app.table.rulebook import rulebook
 from rummy_env import MOVES, Event, RoundResult, Rules, View, action_id
@@ -19,7 +20,8 @@ COMMANDS = {
     "layoff 7H high": "Add to a meld: say high, low or set if it fits in two places",
     "KS, discard KS": "End your turn",
     "auto": "Lay down all that you can",
-    "hint": "Ask the strongest bot",
+    "hint": "Ask the strongest bot for a move, and why",
+    "coach": "Turn remarks on bad moves on or off",
     "undo": "Take back this turn's melds, lay-offs and taken discard",
     "sort": "Sort your hand by suit or by rank",
     "pile": "Look through the discard pile, and what the others took from it",
@@ -62,6 +64,11 @@ def event_line(event: Event, names: Sequence[str], drawn: Collection[str]) -> Te
         card = cards(event.cards or drawn) if event.cards or drawn else "a card"
         return Text.assemble(f"{names[event.seat]} drew ", card, " from the stock.")
     return Text.assemble(f"{names[event.seat]} {_DEEDS[move.verb]} ", cards(event.cards), ".")
+
+
+def remark_line(remark: Remark) -> str:
+    cost = f"{remark.cost:.0%} of a win"
+    return f"{remark.grade.capitalize()} ({cost}): {remark.best} was better. {remark.reason}"
 
 
 def pile_and_pickups(view: View, names: Sequence[str]) -> RenderableType:

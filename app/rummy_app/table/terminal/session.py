@@ -1,18 +1,20 @@
-"""One game in the terminal: a person in the first seat, against bots."""
+"""Games in the terminal: a person in the first seat, against bots."""
 
 import contextlib
 from collections.abc import Callable
+from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
-from rummy_app.table import rulebook
+from rummy_app.review_report import review_report
+from rummy_app.table import coaching, rulebook
 from rummy_app.table.lineup import STAND_IN, BotPlayer, Lineup, told_apart
 from rummy_app.table.table import Table
-from rummy_app.table.terminal import display
+from rummy_app.table.terminal import archive, display
 from rummy_app.table.terminal.short_moves import typed_action
 from rummy_app.table.thinking import BotError
-from rummy_env import Game, RummyError, action_name, card_id
+from rummy_env import Game, Record, RummyError, card_id
 from rummy_env.cards import RANK_LETTERS
 
 SEAT = 0
@@ -21,33 +23,76 @@ _PROMPTS = {"draw": "d to draw, t to take", "play": "a card to discard, meld, la
 
 
 class Session:
-    def __init__(self, game: Game, lineup: Lineup, console: Console) -> None:
-        opponents = lineup.opponents(game.num_players - 1)
-        self._table = Table(game)
+    """`records` is the folder in which its games are kept."""
+
+    def __init__(self, game: Game, lineup: Lineup, console: Console, records: Path) -> None:
         self._lineup = lineup
         self._console = console
-        self._bots = {seat: BotPlayer(entry) for seat, entry in enumerate(opponents, SEAT + 1)}
-        self._names = told_apart(["You", *(entry.title for entry in opponents)])
+        self._records = records
+        self._opponents = lineup.opponents(game.num_players - 1)
+        self._names = told_apart(["You", *(entry.title for entry in self._opponents)])
         self._by_rank = False
+        self._coached = False
         self._commands: dict[str, Callable[[], None]] = {
             "auto": lambda: self._table.auto_meld(SEAT),
             "undo": self._undo,
             "hint": self._hint,
+            "coach": self._toggle_coach,
             "sort": self._sort,
             "pile": self._pile,
             "help": lambda: console.print(display.help_page(game.rules)),
         }
+        self._sit_down(game)
 
     def play(self) -> None:
-        """Play until the game ends, the person quits, or the input runs out."""
-        self._say(f"{rulebook.summary(self._table.game.rules)}. Type help for the rules and moves.")
+        """Play until the person wants no rematch, or quits, or the input runs out."""
+        rules = self._table.game.rules
+        self._say(f"{rulebook.summary(rules)}. Type help for the rules and moves.")
+        self._play_game()
+        with contextlib.suppress(EOFError, KeyboardInterrupt):
+            while self._table.is_over and self._wants_rematch():
+                self._sit_down(Game(rules, len(self._names)))
+                self._play_game()
+
+    def _sit_down(self, game: Game) -> None:
+        self._table = Table(game)
+        self._bots = {s: BotPlayer(entry) for s, entry in enumerate(self._opponents, SEAT + 1)}
+        self._has_moved = False
+
+    def _play_game(self) -> None:
         with contextlib.suppress(EOFError, KeyboardInterrupt):
             self._play_round()
             while self._table.between_rounds:
-                self._ask("Press Enter for the next round ")
+                self._offer_review("Press Enter for the next round, or type review > ")
                 self._table.next_round()
                 self._play_round()
+        if self._has_moved or self._table.is_over:
+            self._keep()
         self._say(self._farewell(), "bold")
+
+    def _wants_rematch(self) -> bool:
+        while answer := self._offer_review("Type review or rematch, or press Enter to leave > "):
+            if answer in ("rematch", "again"):
+                return True
+        return False
+
+    def _offer_review(self, prompt: str) -> str:
+        """The first answer that does not ask for one."""
+        while (answer := self._ask(prompt).lower()) == "review":
+            game = self._table.game
+            try:
+                coach = self._lineup.reviewer_for(game.rules, game.num_players)
+                self._console.print(review_report(coach.review(Record(game, self._names), SEAT)))
+            except RummyError as error:
+                self._say(str(error), "yellow")
+        return answer
+
+    def _keep(self) -> None:
+        try:
+            path = archive.keep(self._table.game, self._names, self._records)
+            self._console.print(Text(f"The game is saved as {path}"), soft_wrap=True)
+        except RummyError as error:
+            self._say(f"The game was not saved: {error}", "yellow")
 
     def _play_round(self) -> None:
         while (seat := self._table.mover) is not None:
@@ -67,13 +112,17 @@ class Session:
 
     def _person_moves(self) -> None:
         """Ask until something changes the game."""
-        before = self._table.view(SEAT)
+        before, position = self._table.view(SEAT), self._table.game.copy()
         self._show_position()
         while self._table.view(SEAT) == before:
             try:
                 self._obey(self._ask(f"{_PROMPTS[before.phase]}, hint or help > "))
             except RummyError as error:
                 self._say(str(error), "yellow")
+        self._has_moved = True
+        played = self._table.game.actions[len(position.actions) :]
+        if self._coached and (said := coaching.remark(self._lineup, position, played, self._names)):
+            self._say(display.remark_line(said), "yellow")
 
     def _obey(self, line: str) -> None:
         if line.lower() in self._commands:
@@ -94,8 +143,15 @@ class Session:
         self._say("Taken back.")
 
     def _hint(self) -> None:
-        action = self._lineup.adviser.choose(self._table.game.observe(SEAT))
-        self._say(f"Hint: {action_name(action)}", "green")
+        move, reason = coaching.hint(self._lineup, self._table.game, self._names)
+        self._say(f"Hint: {move}", "green")
+        if reason:
+            self._say(reason)
+
+    def _toggle_coach(self) -> None:
+        self._lineup.reviewer_for(self._table.game.rules, len(self._names))
+        self._coached = not self._coached
+        self._say("The coach will remark on bad moves." if self._coached else "The coach is off.")
 
     def _sort(self) -> None:
         self._by_rank = not self._by_rank

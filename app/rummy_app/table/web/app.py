@@ -1,4 +1,4 @@
-"""The routes: some over HTTP to find a seat, and a socket to play in it."""
+"""The routes: some over HTTP to find a seat or review a game, and a socket to play on."""
 
 import asyncio
 import contextlib
@@ -17,22 +17,30 @@ from rummy_app.table.web import messages, requests
 from rummy_app.table.web.guard import SameOriginOnly
 from rummy_app.table.web.guests import Connection
 from rummy_app.table.web.messages import (
+    MAX_MESSAGE_BYTES,
+    MAX_RECORD_BYTES,
+    MAX_RECORD_MESSAGE_BYTES,
     JoinRequest,
     Message,
     OpenRequest,
     RefusedError,
+    RetryRequest,
+    ReviewRequest,
     RulesChoice,
     Ticket,
 )
+from rummy_app.table.web.reviews import Reviews
 from rummy_app.table.web.rooms import Rooms
 from rummy_app.table.web.setup import rules_in_words
 from rummy_app.table.web.strangers import Strangers
 from rummy_env import RummyError
+from rummy_env._support.files import decode_text
 
 
 def create_app(rooms: Rooms, strangers: Strangers, host: str, invite_url: str | None) -> Starlette:
     """`invite_url` is where other devices reach the server, or None if they cannot."""
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry can say text/plain
+    reviews = Reviews(rooms)
 
     async def menu(request: Request) -> JSONResponse:
         return JSONResponse(rooms.menu.to_dict() | {"invite_url": invite_url})
@@ -51,6 +59,21 @@ def create_app(rooms: Rooms, strangers: Strangers, host: str, invite_url: str | 
         guest = room.join(joining.name)
         return JSONResponse({"code": room.code, "token": guest.token}, 201)
 
+    async def read_file(request: Request) -> JSONResponse:
+        text = decode_text(await _bytes(request, MAX_RECORD_BYTES), "that file")
+        return JSONResponse({"record": text})
+
+    async def review(request: Request) -> JSONResponse:
+        asked = ReviewRequest.read(await _body(request, MAX_RECORD_MESSAGE_BYTES))
+        strangers.forget(request.client)  # the wait is now the server's doing
+        return JSONResponse(await reviews.review(asked))
+
+    async def retry(request: Request) -> JSONResponse:
+        asked = RetryRequest.read(await _body(request, MAX_RECORD_MESSAGE_BYTES))
+        strangers.forget(request.client)
+        room = await reviews.retry(asked)
+        return JSONResponse({"code": room.code, "token": room.seating.host.token}, 201)
+
     async def sit(socket: WebSocket) -> None:
         await socket.accept()
         connection = Connection()
@@ -65,6 +88,9 @@ def create_app(rooms: Rooms, strangers: Strangers, host: str, invite_url: str | 
             Route("/api/rules", rules, methods=["POST"]),
             Route("/api/open", open_room, methods=["POST"]),
             Route("/api/join", join_room, methods=["POST"]),
+            Route("/api/read", read_file, methods=["POST"]),
+            Route("/api/review", review, methods=["POST"]),
+            Route("/api/retry", retry, methods=["POST"]),
             WebSocketRoute("/api/seat", sit),
             WebSocketRoute("/{path:path}", WebSocket.close),
             Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
@@ -74,12 +100,16 @@ def create_app(rooms: Rooms, strangers: Strangers, host: str, invite_url: str | 
     )
 
 
-async def _body(request: Request) -> Message:
+async def _body(request: Request, limit: int = MAX_MESSAGE_BYTES) -> Message:
+    return messages.parse(await _bytes(request, limit), limit)
+
+
+async def _bytes(request: Request, limit: int) -> bytes:
     body = b""
     async for chunk in request.stream():
         body += chunk
-        messages.check_size(body)
-    return messages.parse(body)
+        messages.check_size(body, limit)
+    return body
 
 
 async def _refusal(request: Request, error: Exception) -> JSONResponse:
@@ -111,7 +141,7 @@ async def _listen(
     try:
         while True:
             try:
-                requests.handle(room, guest, await _receive(socket))
+                await requests.handle(room, guest, await _receive(socket))
             except RummyError as error:
                 connection.send({"type": "refused", "reason": str(error)})
             await asyncio.sleep(0)  # a flood from one browser must leave time for the others

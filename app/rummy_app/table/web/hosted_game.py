@@ -3,12 +3,15 @@
 import secrets
 import time
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
+from rummy_app.table.coaching import Remark
 from rummy_app.table.lineup import BotPlayer
 from rummy_app.table.table import Table
+from rummy_app.table.web.messages import MAX_RECORD_MOVES
 from rummy_app.table.web.seating import Seat
-from rummy_env import Game
+from rummy_env import Game, Record
 
 
 class Occupant(NamedTuple):
@@ -24,8 +27,8 @@ class Author(NamedTuple):
 
 
 class HostedGame:
-    def __init__(self, game: Game, seats: Sequence[Seat]) -> None:
-        self.table = Table(game)
+    def __init__(self, game: Game, seats: Sequence[Seat], is_retry: bool) -> None:
+        self.table = Table(game, one_round=is_retry)
         self.id = secrets.token_hex(8)
         self.seconds = 0.0
         """From the deal to the latest move."""
@@ -34,6 +37,8 @@ class HostedGame:
         """One for each event of the round. A reshuffle has none."""
         self.bots: dict[int, BotPlayer] = {}
         """By seat, from their first move."""
+        self.remarks: dict[int, Remark] = {}
+        """By seat, what the coach said of its latest move in this round."""
         self._dealt_at = time.monotonic()
         self.note_players(seats)
         self.note_moves(stand_in=False)
@@ -43,6 +48,24 @@ class HostedGame:
         """Tells the round on show from any other."""
         finished = len(self.table.game.rounds)
         return self.id, finished if self.table.mover is None else finished + 1
+
+    @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.players]
+
+    @property
+    def record(self) -> str | None:
+        """None until the game is over, since it holds the seed.
+
+        A retry has none at all: the match that it was taken from may still be in play.
+        """
+        return self._record if self.table.is_over and not self.table.one_round else None
+
+    @cached_property
+    def _record(self) -> str | None:
+        if len(self.table.game.actions) > MAX_RECORD_MOVES:
+            return None
+        return Record(self.table.game, self.names).to_text()
 
     def note_players(self, seats: Sequence[Seat]) -> None:
         """A finished round keeps those who finished it, whoever comes or goes."""
@@ -58,6 +81,8 @@ class HostedGame:
             for event in history[len(self.authors) :]
         ]
         self.seconds = time.monotonic() - self._dealt_at
+        if self.table.mover is None:
+            self.remarks.clear()
 
     def standing(self) -> str:
         """The scores, in words."""

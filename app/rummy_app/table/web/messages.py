@@ -10,6 +10,9 @@ from rummy_env import RummyError
 from rummy_env._support.checks import brief, one_of, unknown, whole_number
 
 MAX_MESSAGE_BYTES = 2048
+MAX_RECORD_BYTES = 200_000
+MAX_RECORD_MOVES = 5000  # a match between bots has a few hundred
+MAX_RECORD_MESSAGE_BYTES = 2 * MAX_RECORD_BYTES  # JSON spells some characters out
 MAX_NAME_LENGTH = 20
 MAX_COUNTDOWN = 600
 PACES = {"slow": 1.5, "normal": 0.9, "fast": 0.4, "instant": 0.0}
@@ -35,13 +38,13 @@ class RefusedError(RummyError):
         self.status = status
 
 
-def check_size(data: str | bytes) -> None:
-    if len(data) > MAX_MESSAGE_BYTES:
-        raise RefusedError(f"a request may be at most {MAX_MESSAGE_BYTES:,} bytes", 413)
+def check_size(data: str | bytes, limit: int) -> None:
+    if len(data) > limit:
+        raise RefusedError(f"a request may be at most {limit:,} bytes", 413)
 
 
-def parse(data: str | bytes) -> Message:
-    check_size(data)
+def parse(data: str | bytes, limit: int = MAX_MESSAGE_BYTES) -> Message:
+    check_size(data, limit)
     try:
         message = json.loads(data)
     except (ValueError, RecursionError):
@@ -124,6 +127,22 @@ class Ticket(Body, extra="ignore"):
     token: str
 
 
+class GameChoice(Body):
+    """A record's text, or the ticket of a seat whose round is over."""
+
+    record: str | None = None
+    ticket: Ticket | None = None
+
+
+class ReviewRequest(GameChoice):
+    seat: int | None = None
+
+
+class RetryRequest(GameChoice, SettingsChange):
+    step: int
+    name: Name = ""
+
+
 class SeatedRequest(Body, extra="ignore"):
     type: str
 
@@ -146,7 +165,12 @@ class VersionedRequest(SeatedRequest, extra="forbid"):
     version: int
 
 
-class MoveRequest(VersionedRequest):
+class PlayRequest(VersionedRequest):
+    coach: bool = False
+    """Whether a fault should be remarked on."""
+
+
+class MoveRequest(PlayRequest):
     move: str
 
 

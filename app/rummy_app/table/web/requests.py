@@ -1,28 +1,36 @@
 """What a seated guest may ask for. Each request is checked in full before anything changes."""
 
+import asyncio
 import time
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any, TypeAlias
 
+from rummy_app.table import coaching
 from rummy_app.table.table import Table
 from rummy_app.table.web import permissions
 from rummy_app.table.web.guests import Guest
+from rummy_app.table.web.hosted_game import HostedGame
 from rummy_app.table.web.messages import (
     AnyTimeRequest,
     Message,
     MoveRequest,
     PauseRequest,
+    PlayRequest,
     ReplaceRequest,
     SeatedRequest,
     SettingsRequest,
     VersionedRequest,
 )
 from rummy_app.table.web.room import Room
-from rummy_env import MOVES, RummyError
+from rummy_env import MOVES, RummyError, action_id
 from rummy_env._support.checks import one_of, whole_number
 
+_Handler: TypeAlias = Callable[[Room, Guest, Any], Awaitable[None] | None]
 
-def handle(room: Room, guest: Guest, message: Message) -> None:
+
+async def handle(room: Room, guest: Guest, message: Message) -> None:
+    """It waits only for the coach, which works on another thread once any change is made."""
     if guest not in room.seating.guests:
         raise RummyError("you have no seat at this table")
     kind = one_of("request", SeatedRequest.read(message).type, _REQUESTS)
@@ -32,34 +40,54 @@ def handle(room: Room, guest: Guest, message: Message) -> None:
         raise RummyError("the table has changed since that was sent, so it was not played")
     if objection := permissions.objections(room, guest).get(kind):
         raise RummyError(objection)
-    carry_out(room, guest, request)
+    if unfinished := carry_out(room, guest, request):
+        await unfinished
     room.last_used = time.monotonic()
 
 
-def _move(room: Room, guest: Guest, request: MoveRequest) -> None:
+async def _move(room: Room, guest: Guest, request: MoveRequest) -> None:
+    await _play(room, guest, request, lambda table, seat: table.play(seat, request.move))
+
+
+async def _auto_meld(room: Room, guest: Guest, request: PlayRequest) -> None:
+    await _play(room, guest, request, Table.auto_meld)
+
+
+async def _play(
+    room: Room, guest: Guest, request: PlayRequest, play: Callable[[Table, int], None]
+) -> None:
     table, seat = _own_turn(room, guest)
-    table.play(seat, request.move)
+    game, before = _hosted(room), table.game.copy()
+    deal = game.deal
+    play(table, seat)
+    game.remarks.pop(seat, None)
     room.advance()
+    if request.coach and room.settings.hints and table.mover is not None:
+        actions = table.game.actions[len(before.actions) :]
+        remark = await asyncio.to_thread(coaching.remark, room.lineup, before, actions, game.names)
+        if remark and game.deal == deal and table.mover is not None:
+            game.remarks[seat] = remark
+            room.refresh()
 
 
 def _undo(room: Room, guest: Guest, request: VersionedRequest) -> None:
     table, seat = _own_turn(room, guest)
     table.undo(seat)
+    _hosted(room).remarks.pop(seat, None)
     room.advance()
 
 
-def _auto_meld(room: Room, guest: Guest, request: VersionedRequest) -> None:
-    table, seat = _own_turn(room, guest)
-    table.auto_meld(seat)
-    room.advance()
-
-
-def _hint(room: Room, guest: Guest, request: VersionedRequest) -> None:
+async def _hint(room: Room, guest: Guest, request: VersionedRequest) -> None:
     if not room.settings.hints:
         raise RummyError("hints are off at this table")
-    table, seat = _own_turn(room, guest)
-    move = MOVES[room.lineup.adviser.choose(table.game.observe(seat))]
-    guest.send({"type": "hint", "move": str(move), "cards": move.cards})
+    table, _ = _own_turn(room, guest)
+    ask = partial(coaching.hint, room.lineup, table.game.copy(), _hosted(room).names)
+    # Threads may share a coach, but not the bot that hints without one.
+    move, reason = await asyncio.to_thread(ask) if room.coach else ask()
+    if room.version != request.version:  # a shared device may now be in other hands
+        raise RummyError("the table has changed since that hint was asked for")
+    cards = MOVES[action_id(move)].cards
+    guest.send({"type": "hint", "move": move, "cards": cards, "reason": reason})
 
 
 def _uncover(room: Room, guest: Guest, request: VersionedRequest) -> None:
@@ -122,17 +150,22 @@ def _own_turn(room: Room, guest: Guest) -> tuple[Table, int]:
     return room.table, seat
 
 
+def _hosted(room: Room) -> HostedGame:
+    assert room.game is not None
+    return room.game
+
+
 def _between_rounds(room: Room) -> Table:
     if room.table is None or not room.table.between_rounds:
         raise RummyError("there is no next round to deal")
     return room.table
 
 
-_REQUESTS: dict[str, tuple[type[SeatedRequest], Callable[[Room, Guest, Any], None]]] = {
+_REQUESTS: dict[str, tuple[type[SeatedRequest], _Handler]] = {
     "replace": (ReplaceRequest, _replace),
     "move": (MoveRequest, _move),
     "undo": (VersionedRequest, _undo),
-    "auto_meld": (VersionedRequest, _auto_meld),
+    "auto_meld": (PlayRequest, _auto_meld),
     "hint": (VersionedRequest, _hint),
     "uncover": (VersionedRequest, _uncover),
     "ready": (VersionedRequest, _ready),

@@ -38,7 +38,9 @@ class Room:
     ) -> None:
         self.code = code
         self.rules, self.seating, self.settings = setup.rules, setup.seating, setup.settings
+        self.is_retry = setup.is_retry
         self.lineup = lineup
+        self.coach = lineup.coach_for(self.rules, len(self.seating.seats))
         self.game: HostedGame | None = None
         """None while friends are awaited."""
         self.notices = NoticeBoard()
@@ -75,7 +77,7 @@ class Room:
 
     @property
     def in_play(self) -> bool:
-        return self.table is not None and not self.table.game.is_over
+        return self.table is not None and not self.table.is_over
 
     def join(self, name: str) -> Guest:
         guest, seat = Guest(), self.seating.seat_to_join(name)
@@ -123,7 +125,8 @@ class Room:
         seating, abandoned = self.seating, self.game if self.in_play else None
         if self.game is None:
             seating.name_open_seats()
-        self.game = HostedGame(self._dealer(self.rules, len(seating.seats)), seating.seats)
+        game = self._dealer(self.rules, len(seating.seats))
+        self.game = HostedGame(game, seating.seats, self.is_retry)
         if abandoned and len(seating.guests) > 1:
             who, scores = seating.name_of(by), abandoned.standing()
             text = f"{who} abandoned the last game. The scores were {scores}."

@@ -3,10 +3,11 @@
 import asyncio
 import secrets
 import time
+from collections.abc import Sequence
 
-from rummy_app.table.web.messages import OpenRequest, RefusedError
+from rummy_app.table.web.messages import OpenRequest, RefusedError, RetryRequest
 from rummy_app.table.web.room import Dealer, Room
-from rummy_app.table.web.setup import Menu
+from rummy_app.table.web.setup import Menu, Setup
 from rummy_app.table.web.snapshot import publish
 from rummy_env import Game
 
@@ -33,14 +34,11 @@ class Rooms:
         self._rooms: dict[str, Room] = {}
 
     def open(self, request: OpenRequest) -> Room:
-        setup = self.menu.read(request)
-        self.sweep()
-        if len(self._rooms) >= self._limit:
-            raise RefusedError(f"all {self._limit} tables are in use: try again later", 503)
-        while (code := _new_code()) in self._rooms:
-            pass
-        self._rooms[code] = Room(code, setup, self.menu.lineup, self._dealer, publish)
-        return self._rooms[code]
+        return self._add(self.menu.read(request), self._dealer)
+
+    def open_retry(self, game: Game, names: Sequence[str], request: RetryRequest) -> Room:
+        """A room in which every deal is this position again, with the mover against bots."""
+        return self._add(self.menu.retry(game, names, request), lambda *_: game.copy())
 
     def __getitem__(self, code: str) -> Room:
         if room := self.get(code):
@@ -64,6 +62,15 @@ class Rooms:
         while True:
             await asyncio.sleep(min(UNVISITED_SECONDS, self.idle_seconds / 2))
             self.sweep()
+
+    def _add(self, setup: Setup, dealer: Dealer) -> Room:
+        self.sweep()
+        if len(self._rooms) >= self._limit:
+            raise RefusedError(f"all {self._limit} tables are in use: try again later", 503)
+        while (code := _new_code()) in self._rooms:
+            pass
+        self._rooms[code] = Room(code, setup, self.menu.lineup, dealer, publish)
+        return self._rooms[code]
 
 
 def _new_code() -> str:

@@ -1,5 +1,6 @@
 """What the deal screen offers, and checking what was chosen on it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rummy_app.table import rulebook
@@ -7,15 +8,17 @@ from rummy_app.table.lineup import FRIEND, PERSON, Lineup
 from rummy_app.table.web.guests import Guest
 from rummy_app.table.web.messages import (
     MAX_NAME_LENGTH,
+    MAX_RECORD_BYTES,
     PACES,
     Message,
     OpenRequest,
+    RetryRequest,
     RulesChoice,
     SeatChoice,
     SettingsChange,
 )
 from rummy_app.table.web.seating import Seat, Seating
-from rummy_env import PRESETS, Rules
+from rummy_env import PRESETS, Game, Rules
 from rummy_env._support.checks import one_of
 from rummy_env.engine.rule_fields import HOUSE_RULES, RULE_SPECS
 from rummy_env.rules import checked_players
@@ -45,6 +48,7 @@ class Setup:
     rules: Rules
     seating: Seating
     settings: Settings
+    is_retry: bool = False
 
 
 class Menu:
@@ -79,6 +83,7 @@ class Menu:
             },
             "paces": list(PACES),
             "max_name_length": MAX_NAME_LENGTH,
+            "max_record_bytes": MAX_RECORD_BYTES,
         }
 
     def rules(self, choice: RulesChoice) -> Rules:
@@ -93,6 +98,15 @@ class Menu:
         seats = [Seat(request.name, host), *(self._seat(other, host) for other in request.others)]
         seating = Seating(seats, host, spare_bot=self.lineup.chosen[0])
         return Setup(rules, seating, Settings.usual_for(rules).changed_by(request))
+
+    def retry(self, game: Game, names: Sequence[str], request: RetryRequest) -> Setup:
+        """A bot that is on offer keeps its seat, and the usual opponent takes any other."""
+        host, spare = Guest(), self.lineup.chosen[0]
+        seats = [Seat(bot=self.lineup.titled(name) or spare) for name in names]
+        assert game.to_move is not None
+        seats[game.to_move] = Seat(request.name, host)
+        settings = Settings(countdown=0).changed_by(request)
+        return Setup(game.rules, Seating(seats, host, spare), settings, is_retry=True)
 
     def _seat(self, choice: SeatChoice, host: Guest) -> Seat:
         if choice.player == PERSON:

@@ -1,4 +1,4 @@
-"""The one place where a game becomes a message, so the one place that could leak a card."""
+"""The one place where a round in play becomes a message, and so could leak a card."""
 
 import dataclasses
 
@@ -36,6 +36,8 @@ def snapshot(room: Room, guest: Guest) -> Message:
         "in_charge": guest is seating.in_charge,
         "may": {request: objection is None for request, objection in objections.items()},
         "devices": len(seating.guests),
+        "retry": room.is_retry,
+        "coached": room.coach is not None,
         "paused": room.paused,
         "seats": [_seat(room, seat, guest) for seat in seating.seats],
         "notices": [_notice(room, notice, guest) for notice in room.notices.shown_to(guest)],
@@ -78,9 +80,10 @@ def _game(room: Room, game: HostedGame, guest: Guest) -> Message:
         view = dataclasses.replace(view, legal_moves=())
     if table.mover is not None:
         view = dataclasses.replace(view, last_round=None)
+    remark = game.remarks.get(view.seat) if room.settings.hints and not covered else None
     return {
         "id": game.id,
-        "over": table.game.is_over,
+        "over": table.is_over,
         "view": _plain(view),
         "players": [player._asdict() for player in game.players],
         "played_by": _played_by(game, view),
@@ -91,6 +94,8 @@ def _game(room: Room, game: HostedGame, guest: Guest) -> Message:
         "plays": _plays(table, view),
         "layoffs_barred": bar_to_laying_off(view) if can_move else None,
         "result": _result(view),
+        "remark": remark and remark._asdict(),
+        "record": game.record,
         "standing_in": room.standing_in,
         "countdown": {"left": room.countdown.left, "running": room.countdown.running},
         "sheet": [result.points for result in table.game.rounds],

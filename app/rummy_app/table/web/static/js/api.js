@@ -39,6 +39,18 @@ export async function openRoom(setup) {
   return post("open", setup);
 }
 
+/** `source` is `{record}` or `{ticket}`. Without a `seat`, the first person's is reviewed. */
+export const reviewGame = (source, seat) => post("review", { ...source, seat });
+
+export const openRetry = (source, setup) => post("retry", { ...source, ...setup });
+
+/** A file's text. The server knows the encodings that editors use. */
+export async function readRecord(file) {
+  const limit = menu.max_record_bytes;
+  if (file.size > limit) throw new Error(`a record may be at most ${limit / 1000} kB`);
+  return (await call("read", { method: "POST", body: file })).record;
+}
+
 export async function joinRoom(code, name) {
   await refreshMenu();
   return post("join", { code, name });

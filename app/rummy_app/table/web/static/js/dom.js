@@ -73,7 +73,7 @@ export function redrawList(parent, items, build) {
   return children;
 }
 
-/** Show one of the page's two screens. */
+/** Show one of the page's two screens, or with null neither. */
 export function showScreen(id) {
   for (const screen of document.querySelectorAll("main")) screen.hidden = screen.id !== id;
   return byId(id);

@@ -3,7 +3,7 @@
 import { refreshMenu } from "./api.js";
 import { loadSymbols } from "./cards/art.js";
 import { closeDialog } from "./dialogs/dialog.js";
-import { byId } from "./dom.js";
+import { byId, showScreen } from "./dom.js";
 import { tellNotices } from "./notices.js";
 import { guardPresses } from "./presses.js";
 import { showDeal } from "./screens/deal.js";
@@ -33,10 +33,13 @@ on("state", (state, before) => {
   tellNotices(state);
 });
 
-on("closed", ({ reason, status }, before) => {
+on("closed", ({ reason, status, back }, before) => {
   byId("offline").hidden = true;
   closeDialog();
-  showEntrance();
+  if (back) {
+    showScreen(null);
+    sit(back);
+  } else showEntrance();
   refreshMenu();
   // A ticket from an earlier run of the server is no news.
   if (reason && (before || status !== NO_SUCH_TABLE)) toast(refusal(reason));

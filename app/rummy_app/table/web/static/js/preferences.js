@@ -10,6 +10,7 @@ export const preferences = {
   fourColours: false,
   pace: "normal",
   sort: "suit",
+  coach: false,
   /** By name, those that the player set. The others are the preset's. */
   houseRules: {},
 };

@@ -1,7 +1,14 @@
 /** This tab's seat: the latest state from the server, and the requests made from it. */
 
 import { Connection } from "./connection.js";
-import { amendTicket, dropTicket, markLeaving, saveTicket, ticketsLeaving } from "./tickets.js";
+import {
+  amendTicket,
+  dropTicket,
+  markLeaving,
+  savedTickets,
+  saveTicket,
+  ticketsLeaving,
+} from "./tickets.js";
 
 const UNVERSIONED = ["settings", "pause"];
 
@@ -28,6 +35,22 @@ export function sit(ticket) {
   saveTicket(ticket);
   connection = new Connection(ticket, receive);
 }
+
+/** Take a retry's seat. The ticket of the table that it was taken from is kept, to go back to. */
+export function sitAside(ticket) {
+  const { state } = session;
+  const { tab } = savedTickets();
+  const back = state?.retry ? tab?.back : state && tab;
+  if (state?.retry) {
+    sendLeave(connection);
+    connection = null;
+  }
+  session.state = null;
+  sit({ ...ticket, back });
+}
+
+/** What proves this tab's seat to the server. */
+export const ownTicket = () => connection.ticket;
 
 /** A second request on the same version could only be refused, so it is not sent. */
 export function request(type, fields = {}) {
@@ -59,7 +82,7 @@ function receive(message) {
   session.waiting = false;
   session.offline = message.type === "offline";
   if (message.type === "state") takeIn(message);
-  if (message.type === "closed") standUp(message.seat_kept);
+  if (message.type === "closed") message.back = standUp(message.seat_kept);
   for (const { type, listener } of listeners) if (type === message.type) listener(message, before);
 }
 
@@ -69,8 +92,12 @@ function takeIn(state) {
   amendTicket({ name: names.join(" and ") });
 }
 
+/** Returns the ticket to go back to, if a retry has ended. */
 function standUp(seatKept) {
   connection?.close();
   session.state = null;
-  if (!seatKept) dropTicket();
+  if (seatKept) return null;
+  const back = savedTickets().tab?.back;
+  dropTicket();
+  return back;
 }

@@ -34,11 +34,11 @@ export function resetStatistics(openGame) {
   stored.write({ tables: {}, counted });
 }
 
-/** A shared device's games are nobody's own, and a deal that one never played is no loss. */
-export function counts({ game, seats }) {
+/** A shared device's games are nobody's own, and a retry or an unplayed deal is no loss. */
+export function counts({ game, seats, retry }) {
   const { round, history, seat } = game.view;
   const begun = game.over || round > 1 || history.some((event) => event.seat === seat);
-  return begun && seats.filter(({ yours }) => yours).length === 1;
+  return begun && !retry && seats.filter(({ yours }) => yours).length === 1;
 }
 
 /** Count a finished or abandoned game, once however often the page is loaded. */

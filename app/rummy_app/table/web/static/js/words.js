@@ -44,10 +44,10 @@ export function told(state, event) {
   return [event.seat !== null && `${actorOf(state, event)} `, deed(event), ". "];
 }
 
-/** A move in notation, as an instruction. */
-export function instruction(move, view) {
+/** A move in notation, as an instruction. `top` is the top discard, if it is still known. */
+export function instruction(move, top = "the card") {
   if (move === "draw stock") return "draw from the stock";
-  if (move === "draw discard") return withChips(`take ${view.discard_pile.at(-1)} from the pile`);
+  if (move === "draw discard") return withChips(`take ${top} from the pile`);
   const [verb, card, place] = move.split(" ");
   return withChips(verb === "layoff" ? `lay off ${card} ${PLACES[place]}` : move);
 }

@@ -25,6 +25,7 @@ const KEYS = [
   ["H", "Hint"],
   ["S", "Change the sort"],
   ["P", "Pile and pickups"],
+  ["R", "Review, after a round"],
   ["N", "Deal anew"],
   ["M", "Mute"],
   ["?", "Help"],

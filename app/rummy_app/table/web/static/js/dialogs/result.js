@@ -2,11 +2,13 @@
 
 import { cardRow } from "../cards/art.js";
 import { button, fill, html, icon } from "../dom.js";
-import { request, session } from "../session.js";
+import { openReview } from "../review/review.js";
+import { ownTicket, request, session } from "../session.js";
 import { dealAnew, leaveTable } from "../table/leaving.js";
 import { dealOf } from "../table/order.js";
 import { avatar } from "../table/plate.js";
 import { scoreSheet } from "../table/records.js";
+import { toast } from "../toast.js";
 import { counted, nameOf } from "../words.js";
 import { closeDialog, openDialog, reopenOnChange } from "./dialog.js";
 
@@ -19,7 +21,7 @@ export function openResult() {
   const { state } = session;
   const { last_round: result, rules, winner } = state.game.view;
   const { note } = state.game.result;
-  const outOfRounds = state.game.over && rules.target_score > 0 && winner === null;
+  const outOfRounds = endsMatch(state) && winner === null;
   const limit = counted(rules.max_rounds, "round");
   const body = [
     outOfRounds && html("p.note", {}, `Nobody won within the limit of ${limit}.`),
@@ -37,6 +39,17 @@ export function openResult() {
   fitSheet();
 }
 
+/** Review the game so far. Until it is over, only the server holds its record. */
+export function reviewRounds() {
+  const { record, view } = session.state.game;
+  if (view.phase === "over") openReview(record ? { record } : { ticket: ownTicket() }, view.seat);
+  else toast("A review waits for the end of the round.");
+}
+
+function endsMatch({ game, retry }) {
+  return game.over && game.view.rules.target_score > 0 && !retry;
+}
+
 function reopen() {
   if (session.state.game.view.phase === "over") openResult();
   else closeDialog();
@@ -49,7 +62,7 @@ export function outcome(state) {
     const prize = rules.target_score ? " the match" : "";
     return name === "You" ? `You win${prize}!` : `${name} wins${prize}`;
   }
-  if (state.game.over && rules.target_score) return "The match ends with no winner";
+  if (endsMatch(state)) return "The match ends with no winner";
   if (result.went_out === null) return "Nobody went out";
   return `${nameOf(state, result.went_out)} went ${result.multiplier > 1 ? "rummy" : "out"}`;
 }
@@ -92,12 +105,16 @@ function actions(state) {
   const { over } = state.game;
   const waiting = html("p.note", {}, `Waiting for ${over ? "the host" : "the others"}…`);
   const ways = {
-    again: button("Play again", () => dealAnew(), "primary"),
+    again: button(state.retry ? "Try again" : "Play again", () => dealAnew(), "primary"),
     ready: button("Next round", () => request("ready"), "primary"),
     hurry: [waiting, button("Deal now", () => request("next_round"))],
     wait: waiting,
   };
-  return [over && button("Leave", () => leaveTable()), ways[wayOn(state)]];
+  return [
+    over && button(state.retry ? "Done" : "Leave", () => leaveTable()),
+    state.coached && button("Review", reviewRounds),
+    ways[wayOn(state)],
+  ];
 }
 
 /** Fold the sheet's early rounds together until the whole result is in view. */

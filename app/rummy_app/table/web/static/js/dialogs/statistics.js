@@ -1,11 +1,14 @@
 /** The player's record, with a column for each table size. */
 
 import { menu } from "../api.js";
+import { meanCost, readCosts, resetCosts } from "../costs.js";
 import { button, fill, html } from "../dom.js";
 import { tiles } from "../fields.js";
 import { figures } from "../figures.js";
+import { caption, curve, dot, level, plot } from "../plot.js";
 import { session } from "../session.js";
 import { readStatistics, resetStatistics, tallyOf } from "../statistics.js";
+import { percent } from "../verdicts.js";
 import { capitalised } from "../words.js";
 import { askFirst, openDialog } from "./dialog.js";
 
@@ -19,6 +22,9 @@ const ROWS = {
   "Fewest moves": (tally) => tally.fewest_moves,
   "Fastest win": (tally) => tally.fastest_win && minutes(tally.fastest_win),
 };
+/** The cost a round is a mean over this many games, since one game's is mostly luck. */
+const RECENT_GAMES = 10;
+const GAMES_PLOTTED = 100;
 const UNREADABLE =
   "The stored statistics are damaged, or come from a later version. " +
   "They are left untouched, and no game is counted until you reset them.";
@@ -32,6 +38,7 @@ export function openStatistics(rules) {
       yes: "Reset",
       onYes() {
         resetStatistics(session.state?.game);
+        resetCosts();
         openStatistics(rules);
       },
       onNo: () => openStatistics(rules),
@@ -50,11 +57,45 @@ function pages(statistics, first) {
 
 function sheet(statistics, rules) {
   const tallies = SIZES.map((players) => tallyOf(statistics, rules, players));
-  return figures({
-    label: "Statistics",
-    head: ["Players", ...SIZES],
-    rows: Object.entries(ROWS).map(([name, read]) => [name, ...tallies.map(read)]),
+  const costs = readCosts();
+  const games = (costs ?? []).filter(({ table }) => `${table}`.startsWith(`${rules}/`));
+  const recent = SIZES.map((players) => meanCost(atSize(games, players).slice(-RECENT_GAMES)));
+  const rows = [
+    ...Object.entries(ROWS).map(([name, read]) => [name, ...tallies.map(read)]),
+    ["Cost a round", ...recent.map((cost) => (cost === null ? null : percent(cost)))],
+  ];
+  return [
+    figures({ label: "Statistics", head: ["Players", ...SIZES], rows }),
+    games.length > 1 && trend(games.slice(-GAMES_PLOTTED)),
+    !costs && html("p.note", {}, "The stored costs cannot be read. A reset starts them afresh."),
+  ];
+}
+
+function atSize(games, players) {
+  return games.filter(({ table }) => table.endsWith(`/${players}`));
+}
+
+/** A dot for each game, and for each table size a line of its running mean. */
+function trend(games) {
+  const top = Math.ceil(10 * Math.max(0.1, ...games.map(({ cost }) => cost))) / 10;
+  const point = (game, cost) => [games.indexOf(game) / (games.length - 1), cost / top];
+  const sizes = SIZES.filter((players) => atSize(games, players).length > 0);
+  const series = sizes.map((players) => {
+    const own = atSize(games, players);
+    const meanTo = (place) => meanCost(own.slice(0, place + 1).slice(-RECENT_GAMES));
+    const means = own.map((game, place) => point(game, meanTo(place)));
+    const kind = `seat-${players - 2}`;
+    return [own.map((game) => dot(point(game, game.cost), kind, 2.5)), curve(means, kind)];
   });
+  const label = `Winning chance given up a round, in your last ${games.length} games`;
+  const scale = [1, 0.5, 0].map((y) => [level(y, "grid"), caption([0, y], percent(y * top))]);
+  const key = sizes.map((players) => html(`b.seat-${players - 2}`, {}, ` ${players} players`));
+  return html(
+    "figure.trend",
+    {},
+    plot({ role: "img", "aria-label": label }, scale, series),
+    html("figcaption.note", {}, `${label}.`, sizes.length > 1 && key),
+  );
 }
 
 function minutes(seconds) {

@@ -2,12 +2,13 @@
 
 import { describeRules, menu, onMenuChange, openRoom, refreshMenu, rulesNamed } from "../api.js";
 import { closeDialog } from "../dialogs/dialog.js";
+import { openGames } from "../dialogs/games.js";
 import { openHelp } from "../dialogs/help.js";
 import { houseRulesFor, openHouseRules } from "../dialogs/house-rules.js";
 import { openStatistics } from "../dialogs/statistics.js";
 import { button, byId, fill, html } from "../dom.js";
-import { countdownField, labelled, option, select, textInput, tiles, toggle } from "../fields.js";
-import { preferences } from "../preferences.js";
+import { countdownField, labelled, option, select, textInput, tiles } from "../fields.js";
+import { prefer, preferences } from "../preferences.js";
 import { toast } from "../toast.js";
 import { capitalised, refusal } from "../words.js";
 import { nameField, showJoin } from "./join.js";
@@ -15,6 +16,7 @@ import { seatForm, showPanel } from "./panel.js";
 
 const BOT_GROUPS = { own: "Your bots", difficulty: "Difficulties", rule: "Rule bots" };
 const PEOPLE = { person: "Person here", friend: "Friend, by link" };
+const HELP = { none: "Off", hints: "On", coach: "Coach" };
 
 const usualChoice = () => ({
   rules: menu.usual.rules,
@@ -70,6 +72,7 @@ export function showDeal() {
   form.id = "deal";
   showPanel(form, [
     button("Join a friend", () => showJoin("", showDeal), "link"),
+    button("Games", openGames, "link"),
     button("Statistics", () => openStatistics(choice.rules), "link"),
     button("How to play", showHelp, "link"),
   ]);
@@ -108,9 +111,15 @@ function playerOptions(chosen) {
 }
 
 function settingFields() {
+  const chosen = choice.hints ? (preferences.coach ? "coach" : "hints") : "none";
+  const levels = Object.entries(HELP).map(([level, text]) => option(level, text, chosen));
+  const setHelp = (level) => {
+    choice.hints = level !== "none";
+    if (choice.hints) prefer({ coach: level === "coach" });
+  };
   return [
     countdownField(countdown(), (seconds) => (choice.countdown = seconds)),
-    toggle("Hints", choice.hints, (hints) => (choice.hints = hints)),
+    labelled("Hints", select(levels, setHelp)),
   ];
 }
 

@@ -23,10 +23,10 @@ fill(
 );
 renderMute();
 
-export function renderBar({ game: { view }, rules }) {
+export function renderBar({ game: { view }, rules, retry }) {
   const target = view.rules.target_score;
   const about = target ? `Round ${view.round} · to ${target}` : `${capitalised(rules)} rules`;
-  byId("about").textContent = about;
+  byId("about").textContent = retry ? "Retry · not counted" : about;
 }
 
 export function toggleMute() {

@@ -1,7 +1,9 @@
 /** Following a round to its end: the count, the fanfare and the result. */
 
+import { countCost } from "../costs.js";
 import { closeDialog, openDialogName } from "../dialogs/dialog.js";
 import { openResult } from "../dialogs/result.js";
+import { keepGame } from "../games.js";
 import { on } from "../session.js";
 import { playTune } from "../sound.js";
 import { countGame } from "../statistics.js";
@@ -23,7 +25,7 @@ on("state", (state, before) => {
 });
 
 export function followEnding(state, before) {
-  if (state.game.over) countGame(state);
+  if (state.game.over) for (const note of [countGame, keepGame, countCost]) note(state);
   if (!isOver(state)) clearTimeout(timer);
   else if (!isOver(before))
     timer = setTimeout(() => reveal(state), before && !isStill() ? PAUSE_MS : 0);

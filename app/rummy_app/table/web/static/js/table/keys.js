@@ -2,7 +2,7 @@
 
 import { openDialogName } from "../dialogs/dialog.js";
 import { openPile } from "../dialogs/look.js";
-import { openResult } from "../dialogs/result.js";
+import { openResult, reviewRounds } from "../dialogs/result.js";
 import { byId } from "../dom.js";
 import { request, session } from "../session.js";
 import { showHelp, toggleMute } from "./bar.js";
@@ -23,6 +23,7 @@ const KEYS = {
   h: moves.askHint,
   s: sortHand,
   p: openPile,
+  r: reviewRounds,
   n: () => dealAnew(),
   m: toggleMute,
   "?": showHelp,
@@ -33,7 +34,7 @@ const KEYS = {
   escape: () => select([]),
 };
 const REPEATING = ["arrowleft", "arrowright"];
-const OVER_RESULT = ["n", "m"];
+const OVER_RESULT = ["n", "m", "r"];
 
 export function enableKeys() {
   addEventListener("keydown", (event) => {
@@ -52,6 +53,7 @@ export function enableKeys() {
 
 function isForTable(key, { altKey, ctrlKey, metaKey, target }) {
   if (!session.state?.game || altKey || ctrlKey || metaKey) return false;
+  if (byId("review").open) return false;
   if (openDialogName()) return openDialogName() === "result" && OVER_RESULT.includes(key);
   if (target.matches("#log")) return !key.startsWith("arrow");
   const pressesButton = [" ", "enter"].includes(key) && target.matches("#table button:not(.slot)");

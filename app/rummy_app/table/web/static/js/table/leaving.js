@@ -47,7 +47,7 @@ export function removePlayer(seat, onNo) {
 }
 
 function giveUp({ fate, ...question }) {
-  if (session.state.game.over) {
+  if (session.state.game.over || session.state.retry) {
     closeDialog();
     question.onYes();
     return;

@@ -3,28 +3,28 @@
 import { cardRow } from "../cards/art.js";
 import { cardNames } from "../cards/notation.js";
 import { byId, html, redrawList } from "../dom.js";
+import { fitCards } from "./fitting.js";
 import { refocusHand } from "./hand.js";
 import { play, refuseMeld } from "./moves.js";
 import { selectedLayoffs, selection } from "./selection.js";
 
-const SMALLEST_CARD_PX = 22;
 const WHERE = { set: "on", high: "above", low: "below" };
 
 const area = byId("melds");
 
-new ResizeObserver(fitCards).observe(area);
+new ResizeObserver(() => fitCards(area)).observe(area);
 
 export function renderMelds({ game }) {
   const { melds } = game.view;
   const hadFocus = area.contains(document.activeElement);
   const before = [...area.children];
   const elements = redrawList(area, melds, meld);
-  if (elements.some((element) => !before.includes(element))) fitCards();
+  if (elements.some((element) => !before.includes(element))) fitCards(area);
   const layoffs = selectedLayoffs();
   elements.forEach((element, number) => {
     const places = layoffs
       .filter((layoff) => layoff.meld === number)
-      .map((layoff) => ({ ...layoff, hinted: layoff.move === selection.hint }));
+      .map((layoff) => ({ ...layoff, hinted: layoff.move === selection.hint?.move }));
     redrawList(element.lastChild, places, (place) => target(place, melds[number]));
   });
   if (hadFocus && !area.contains(document.activeElement)) refocusHand();
@@ -41,23 +41,5 @@ function target({ move, place, hinted }, cards) {
     "aria-label": `Lay off ${WHERE[place]} ${cardNames(cards)}`,
     "data-hinted": hinted,
     onclick: () => play(move),
-  });
-}
-
-/** Shrink the cards from the style sheet's size until every meld is inside the area. */
-function fitCards() {
-  area.style.removeProperty("--card");
-  let width = area.querySelector(".card")?.offsetWidth;
-  while (width > SMALLEST_CARD_PX && overflows()) {
-    width = Math.floor(width * 0.94);
-    area.style.setProperty("--card", `${width}px`);
-  }
-}
-
-function overflows() {
-  const bounds = area.getBoundingClientRect();
-  return [...area.children].some((element) => {
-    const box = element.getBoundingClientRect();
-    return box.bottom > bounds.bottom || box.right > bounds.right;
   });
 }

@@ -1,17 +1,20 @@
 /** Turning what the player does into requests. Whether a move is legal is for the server to say. */
 
+import { preferences } from "../preferences.js";
 import { request, session } from "../session.js";
 import { playTune } from "../sound.js";
 import { toast } from "../toast.js";
 import { sentence, withChips } from "../words.js";
 import { selectedLayoffs, selection } from "./selection.js";
 
-export const play = (move) => request("move", { move });
+const coaching = () => preferences.coach && { coach: true };
+
+export const play = (move) => request("move", { move, ...coaching() });
 export const drawStock = () => play("draw stock");
 export const takeDiscard = () => play("draw discard");
 export const discard = (card) => play(`discard ${card}`);
 export const undo = () => request("undo");
-export const autoMeld = () => request("auto_meld");
+export const autoMeld = () => request("auto_meld", coaching());
 export const askHint = () => request("hint");
 
 export function discardSelection() {
@@ -26,7 +29,7 @@ export function layDownSelection() {
   else if (cards.length !== 1) refuse("Select three or more cards to meld, or one to lay off.");
   else if (layoffs.length === 0) refuseLayoff(`${cards[0]} fits no meld on the table.`);
   else if (layoffs.length === 1) play(layoffs[0]);
-  else if (layoffs.includes(hint)) play(hint);
+  else if (layoffs.includes(hint?.move)) play(hint.move);
   else document.querySelector(".target").focus(); // the player chooses the place
 }
 

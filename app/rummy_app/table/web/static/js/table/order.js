@@ -27,7 +27,7 @@ export function cycleSort(game) {
   else prefer({ sort: preferences.sort === "rank" ? "suit" : "rank" });
 }
 
-function sorted({ hand, rules }) {
+export function sorted({ hand, rules }) {
   const suit = (card) => SUITS.indexOf(card[1]);
   const besideKing = (card) => rules.ace_high && card[0] === "A" && hand.includes(`K${card[1]}`);
   const rank = (card) => RANKS.indexOf(card[0]);

@@ -22,7 +22,7 @@ export function renderPiles({ game }) {
   const { discard_pile: pile, legal_moves: legal, stock_size: size } = game.view;
   const offer = (move) => ({
     "data-offered": legal.includes(move),
-    "data-hinted": selection.hint === move,
+    "data-hinted": selection.hint?.move === move,
   });
 
   redrawList(stock, [...Array(Math.min(size, CARDS_SHOWN)).keys()], cardBack);

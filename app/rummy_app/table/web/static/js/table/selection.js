@@ -6,7 +6,7 @@ const listeners = [];
 
 export const selection = {
   cards: [],
-  /** The hinted move, in notation. */
+  /** The `hint` message: its `move` in notation, and its `reason`. */
   hint: null,
 };
 

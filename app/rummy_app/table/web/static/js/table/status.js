@@ -22,7 +22,7 @@ function prompt(state) {
   const { can_move, view } = state.game;
   if (view.phase === "over") return [outcome(state), " ", button("Results", openResult, "link")];
   if (!can_move) return watching(state);
-  if (selection.hint) return ["Hint: ", instruction(selection.hint, view)];
+  if (selection.hint) return ["Hint: ", instruction(selection.hint.move, view.discard_pile.at(-1))];
   if (view.phase === "draw") return "Your turn: draw a card";
   const places = selectedLayoffs().length;
   if (places > 1) return "Choose where to lay it off";

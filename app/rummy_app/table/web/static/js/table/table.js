@@ -8,6 +8,7 @@ import { clearToast, placeToast } from "../toast.js";
 import { renderActions } from "./actions.js";
 import { renderBar } from "./bar.js";
 import { renderClock } from "./clock.js";
+import { renderCoach } from "./coach.js";
 import { enableDragging } from "./drag.js";
 import { followEnding } from "./ending.js";
 import { markDrawn, renderHand } from "./hand.js";
@@ -24,14 +25,21 @@ import { onSelection, select, selection } from "./selection.js";
 import { renderStatus } from "./status.js";
 import { enableTapping } from "./tap.js";
 
-const SHOW_SELECTION = [renderHand, renderMelds, renderPiles, renderStatus, renderActions];
+const SHOW_SELECTION = [
+  renderCoach,
+  renderHand,
+  renderMelds,
+  renderPiles,
+  renderStatus,
+  renderActions,
+];
 const SHOW_GAME = [renderBar, renderOpponents, renderRecords, renderClock, renderHandover];
 
 enableKeys();
 enableTapping();
 enableDragging();
 onSelection(() => SHOW_SELECTION.forEach((render) => render(session.state)));
-on("hint", ({ move, cards }) => select(cards, move));
+on("hint", (hint) => select(hint.cards, hint));
 on("refused", () => playTune("refused"));
 
 export function showTable(state, before) {

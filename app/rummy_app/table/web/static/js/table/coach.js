@@ -1,0 +1,32 @@
+/** The note above the status line: why a hint is good, or why the last move was not. */
+
+import { byId, html, icon, iconButton, redraw } from "../dom.js";
+import { preferences } from "../preferences.js";
+import { session } from "../session.js";
+import { gradeBadge, reasonWords } from "../verdicts.js";
+import { instruction } from "../words.js";
+import { selection } from "./selection.js";
+
+const area = byId("coach");
+let dismissed = null;
+
+export function renderCoach({ game }) {
+  const due = selection.hint?.reason ? selection.hint : preferences.coach && game.remark;
+  if (!due) dismissed = null;
+  redraw(area, JSON.stringify(due) !== dismissed && due, (said) => said && note(said));
+}
+
+function note(said) {
+  const dismiss = () => {
+    dismissed = JSON.stringify(said);
+    renderCoach(session.state);
+  };
+  const verdict = said.grade && [gradeBadge(said), " Better: ", instruction(said.best), ". "];
+  return html(
+    `div.coach-note.${said.grade ?? "hint"}`,
+    {},
+    !verdict && icon("hint"),
+    html("p", {}, verdict, reasonWords(said.reason)),
+    iconButton("close", "Dismiss", dismiss),
+  );
+}
