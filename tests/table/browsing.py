@@ -4,6 +4,7 @@ import contextlib
 import functools
 import json
 import os
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
@@ -32,14 +33,15 @@ MISFITS = """() => {
         return box.left >= area.left - 1 && box.right <= area.right + 1
             && box.top >= area.top - 1 && box.bottom <= area.bottom + 1;
     };
-    const shown = (selector) => [...document.querySelectorAll(selector)]
+    const front = document.querySelector("#review[open]") ?? document;
+    const shown = (selector) => [...front.querySelectorAll(selector)]
         .filter((part) => part.checkVisibility());
     const screen = new DOMRect(0, 0, innerWidth, innerHeight);
-    const melds = document.querySelector("#melds").getBoundingClientRect();
+    const melds = front.querySelector("#melds, .melds").getBoundingClientRect();
     return [
-        ...shown("button, select, .card").filter((part) => !inside(part, screen)),
-        ...shown(".meld").filter((meld) => !inside(meld, melds)),
-        ...shown("html, .body, .sheet, #prompt, .tool").filter(
+        ...shown("button:not(.faults *), select, .card").filter((part) => !inside(part, screen)),
+        ...shown(".meld, .melds > *").filter((meld) => !inside(meld, melds)),
+        ...shown("html, .body, .sheet, #prompt, .tool, .board").filter(
             (part) => part.scrollHeight > part.clientHeight + 1
                 || part.scrollWidth > part.clientWidth + 1
         ),
@@ -77,6 +79,7 @@ class Visitor:
         self.page.on("console", lambda line: line.type == "error" and self._note(line.text))
         self.page.on("websocket", self._listen)
         self.dialog = self.page.get_by_role("dialog")
+        self.review = self.page.locator("#review")
         self.toast = self.page.locator("#toast")
         self.prompt = self.page.locator("#prompt")
 
@@ -146,6 +149,11 @@ class Visitor:
         self.page.mouse.move(**centre(target), steps=3)
         self.page.mouse.up()
 
+    def swipe(self, spot, across):
+        ends = [[spot], [spot | {"x": spot["x"] + across}], []]
+        for kind, points in zip(("touchStart", "touchMove", "touchEnd"), ends, strict=True):
+            self._input("Touch", self.now(), type=kind, touchPoints=points)
+
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
@@ -175,6 +183,11 @@ class Visitor:
     @functools.cached_property
     def _devtools(self):
         return self.page.context.new_cdp_session(self.page)
+
+    def forget(self, url):
+        """Empty that site's local storage."""
+        wanted = {"origin": urljoin(url, "/").rstrip("/"), "storageTypes": "local_storage"}
+        self._devtools.send("Storage.clearDataForOrigin", wanted)
 
     def stored(self, name):
         return json.loads(self.page.evaluate("key => localStorage.getItem(key)", f"rummy.{name}"))

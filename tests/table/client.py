@@ -27,8 +27,9 @@ def socket_url(server):
 
 
 def cards_named(message):
-    """Every card in a message, wherever it stands."""
-    return set(re.findall(r"\b[A2-9TJQK][CDHS]\b", json.dumps(message)))
+    """Every card in a message, wherever it stands, in notation or as the coach writes it."""
+    text = re.sub("10(?=[♣♦♥♠])", "T", json.dumps(message, ensure_ascii=False))
+    return set(re.findall(r"\b[A2-9TJQK][CDHS]\b", text.translate(str.maketrans("♣♦♥♠", "CDHS"))))
 
 
 class Client:

@@ -90,3 +90,12 @@ def twelve_melds(rules, num_players=4):
     for own, drawn in zip(sets, ["3S", "4S", "5S", "6S"], strict=True):
         moves += ["draw stock", *(f"meld {cards}" for cards in own), f"discard {drawn}"]
     return deal(hands, "2S", "3S 4S 5S 6S AS", [*moves, "draw stock"], rules)
+
+
+def played_by_bots(rules="basic", num_players=2, seed=4):
+    """A whole game, in which seat 0 plays at random and so makes mistakes."""
+    game = Game(rules, num_players, seed, first_player=0)
+    bots = [rummy_agents.load(name, seed=1) for name in ("random", "guide", "guide", "guide")]
+    while not game.is_over:
+        game.step(bots[game.to_move].act(game.observe(game.to_move)))
+    return game

@@ -16,17 +16,17 @@ def seeded(rules, num_players):
     return Game(rules, num_players, seed=987_654_321_012, first_player=0)
 
 
-def rule_lineup(*bots):
-    """No difficulty plays or hints, so that no test depends on the shipped weights."""
-    lineup = Lineup(bots or ["guide"], hint_bot="counter")
+def table_lineup(*bots, hint_bot="counter"):
+    """Unless a test asks for the coach, it does not depend on the shipped weights."""
+    lineup = Lineup(bots or ["guide"], hint_bot)
     lineup.warm_up()
     return lineup
 
 
 @contextlib.contextmanager
-def served(dealer=seeded, bots=(), rules="basic", port=0, **limits):
+def served(dealer=seeded, bots=(), rules="basic", port=0, hint_bot="counter", **limits):
     """Yield the server, with its `rooms` and its `thread`."""
-    rooms = Rooms(Menu(rule_lineup(*bots), Rules.load(rules)), dealer, **limits)
+    rooms = Rooms(Menu(table_lineup(*bots, hint_bot=hint_bot), Rules.load(rules)), dealer, **limits)
     with TableServer(rooms, port=port) as server:
         server.rooms = rooms
         server.thread = thread = threading.Thread(target=server.run, daemon=True)

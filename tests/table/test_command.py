@@ -19,6 +19,7 @@ def run(*arguments, typed=None):
     return CliRunner().invoke(app, ["play", *arguments], input=typed)
 
 
+@pytest.mark.slow
 def test_it_serves_on_loopback_without_torch():
     arguments = ["play", "--no-browser", "--port", "0", "--rules", "match", "--players", "3"]
     command = [sys.executable, "-c", WITHOUT_TORCH, *arguments]
@@ -36,8 +37,10 @@ def test_it_serves_on_loopback_without_torch():
             process.terminate()
 
 
-def test_the_terminal_survives_stray_bytes_and_the_end_of_input():
-    result = run("--terminal", "--bot", "random", typed=b"\xff\xfe\nhint\n")
+def test_the_terminal_survives_stray_bytes_and_the_end_of_input(tmp_path):
+    result = run(
+        "--terminal", "--bot", "random", "--record", str(tmp_path), typed=b"\xff\xfe\nhint\n"
+    )
     assert result.exit_code == 0
     assert "is not a move or a command" in result.output
     assert "Hint: draw" in result.output
@@ -59,6 +62,7 @@ def test_a_busy_port_gets_a_plain_message():
         (["--players", "5"], "from 2 to 4"),
         (["--rules", "gin"], "unknown rules"),
         (["--port", "70000"], "the port must be from 0 to 65,535"),
+        (["--record", "games"], "--record needs --terminal"),
         (["--host", " "], "the host is empty"),
     ],
 )

@@ -26,6 +26,7 @@ def test_the_menu(serve):
         "usual",
         "paces",
         "max_name_length",
+        "max_record_bytes",
         "invite_url",
     }
     assert {rules["name"]: rules["countdown"] for rules in menu["rules"]} == {
@@ -82,7 +83,7 @@ def test_the_requests(serve):
     kinds = "move, undo, auto_meld, hint, uncover, ready, next_round, deal, stand_in, settings, "
     assert client.refusal("nothing").endswith(kinds + "pause, leave")
     client.send("hint")
-    assert client.receive() == {"type": "hint", "move": "draw discard", "cards": []}
+    assert client.receive() == {"type": "hint", "move": "draw discard", "cards": [], "reason": None}
     client.play("draw discard")
     client.do("undo")
     client.play("draw discard")

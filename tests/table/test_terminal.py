@@ -3,13 +3,14 @@ import io
 import pytest
 from rich.console import Console
 
+import rummy_agents
 from rummy_app.table import thinking
 from rummy_app.table.terminal.session import Session
-from rummy_env import Game, Rules
+from rummy_env import Game, Record, Rules
 from tests.env.playing import deal
 from tests.table.client import cards_named
 from tests.table.deals import DEAD_HAND, one_turn_win, two_turn_win
-from tests.table.serving import rule_lineup
+from tests.table.serving import table_lineup
 
 
 def test_a_round_in_notation(typed):
@@ -93,17 +94,19 @@ def test_the_other_hand_stays_hidden_until_the_round_ends(typed):
 
 
 @pytest.mark.parametrize("players", [2, 4])
-def test_a_whole_match_by_following_the_hints(monkeypatch, players):
+def test_a_whole_match_by_following_the_hints(monkeypatch, tmp_path, players):
     screen = io.StringIO()
     game = Game(Rules.load("match").replace(target_score=60), players, seed=3)
 
     def answer(prompt):
+        if "rematch" in prompt:
+            return ""
         last_line = screen.getvalue().splitlines()[-1]
         return last_line.removeprefix("Hint: ") if last_line.startswith("Hint: ") else "hint"
 
     monkeypatch.setattr("builtins.input", answer)
-    Session(game, rule_lineup(), Console(file=screen, width=120)).play()
-    *_, totals, farewell = screen.getvalue().splitlines()
+    Session(game, table_lineup(), Console(file=screen, width=120), tmp_path).play()
+    *_, totals, _saved, farewell = screen.getvalue().splitlines()
     assert totals.split() == ["Total", *map(str, game.scores)]
     assert max(game.scores) >= 60
     assert "win" in farewell
@@ -122,3 +125,40 @@ def test_a_failing_bot_is_replaced(typed, monkeypatch, bot):
     screen = typed(two_turn_win(), "draw stock", "discard 2S", bots=[bot])
     assert "so the guide bot takes its seat" in " ".join(screen.split())
     assert "Turn 3" in screen
+
+
+def test_a_game_is_saved_and_reviewed_and_a_rematch_is_a_new_game(typed, tmp_path):
+    lines = "t", "5h", "quit"
+    typed(two_turn_win(), "hint", "quit")
+    assert not list(tmp_path.iterdir())  # nothing was played
+    screen = typed(two_turn_win(), *lines)
+    (unfinished,) = tmp_path.iterdir()
+    assert f"saved as {unfinished}" in screen
+    assert Game.load(unfinished).history[1].move == "discard 5H"
+
+    screen = typed(one_turn_win(), "t", "auto", "Review", "what", "rematch", hint_bot="expert")
+    (won,) = (path for path in tmp_path.iterdir() if Game.load(path).winner == 0)
+    assert Record.load(won).names == ("You", "Guide")
+    assert f"{100 * rummy_agents.review(won).total_cost:.1f} points of winning chance" in screen
+    assert "Your hand" in screen.partition("winning chance")[2]
+
+
+def test_a_match_can_be_reviewed_between_rounds(typed):
+    screen = typed(one_turn_win("match"), "t", "auto", "review", "", hint_bot="expert")
+    assert screen.index("as expert sees it") < screen.index("Round 2")
+
+
+def test_hints_give_reasons_and_the_coach_remarks_only_when_asked(typed):
+    moves = "t", "5h"  # with a hand that could go out
+    screen = typed(one_turn_win(), "hint", "coach", *moves, hint_bot="expert")
+    assert "Hint: draw discard\nTaking 7♥ lets you go out." in screen
+    assert "was better. You can go out this turn" in screen
+    assert "was better" not in typed(one_turn_win(), *moves, hint_bot="expert")
+
+
+def test_a_game_that_cannot_be_saved_still_ends_well(typed, tmp_path):
+    tmp_path.rmdir()
+    tmp_path.write_text("a file in the folder's place")
+    screen = typed(one_turn_win(), "t", "auto")
+    assert "The game was not saved: cannot write" in screen
+    assert screen.endswith("You win!\n")

@@ -15,12 +15,12 @@ from tests.table.serving import PATIENCE_SECONDS, seeded
 GUIDE = [{"player": "guide"}]
 
 
-@pytest.mark.parametrize("players", [2, 4])
-def test_no_message_in_a_match_carries_a_hidden_card_or_the_seed(serve, players):
+@pytest.mark.parametrize(("players", "hint_bot"), [(2, "counter"), (4, "counter"), (2, "expert")])
+def test_no_message_in_a_match_carries_a_hidden_card_or_the_seed(serve, players, hint_bot):
     def new_game(*_):
         return seeded(Rules.load("match").replace(target_score=10_000, max_rounds=3), players)
 
-    server = serve(new_game)
+    server = serve(new_game, hint_bot=hint_bot)
     client = Client.host(server, *["holder"] * (players - 1))
     while not client.game["over"]:
         if client.game["can_move"]:
@@ -29,6 +29,8 @@ def test_no_message_in_a_match_carries_a_hidden_card_or_the_seed(serve, players)
             client.do("ready")
         else:
             client.receive()
+
+    assert "seed: 987654321012" in client.game.pop("record")  # which only the last message has
 
     # A replay gives, for each position, the cards that seat 0 has held or seen in that round.
     replay, seen, known = new_game(), set(), {}
@@ -40,6 +42,7 @@ def test_no_message_in_a_match_carries_a_hidden_card_or_the_seed(serve, players)
         replay.step(action)
     assert len(replay.rounds) == 3
     for message in client.messages:
+        message.pop("reason", None)  # see test_reviews.py: it may name cards that could be anywhere
         view = message["game"]["view"] if message["type"] == "state" else view
         if view["phase"] == "over":
             result = replay.rounds[view["round"] - 1]

@@ -19,7 +19,7 @@ BREAKABLE_LINE = """WebSocket = class extends WebSocket {
 
 def test_two_browsers_in_one_room_are_sent_no_hidden_card(serve, visit):
     host = visit(serve(two_turn_win).url)
-    host.page.get_by_role("switch", name="Hints").uncheck()
+    host.page.get_by_label("Hints").select_option("Off")
     host.deal(others=["friend"])
     link = host.page.get_by_role("textbox", name="Link").input_value()
     friend = visit(link, PHONE)

@@ -10,7 +10,8 @@ from tests.table.browsing import holding
 from tests.table.client import Client
 from tests.table.deals import one_turn_win
 
-SAMPLE = Path(__file__).with_name("statistics_v1.json").read_text(encoding="utf-8")
+SAMPLE = Path(__file__).parent.with_name("statistics_v1.json").read_text(encoding="utf-8")
+NONE = "\N{EN DASH}"
 
 
 def win(you):
@@ -25,9 +26,9 @@ def test_the_stored_sample_opens_and_can_be_reset(serve, visit):
     you = visit(serve().url, script=holding("statistics", SAMPLE))
     you.button("Statistics").click()
     two_players, three_players = (you.dialog.locator(f"td:nth-child({n})") for n in (2, 3))
-    expect(two_players).to_have_text(["12", "7", "3", "3", "96", "5", "66:40"])
+    expect(two_players).to_have_text(["12", "7", "3", "3", "96", "5", "66:40", NONE])
     you.dialog.get_by_role("radio", name="Match").check()
-    expect(three_players).to_have_text(["2", "1", "0", "1", "131", "41", "12:34"])
+    expect(three_players).to_have_text(["2", "1", "0", "1", "131", "41", "12:34", NONE])
     for cancel in (you.button("Cancel").click, lambda: you.press("Escape")):
         you.button("Reset…").click()
         cancel()
