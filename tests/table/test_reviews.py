@@ -170,18 +170,21 @@ def test_play_goes_on_during_a_review_and_the_queue_is_bounded(coached, monkeypa
 
 
 def blunder(client, **options):
-    """Take the card that would win, and throw away another. A hint waits for the coach."""
+    """Break a run. A socket's next request is answered only once the coach has spoken."""
     client.do("move", move="draw discard", **options)
     client.do("move", move="discard 5H", **options)
     client.refusal("hint")
 
 
 def test_the_coach_remarks_to_the_mover_alone_and_only_with_hints_on(coached):
-    server = coached(one_turn_win)
+    server = coached(two_turn_win)
     host, friend = pair(server)
     blunder(host, coach=True)
     remark = host.game["remark"]
-    assert (remark["move"], remark["grade"]) == ("discard 5H", "blunder")
+    game = two_turn_win()
+    game.step("draw discard")
+    judgement = rummy_agents.Coach().judge(game.view(0), ["Player 1", "Bea"])
+    assert remark == vars(judgement.of("discard 5H")) | {"best": judgement.best}
     friend.until(lambda: friend.game["can_move"])
     friend.play("draw stock")
     assert not any(message["game"]["remark"] for message in friend.messages if message.get("game"))
@@ -193,7 +196,7 @@ def test_the_coach_remarks_to_the_mover_alone_and_only_with_hints_on(coached):
 
 
 def test_on_a_shared_device_a_remark_waits_for_its_players_hand(coached):
-    device = Client.host(coached(one_turn_win), "person")
+    device = Client.host(coached(two_turn_win), "person")
     device.do("uncover")
     blunder(device, coach=True)
     assert cards_named(device.state) == {"7H", "5H"}

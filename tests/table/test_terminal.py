@@ -149,11 +149,12 @@ def test_a_match_can_be_reviewed_between_rounds(typed):
 
 
 def test_hints_give_reasons_and_the_coach_remarks_only_when_asked(typed):
-    moves = "t", "5h"  # with a hand that could go out
-    screen = typed(one_turn_win(), "hint", "coach", *moves, hint_bot="expert")
-    assert "Hint: draw discard\nTaking 7♥ lets you go out." in screen
-    assert "was better. You can go out this turn" in screen
-    assert "was better" not in typed(one_turn_win(), *moves, hint_bot="expert")
+    moves = "t", "5h"  # which breaks a run
+    screen = typed(two_turn_win(), "hint", "coach", *moves, hint_bot="expert")
+    judgement = rummy_agents.Coach().judge(two_turn_win().view(0), ["You", "Guide"])
+    assert f"Hint: {judgement.best}\n{judgement.of(judgement.best).reason}" in screen
+    assert "was better. Discarding 5♥" in screen
+    assert "was better" not in typed(two_turn_win(), *moves, hint_bot="expert")
 
 
 def test_a_game_that_cannot_be_saved_still_ends_well(typed, tmp_path):

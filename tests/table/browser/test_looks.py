@@ -17,6 +17,7 @@ def nameless_controls(you):
     return re.findall(r"- '?(?:button|textbox|combobox|radio|switch)\b(?! \").*", outline)
 
 
+@pytest.mark.slow
 def test_full_hands_and_crowded_tables_fit_without_scrolling(serve, visit):
     deals = iter([eleven_cards, ace_fits_both_ends, crowded])
     you = visit(serve(lambda *table: next(deals)(*table)).url)
@@ -48,6 +49,7 @@ def test_the_deal_screen_and_a_result_for_four_fit_a_phone(serve, visit):
     assert you.misfits() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 4])
 def test_a_long_match_ends_on_a_phone_with_its_last_round_whole(serve, visit, monkeypatch, players):
     monkeypatch.setattr(setup, "MATCH_COUNTDOWN", 1)  # the last move may be yours
@@ -62,6 +64,7 @@ def test_a_long_match_ends_on_a_phone_with_its_last_round_whole(serve, visit, mo
     assert sum(map(int, own_points)) == game["view"]["scores"][0]
 
 
+@pytest.mark.slow
 def test_a_time_out_is_told_clear_of_the_cover(serve, visit, monkeypatch):
     monkeypatch.setattr(setup, "MATCH_COUNTDOWN", 1)
     # The toast's own timer is stopped, so that a slow machine still sees it.

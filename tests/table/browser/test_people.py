@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.table.browsing import PHONE
@@ -62,6 +63,7 @@ def test_two_browsers_in_one_room_are_sent_no_hidden_card(serve, visit):
     assert cards_named(host.messages) == {*two_turn_win().hands[0], "7S", *in_the_open}
 
 
+@pytest.mark.slow
 def test_a_friend_who_was_offline_for_a_whole_game_is_dealt_into_the_next(serve, visit):
     server = serve(one_turn_win)
     host = Client.host(server, "friend", countdown=600)
@@ -115,6 +117,7 @@ def join(visit, server, host, **options):
     return friend
 
 
+@pytest.mark.slow
 def test_a_result_keeps_its_names_as_people_come_and_go(serve, visit):
     server = serve(one_turn_win)
     host = Client.host(server, "friend", name="Ann")
@@ -138,6 +141,7 @@ def test_a_result_keeps_its_names_as_people_come_and_go(serve, visit):
     expect(friend.toast).to_be_hidden()  # nothing is told twice
 
 
+@pytest.mark.slow
 def test_leaving_while_offline_reaches_the_table_later(serve, visit):
     server = serve(two_turn_win)
     host = Client.host(server, "friend")
@@ -153,6 +157,7 @@ def test_leaving_while_offline_reaches_the_table_later(serve, visit):
     host.until(lambda: host.state["seats"][1]["bot"])
 
 
+@pytest.mark.slow
 def test_someone_who_was_offline_is_told_what_they_missed(serve, visit):
     server = serve(two_turn_win)
     host = Client.host(server, "friend", name="Ann")
@@ -172,6 +177,7 @@ def test_someone_who_was_offline_is_told_what_they_missed(serve, visit):
     expect(friend.dialog).to_contain_text("Earlier: Bea is away, so the guide bot finishes")
 
 
+@pytest.mark.slow
 def test_with_the_host_away_a_friend_can_free_the_seat_and_only_then_deal(serve, visit):
     server = serve(two_turn_win)
     host = Client.host(server, "friend", name="Ann")
@@ -187,6 +193,7 @@ def test_with_the_host_away_a_friend_can_free_the_seat_and_only_then_deal(serve,
     expect(friend.page.locator(".opponent .name")).to_have_text("Guide")
 
 
+@pytest.mark.slow
 def test_a_new_tab_says_whose_seat_it_offers_or_takes(serve, visit):
     server = serve(two_turn_win)
     host = Client.host(server, "friend")

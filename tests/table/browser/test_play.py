@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from rummy_app.table.web import setup
@@ -98,6 +99,7 @@ def test_a_round_by_keyboard(serve, visit):
     assert you.page.evaluate("flights") == 0  # this browser asks for reduced motion
 
 
+@pytest.mark.slow
 def test_a_match_on_a_phone(serve, visit):
     you = visit(serve(lambda rules, _: one_turn_win(rules.replace(target_score=60))).url, PHONE)
     you.deal("Match", others=["random"])
@@ -147,6 +149,7 @@ def test_an_ace_that_fits_both_ends_lets_the_player_choose(serve, visit):
     expect(you.page.locator("#hand button").nth(1)).to_be_focused()
 
 
+@pytest.mark.slow
 def test_dragging_orders_lays_off_and_discards_and_a_reload_keeps_it_all(serve, visit):
     you = visit(serve(eleven_cards).url)
     you.deal(others=["holder"])
@@ -177,6 +180,7 @@ def test_a_dropped_connection_returns_to_the_seat(serve, visit):
     you.expect_hand_size(11)
 
 
+@pytest.mark.slow
 def test_guide_finishes_the_turn_when_the_countdown_runs_out(serve, visit, monkeypatch):
     monkeypatch.setattr(setup, "MATCH_COUNTDOWN", 2)
     you = visit(serve(one_turn_win).url)
@@ -189,6 +193,7 @@ def test_guide_finishes_the_turn_when_the_countdown_runs_out(serve, visit, monke
     expect(you.page.locator("#log li")).to_have_text(log)
 
 
+@pytest.mark.slow
 def test_looking_things_up_stops_the_countdown(serve, visit):
     def after_a_pickup(rules, players):
         game = crowded(rules)

@@ -58,6 +58,7 @@ def test_a_third_click_after_a_double_click_discard_leaves_the_cover_down(serve,
     assert asked(device) == ["uncover", "discard 8H"]
 
 
+@pytest.mark.slow
 def test_enter_twice_on_a_result_leaves_the_cover_down(serve, visit):
     device = visit(serve(one_turn_win).url)
     device.deal("Match", ["person"])
@@ -77,6 +78,7 @@ def test_enter_twice_on_a_result_leaves_the_cover_down(serve, visit):
     device.expect_to_draw()
 
 
+@pytest.mark.slow
 def test_space_as_the_countdown_ends_leaves_the_cover_down(serve, visit, monkeypatch):
     monkeypatch.setattr(setup, "MATCH_COUNTDOWN", 1)
     device = visit(serve(two_turn_win).url, script=NOTE_ARRIVALS)
@@ -130,6 +132,7 @@ def test_a_double_tap_discards_and_two_slow_taps_do_not(serve, visit, script):
     expect(you.card("2C")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_double_click_on_the_top_edge_of_a_raised_card_discards_it(serve, visit):
     you = visit(serve(eleven_cards).url)
     you.deal()

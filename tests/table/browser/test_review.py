@@ -37,16 +37,16 @@ def win_at_once(you):
 
 
 def test_a_game_is_coached_reviewed_retried_and_kept(coached, visit):
-    you = visit(coached(one_turn_win).url)
+    you = visit(coached(two_turn_win).url)
     you.page.get_by_label("Hints").select_option("Coach")
     you.deal(others=["holder"])
     note = you.page.locator("#coach")
     you.press("h")
-    expect(note).to_contain_text("lets you go out")
+    expect(note).to_contain_text("a meld")
     you.press("d")
     you.expect_hand_size(11)
     you.card("9H").dblclick()
-    expect(note).to_contain_text(re.compile("Blunder.*Better: .*You can go out this turn"))
+    expect(note).to_contain_text(re.compile(r"%.*Better: .*Discarding 9"))
     assert you.misfits() == []
     you.button("Dismiss").click()
     expect(note).to_be_empty()
@@ -74,6 +74,10 @@ def test_a_game_is_coached_reviewed_retried_and_kept(coached, visit):
 
     you.press("r")
     expect(you.page.locator("#about")).to_have_text("Retry · not counted")
+    you.expect_hand_size(11)
+    you.card("2S").dblclick()
+    you.expect_to_draw()
+    you.press("Space")
     you.expect_hand_size(11)
     you.press("a")
     you.button("Done").click()
@@ -168,7 +172,9 @@ def test_the_stored_samples_open_and_a_reset_keeps_the_games(coached, visit):
     you = visit(coached().url, PHONE, script=f"{holding('games', GAMES)};{holding('costs', COSTS)}")
     you.button("Games").tap()
     you.dialog.get_by_role("button", name="against Holder").tap()
-    expect(you.review.locator(".played")).to_contain_text("Ana discarded 9")
+    expect(you.review.locator(".board")).to_be_visible()
+    you.press("Home")
+    expect(you.review.locator(".played")).to_contain_text("Ana took 7")
     you.press("Escape", "Escape")
     you.button("Statistics").tap()
     expect(you.dialog.locator("tr").last).to_contain_text("Cost a round20%")

@@ -63,6 +63,7 @@ def test_a_win_counts_once_and_giving_up_ends_the_streak(serve, visit):
     assert you.stored("statistics")["tables"]["basic/2"] == tally | {"played": 14, "streak": 0}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", [SAMPLE, SAMPLE[:90]], ids=["sound", "damaged"])
 def test_a_finished_game_does_not_come_back_after_a_reset(serve, visit, text):
     you = visit(serve(one_turn_win).url, script=holding("statistics", text))
@@ -76,6 +77,7 @@ def test_a_finished_game_does_not_come_back_after_a_reset(serve, visit, text):
     assert you.stored("statistics")["tables"] == {}
 
 
+@pytest.mark.slow
 def test_a_deal_that_is_refused_is_no_loss(serve, visit):
     server = serve(one_turn_win)
     you = visit(server.url)
@@ -96,6 +98,7 @@ def test_a_deal_that_is_refused_is_no_loss(serve, visit):
     assert (tally["played"], tally["won"]) == (1, 1)
 
 
+@pytest.mark.slow
 def test_a_game_that_the_host_gives_up_is_no_loss_for_a_friend(serve, visit):
     server = serve(one_turn_win)
     host = Client.host(server, "friend")
@@ -114,6 +117,7 @@ def test_a_game_that_the_host_gives_up_is_no_loss_for_a_friend(serve, visit):
     assert you.stored("statistics") == json.loads(SAMPLE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ['{"format": 2, "tables": {}}', SAMPLE[:90]], ids=["later", "cut"])
 def test_unreadable_statistics_are_left_untouched(serve, visit, text):
     you = visit(serve(one_turn_win).url, script=holding("statistics", text))
