@@ -43,7 +43,7 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Retrains the four difficulties. It goes on with the runs in runs/bots: delete that to start anew.
+# Retrains the learned bots. It goes on with the runs in runs/bots: delete that to start anew.
 # $(call train,RECIPE,FLAGS)
 BOTS := runs/bots
 train = $(RUMMY) train --config $(1) $(2) --out $(BOTS)/$(1) \
@@ -61,7 +61,12 @@ bots: $(VENV)/.has-train
 		cp $(BOTS)/$$name/bot.safetensors checkpoints/$$name.safetensors; done
 	$(RUMMY) combine $(addprefix $(BOTS)/,expert expert-crowd expert-match expert-match-crowd) \
 		--out checkpoints/expert.safetensors
+	$(call train,scorer)
+	$(call train,scorer-crowd)
+	$(call train,scorer-crowd-tuned,--init $(BOTS)/scorer-crowd)
+	$(RUMMY) combine $(addprefix $(BOTS)/,scorer scorer-crowd-tuned) \
+		--out checkpoints/scorer.safetensors
 
-# Measures the difficulties, and writes docs/bots.md from the results.
+# Measures the learned bots, and writes docs/bots.md from the results.
 bots-page: $(VENV)/.has-train
-	$(BIN)/python -m benchmarks.bots strength habits page
+	$(BIN)/python -m benchmarks.bots strength habits margins page

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from benchmarks.bots import challengers, choices, habits, strength
+from benchmarks.bots import challengers, choices, habits, margins, networks, strength
 from benchmarks.bots.common import SEED, SETTINGS, read
 from rummy_agents import DIFFICULTIES, Score, read_bot_file
 from rummy_agents.arena.published import STRENGTH_FILE
@@ -36,6 +36,9 @@ def text() -> str:
         habits=_habits(),
         choices=_choices(),
         choice_minutes=choices.MINUTES,
+        margins=_margins(),
+        scorer_size=_size("scorer"),
+        networks=_networks(),
     )
 
 
@@ -48,6 +51,10 @@ def _rate(score: dict[str, Any]) -> str:
     return rate_with_error(Score(**score))
 
 
+def _size(name: str) -> str:
+    return f"{(shipped('checkpoints') / f'{name}.safetensors').stat().st_size / 1e3:,.0f} kB"
+
+
 def _files() -> str:
     rows = []
     for name in DIFFICULTIES:
@@ -58,7 +65,7 @@ def _files() -> str:
                 f"`{name}`",
                 str(len(networks)),
                 f"{sum(w.size for network in networks for w in network.weights.values()):,}",
-                f"{(shipped('checkpoints') / f'{name}.safetensors').stat().st_size / 1e3:,.0f} kB",
+                _size(name),
                 f"{sum(run['steps'] for run in runs) / 1e6:.1f}M",
                 f"{sum(run['seconds'] for run in runs) / 60:.1f}",
             ]
@@ -123,6 +130,39 @@ def _habits() -> str:
 
 def _share(shown: int, chances: int) -> str:
     return f"{shown / chances:.0%} of {chances:,}" if chances else "never arose"
+
+
+def _margins() -> str:
+    results = read(margins.FILE)
+
+    def cell(score: dict[str, Any]) -> str:
+        low, high = score["margin_ci"]
+        return f"{score['margin']:+.1f} ±{(high - low) / 2:.1f} in {score['games']:,}"
+
+    sizes = [results[str(size)] for size in margins.SIZES]
+    rows = [
+        *(
+            [f"Margin v `{rival}`", *(cell(each["scores"][rival]) for each in sizes)]
+            for rival in margins.RIVALS
+        ),
+        ["Rounds won v `expert`", *(_rate(each["scores"]["expert"]) for each in sizes)],
+        ["Had melded when it lost to itself", *(_share(*each["melding"]) for each in sizes)],
+    ]
+    return _table(["", *(f"{size} players" for size in margins.SIZES)], rows)
+
+
+def _networks() -> str:
+    rows = [
+        [
+            f"[{name}](../examples/{name}_network.py)",
+            f"{result['steps']:,}",
+            f"{result['processor_seconds']:.0f}",
+            _rate(result["score"]),
+            f"{result['score']['games']:,}",
+        ]
+        for name, result in read(networks.FILE).items()
+    ]
+    return _table(["Network", "Steps", "Processor seconds", "v `guide`", "Games"], rows)
 
 
 def _choices() -> str:

@@ -6,7 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
 from benchmarks.bots.common import SEED, SETTINGS, fingerprint, plain, read, write
-from rummy_agents import DIFFICULTIES, evaluate
+from rummy_agents import DIFFICULTIES, LEARNED_BOTS, evaluate
 from rummy_agents.arena.published import STRENGTH_FILE
 
 RIVALS = ("guide", "counter", "holder")
@@ -16,7 +16,7 @@ _ROUNDS_PER_MATCH = 5  # roughly, so that a cell costs about the same under eith
 
 
 def measure(workers: int, *, keep: bool) -> None:
-    files, earlier = {name: fingerprint(name) for name in DIFFICULTIES}, read(STRENGTH_FILE)
+    files, earlier = {name: fingerprint(name) for name in LEARNED_BOTS}, read(STRENGTH_FILE)
     changed = {name for name in files if earlier.get("files", {}).get(name) != files[name]}
     cells = {
         (setting, bot, rival): score
@@ -28,7 +28,7 @@ def measure(workers: int, *, keep: bool) -> None:
     wanted = [
         (setting, bot, rival)
         for setting in SETTINGS
-        for bot, rival in [*itertools.product(BOTS, BOTS), ("random", "guide")]
+        for bot, rival in [*itertools.product(BOTS, BOTS), ("random", "guide"), ("scorer", "guide")]
     ]
     pairings = [cell for cell in wanted if cell not in cells and not _is_mirror(*cell)]
     with ProcessPoolExecutor(workers) as pool:
@@ -51,6 +51,8 @@ def _play(pairing: tuple[str, str, str]) -> dict[tuple[str, str, str], dict[str,
     rules, players = SETTINGS[setting]
     if bot == "expert" and rival in RIVALS:
         rounds = 48_000
+    elif bot == "scorer":  # which is measured by its margins
+        rounds = 3_000
     else:
         rounds = 12_000 if (bot, rival) in LADDER or rival == "guide" else 3_000
     games = rounds // _ROUNDS_PER_MATCH if rules == "match" else rounds

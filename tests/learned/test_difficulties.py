@@ -54,6 +54,6 @@ def test_rummy_bots_lists_every_bot_with_its_strength(setting):
     rules, players = SETTINGS[setting]
     arguments = ["bots", "--rules", rules, "--players", str(players)]
     listed = json.loads(CliRunner().invoke(app, [*arguments, "--json"]).stdout)["bots"]
-    assert {bot["name"] for bot in listed} == {*DIFFICULTIES, *rummy_agents.RULE_BOTS}
+    assert {bot["name"] for bot in listed} == {*rummy_agents.LEARNED_BOTS, *rummy_agents.RULE_BOTS}
     expert = read(STRENGTH_FILE)["settings"][setting]["expert"]["guide"]
     assert f"{expert['win_rate']:.1%}" in CliRunner().invoke(app, arguments).stdout

@@ -34,7 +34,7 @@ def test_the_menu(serve):
         "match": 45,
         "printed": 45,
     }
-    names = "easy medium hard expert random guide counter holder"
+    names = "easy medium hard expert random guide counter holder scorer"
     assert [bot["name"] for bot in menu["bots"]] == names.split()
     assert menu["invite_url"] is None
 

@@ -102,9 +102,9 @@ def test_interrupted_seeds_resume_to_the_same_ends(sweep, tmp_path):
         np.testing.assert_array_equal(*margins)
 
 
-def test_a_run_evaluates_itself_at_intervals_and_at_the_end(sweep):
+def test_a_run_evaluates_itself_first_last_and_at_intervals(sweep):
     rows = log_rows(sweep / "a" / "seed0")
-    due = [next(row for row in rows if int(row["steps"]) >= 400), rows[-1]]
+    due = [rows[0], next(row for row in rows if int(row["steps"]) >= 400), rows[-1]]
     assert [row for row in rows if row["eval_win_rate/guide"]] == due
     assert rows[-1]["eval_games/guide"] == "8"
     assert_whole_logs(sweep / "a" / "seed0")

@@ -5,6 +5,7 @@ import random
 import signal
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -46,6 +47,16 @@ def shown(self):
     os.write(1, f"\\nweights {self.updates} {hashlib.sha256(weights).hexdigest()}\\n".encode())
     return measured
 learner.Learner.update = shown
+"""
+
+STOP_EARLY = """
+import signal, rummy_training.ppo.learner as learner
+update = learner.Learner.update
+def stopping(self):
+    if self.updates == 1:
+        signal.raise_signal(signal.SIGTERM)
+    return update(self)
+learner.Learner.update = stopping
 """
 
 
@@ -125,6 +136,20 @@ def test_two_ranks_share_weights_but_not_deals_and_survive_losing_one(tmp_path, 
     assert_whole_logs(broken)
 
     assert train(out=broken, resume=True, steps=17_000).steps >= 17_000  # now on one rank
+
+
+def test_two_ranks_train_a_network_of_ones_own_and_resume_it_exactly(tmp_path, start):
+    recipe = recipe_file(tmp_path, width=48, summary_width=64, steps=2500, eval_deals=2)
+    own = "--config", recipe, "--network", "tests.training.networks:Small"
+    options = {"launcher": TWO_RANKS, "cwd": Path(__file__).parents[2]}
+    output = finished(start(*own, "--out", tmp_path / "unbroken", before=SHOW_WEIGHTS, **options))
+    shown = [line for line in output.splitlines() if line.startswith("weights")]
+    assert len(shown) == 2 * len(set(shown)) > 6
+
+    start(*own, "--out", tmp_path / "broken", before=STOP_EARLY, **options).communicate(timeout=600)
+    assert len(log_rows(tmp_path / "broken")) == 2
+    finished(start(*own, "--resume", "--out", tmp_path / "broken", **options))
+    assert_same_run(tmp_path / "unbroken", tmp_path / "broken")
 
 
 def test_two_ranks_stop_together_when_one_is_asked_to(tmp_path, start):

@@ -187,7 +187,7 @@ class Recipe:
     """Whether the critic is told about hidden cards. The policy never is."""
 
     eval_every: Annotated[int, _whole(1, 10**15)] = 250_000
-    """Steps between the run's evaluations of itself. There is also one at the end."""
+    """Steps between the run's evaluations of itself. The first and last update get one too."""
     eval_deals: Annotated[int, _whole(0, 10**7)] = 500
     """Deals against each rival, shared among the settings. With 0 there are no evaluations."""
     eval_against: _Rivals | None = None

@@ -13,6 +13,7 @@ _ABOUT = {
     "hard": "learned; holds melds back early",
     "medium": "learned; lays down at once",
     "easy": "learned; discards carelessly",
+    "scorer": "learned; plays for points, and melds",
     "holder": "rules; lays down only to go out",
     "counter": "rules; counts the cards",
     "guide": "rules; the usual printed advice",

@@ -30,7 +30,7 @@ class Entry:
 
     name: str
     spec: str
-    group: Literal["difficulty", "rule", "own"]
+    group: Literal["difficulty", "points", "rule", "own"]
     deterministic: bool = False
 
     @cached_property
@@ -83,6 +83,7 @@ class Lineup:
         self.entries = {
             **{name: Entry(name, name, "difficulty") for name in rummy_agents.DIFFICULTIES},
             **{name: Entry(name, name, "rule") for name in rummy_agents.RULE_BOTS},
+            "scorer": Entry("scorer", "scorer", "points"),
         }
         self.chosen = [self._add(spec) for spec in chosen or [DEFAULT_BOT]]
         self.adviser = BotPlayer(replace(self[hint_bot], deterministic=True))

@@ -51,6 +51,8 @@ def learn_costs(
     file, path, rules = read_bot_file(bot), Path(out), Rules.load(rules)
     if path.suffix != ".safetensors":
         raise RummyError(f"a bot with costs is a .safetensors file, and {path} is not")
+    if file.reward != "win":
+        raise RummyError("costs are shares of a game won, so they need a bot that plays to win")
     network = file.network_for(rules, checked_players(num_players))
     sizes = {size for goal, size in network.trained_for if goal == goal_of(rules)} | {num_players}
     settings = {

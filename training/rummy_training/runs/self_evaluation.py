@@ -32,7 +32,8 @@ class SelfEvaluation:
 
     def is_due(self, steps_before: int) -> bool:
         learner, every = self._learner, self._learner.recipe.eval_every
-        return learner.progress == 1 or learner.steps // every > steps_before // every
+        is_first_or_last = learner.updates == 1 or learner.progress == 1
+        return is_first_or_last or learner.steps // every > steps_before // every
 
     def blank(self) -> dict[str, float]:
         """The columns for an update that no evaluation follows."""

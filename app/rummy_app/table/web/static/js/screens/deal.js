@@ -14,7 +14,12 @@ import { capitalised, refusal } from "../words.js";
 import { nameField, showJoin } from "./join.js";
 import { seatForm, showPanel } from "./panel.js";
 
-const BOT_GROUPS = { own: "Your bots", difficulty: "Difficulties", rule: "Rule bots" };
+const BOT_GROUPS = {
+  own: "Your bots",
+  difficulty: "Difficulties",
+  points: "Plays for points",
+  rule: "Rule bots",
+};
 const PEOPLE = { person: "Person here", friend: "Friend, by link" };
 const HELP = { none: "Off", hints: "On", coach: "Coach" };
 
