@@ -48,6 +48,9 @@ lint: setup
 BOTS := runs/bots
 train = $(RUMMY) train --config $(1) $(2) --out $(BOTS)/$(1) \
 	$$(test -f $(BOTS)/$(1)/state.safetensors && echo --resume)
+# $(call costs,RULES,PLAYERS,STEPS,SEED)
+costs = $(RUMMY) learn-costs expert --rules $(1) --players $(2) --steps $(3) --seed $(4) \
+	--out checkpoints/expert.safetensors
 
 bots: $(VENV)/.has-train
 	$(call train,easy)
@@ -61,6 +64,10 @@ bots: $(VENV)/.has-train
 		cp $(BOTS)/$$name/bot.safetensors checkpoints/$$name.safetensors; done
 	$(RUMMY) combine $(addprefix $(BOTS)/,expert expert-crowd expert-match expert-match-crowd) \
 		--out checkpoints/expert.safetensors
+	$(call costs,match,2,2000000,105)
+	$(call costs,basic,2,1200000,106)
+	$(call costs,basic,3,500000,107)
+	$(call costs,match,3,500000,108)
 	$(call train,scorer)
 	$(call train,scorer-crowd)
 	$(call train,scorer-crowd-tuned,--init $(BOTS)/scorer-crowd)

@@ -32,7 +32,8 @@ def write_rules(rules: Rules) -> str:
         ]
         for name, own in ((name, vars(preset)) for name, preset in PRESETS.items())
     ]
-    return ", ".join(min(options, key=len))
+    shortest = min(options, key=len)
+    return ", ".join(shortest)
 
 
 def read_rules(text: str) -> Rules:

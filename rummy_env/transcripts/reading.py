@@ -39,7 +39,8 @@ class _Reader:
         self._game = game = BaseGame(written.rules, len(written.names), written.seed)
         self._hidden: set[int] = set()
         self._forfeited = False
-        deals, restocks = {}, {}
+        deals: dict[int, tuple[tuple[int, ...], int]] = {}
+        restocks: dict[tuple[int, int], tuple[int, ...]] = {}
         for number, written_round in enumerate(written.rounds, 1):
             with on_line(written_round.line):
                 if game.is_over or len(game.rounds) < number - 1:

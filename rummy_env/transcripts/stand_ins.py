@@ -60,8 +60,8 @@ class StandIns:
 
     def _put(self, card: int, present: int) -> bool:
         if card != present:
-            order = self._shuffle_of.get(card)
-            if order is None or order is not self._shuffle_of.get(present):
+            order = self._shuffle_of.get(card, [])
+            if order is not self._shuffle_of.get(present):
                 return False
             one, other = order.index(card), order.index(present)
             order[one], order[other] = present, card

@@ -14,6 +14,7 @@ from tests.env.playing import (
     finished,
     play,
     positions,
+    throw_away_a_stock_card,
 )
 
 TYPED = """
@@ -65,7 +66,9 @@ def test_any_house_rules_are_recorded(seed):
 
 
 def test_a_turned_over_stock_is_known_and_so_not_written():
-    game = finished(Rules(restock="turn_over", max_turns=80), 2, 1)
+    game = Game(Rules(restock="turn_over"), 2, 1)
+    for _ in range(35):
+        throw_away_a_stock_card(game)
     assert "turn over" in [event.move for event in game.history]
     assert "reshuffle" not in Record(game).to_text()
     assert everything(reread(game).game_at()) == everything(game)

@@ -14,7 +14,7 @@ from rummy_env._support.arrays import Array
 
 COSTS_FORMAT = 1
 TWINS = ("first", "second")
-"""Two heads learn from different games. Costs are their mean, and noise shows in their quarrels."""
+"""Two heads learn from different games. Costs are their mean, and their difference is noise."""
 
 POSITION_EXTRAS, CHOICE_EXTRAS = 3, 4
 _WIDTH = 48

@@ -20,6 +20,7 @@ from rummy_env._support.arrays import Array
 from rummy_env.engine.actions import LAYOFF_SET
 from rummy_env.engine.bits import CARDS
 
+_MOST_FOR_STAYING_IN = 0.99  # as a share of what going out is worth
 _POSITIONS_AT_ONCE = 256  # a position may lead to hundreds of others, and all are held together
 
 
@@ -99,6 +100,11 @@ def _worth_of_laying(
         worth[sources, actions] = best[targets]
         goes_out[sources, actions] = goes_out[targets].any(axis=1)
         nodes = np.flatnonzero(sizes == size)
+        # The head sees few positions in which going out was passed up, and may flatter them.
+        out_now = np.fmax.reduce(np.where(goes_out[nodes], worth[nodes], np.nan), axis=1)
+        ceiling = np.nan_to_num(_MOST_FOR_STAYING_IN * out_now, nan=1.0)[:, None]
+        worth[nodes] = np.where(goes_out[nodes], worth[nodes], worth[nodes].clip(max=ceiling))
+        stopping[nodes] = stopping[nodes].clip(max=ceiling[:, 0])
         going_on, preferred = np.fmax.reduce(worth[nodes], axis=1), worth[nodes, favourite[nodes]]
         stopping[nodes] = np.where(
             (favourite[nodes] < LAYOFF_SET) & np.isnan(preferred),

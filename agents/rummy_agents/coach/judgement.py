@@ -18,6 +18,8 @@ _DECIMALS = 4
 
 @dataclass(frozen=True)
 class Verdict:
+    """What the coach says of one move."""
+
     move: str
     cost: float
     """The share of a game won that it gives up, beside the best move."""

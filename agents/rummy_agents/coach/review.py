@@ -27,6 +27,8 @@ RecordLike: TypeAlias = Game | Record | str | os.PathLike[str]
 
 @dataclass(frozen=True)
 class ReviewedMove:
+    """One decision: what was played, what was best, and the difference."""
+
     step: int
     """The move's place in the record: `record.game_at(step)` is the game before it."""
     round: int
@@ -43,6 +45,8 @@ class ReviewedMove:
 
 @dataclass(frozen=True)
 class Review:
+    """A seat's decisions in one game, as a bot judges them."""
+
     bot: str
     seat: int
     name: str
@@ -57,6 +61,7 @@ class Review:
         return round(sum((move.cost for move in self.moves), 0.0), 4)
 
     def to_dict(self) -> dict[str, Any]:
+        """JSON values, as `rummy review --json` prints them."""
         moves = [dataclasses.asdict(move) for move in self.moves]
         return {
             "format": REVIEW_FORMAT,
@@ -96,6 +101,7 @@ class Coach:
         return Judgement(appraisal, 0, view.rules, str(name))
 
     def review(self, game: RecordLike, seat: int = 0) -> Review:
+        """Judge each of a seat's decisions in a game, a record or a record's file."""
         record = _record_of(game)
         rules, names = record.rules, record.names
         seat = whole_number("seat", seat, 0, len(names) - 1)

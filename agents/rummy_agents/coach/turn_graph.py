@@ -40,7 +40,8 @@ class TurnGraph(NamedTuple):
 def turn_graph(states: Array, rules: Rules, known_discards: int = CARDS) -> TurnGraph:
     """From the engine's records. Only the top `known_discards` of the pile are observed."""
     nodes: dict[bytes, int] = {}
-    levels, laying, going_out, ended = [], [], [], []
+    ended: list[Array] = []
+    levels, laying, going_out = [], [], []
 
     def add(states: Array) -> tuple[Array, Array, Array]:
         """Each state's node, and the states and masks of the nodes that are new."""
@@ -64,7 +65,7 @@ def turn_graph(states: Array, rules: Rules, known_discards: int = CARDS) -> Turn
         after = states[rows]
         advance(after, actions)
         out = after["ending"] != 0
-        targets = sum(map(len, ended)) + np.arange(out.sum())
+        targets = sum(len(part) for part in ended) + np.arange(out.sum())
         going_out.append((first_node + rows[out], actions[out], targets))
         ended.append(after[out])
         targets, states, masks = add(after[~out])

@@ -87,7 +87,8 @@ def _head_loss(head: Head, lessons: Lessons, rows: Array) -> Tensor:
     tried = _selected(lessons.tried, lessons.tried_of[rows[which]])
     after = head.chance(head.best(tried.position, tried.log_odds) - head.loss(tried))
     errors: Tensor = (after - chances[which]) - (returns - values)[which]
-    return errors.square().sum() + _CHANCE_WEIGHT * ((chances - expected) * has_own).square().sum()
+    misjudged: Tensor = (chances - expected) * has_own
+    return errors.square().sum() + _CHANCE_WEIGHT * misjudged.square().sum()
 
 
 def _selected(inputs: HeadInputs, rows: Array) -> HeadInputs:
