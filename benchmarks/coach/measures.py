@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.coach.games import Judged, Played, judge, play, play_out
-from rummy_agents import GRADES, Coach, evaluate, load, read_bot_file
+from rummy_agents import GRADES, BotFile, Coach, evaluate, load, read_bot_file
 from rummy_agents.bots.cost_head import TWINS
 from rummy_agents.bots.goals import goal_of
 from rummy_agents.coach.grades import grade_of
@@ -96,8 +96,9 @@ def timing(reviewer: str, seed: int, matches: int = 20) -> dict[str, Any]:
 
 
 def fingerprint(reviewer: str) -> str:
-    """Of its weights, costs included, so that a test can tell when figures are stale."""
-    return checksum("", read_bot_file(reviewer).tensors())[:16]
+    """Of the networks measured here, costs included, so that a test can tell stale figures."""
+    networks = tuple(each for each in read_bot_file(reviewer).networks if not each.house_rules)
+    return checksum("", BotFile(networks).tensors())[:16]
 
 
 def _total_cost(played: Played, judged: Judged) -> list[float]:

@@ -151,7 +151,7 @@ class _Reader:
             self._game.step(fitting[0] if fitting else f"layoff {card} set")
 
     def _reshuffle(self, entry: RecordLine) -> None:
-        if not self._game.history or self._game.history[-1].move != RESHUFFLE:
+        if [event.move for event in self._game._events()[-1:]] != [RESHUFFLE]:
             raise IllegalMoveError("the pile is shuffled only when a turn begins with no stock")
         self._cards.stack(read_cards(entry.text))
 

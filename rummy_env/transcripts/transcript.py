@@ -84,4 +84,4 @@ def checked_names(names: object) -> tuple[str, ...]:
 def _facts(game: BaseGame) -> tuple[object, ...]:
     state = game._state
     stock = state["stock"][: state["stock_size"]].tolist()
-    return game.state().tobytes(), stock, int(state["shuffle_seed"]), game.rounds, game.history
+    return game._view_fields(0), game.hands, stock, int(state["shuffle_seed"]), game.rounds

@@ -7,6 +7,7 @@ import pytest
 import rummy_agents
 import rummy_env
 from rummy_agents import GRADES, Coach, review
+from rummy_agents.coach import appraisal
 from rummy_agents.coach.grades import THRESHOLDS, grade_of
 from rummy_env import Game, IllegalMoveError, Record, Rules, RummyError
 from tests.advice.test_replay import rummy
@@ -170,6 +171,16 @@ def test_what_cannot_be_reviewed_is_refused_with_its_cause(position):
             review(*arguments)
     with pytest.raises(IllegalMoveError, match="cannot discard AS"):
         COACH.judge(position).of("discard AS")
+
+
+def test_the_work_that_a_record_can_ask_for_is_bounded(monkeypatch):
+    game = deal("2H 3H 4H 5H 6H 7H 8H 9H TH JH", "", up="QH")
+    for _ in range(2):
+        play(game, "draw discard; discard QH; draw discard; discard QH")
+    assert len(review(game).moves) == 4
+    monkeypatch.setattr(appraisal, "MAX_NODES", 500)
+    with pytest.raises(RummyError, match="too long to review"):
+        review(game)
 
 
 def test_a_review_needs_no_torch(tmp_path):

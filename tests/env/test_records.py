@@ -74,6 +74,11 @@ def test_a_turned_over_stock_is_known_and_so_not_written():
     assert everything(reread(game).game_at()) == everything(game)
 
 
+def test_the_observations_version_is_no_part_of_a_record():
+    game = played_on(Game("basic", 2, 1, version=1), 0, 9)
+    assert reread(game).game_at().view(0) == game.view(0)
+
+
 def test_every_step_is_the_game_as_it_stood():
     rules = HOUSE.replace(max_rounds=2, max_turns=60)
     stood = [everything(game) for game in positions(rules, 2, 1)]

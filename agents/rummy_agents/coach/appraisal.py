@@ -14,14 +14,15 @@ from rummy_agents.bots.bot_file import BotFile
 from rummy_agents.bots.cost_head import TWINS, Head
 from rummy_agents.coach.going_out import chances_of_going_out
 from rummy_agents.coach.opinion import Opinion, opinion_of
-from rummy_agents.coach.turn_graph import TurnGraph, hand_sizes, turn_graph
-from rummy_env import NUM_ACTIONS, Rules
+from rummy_agents.coach.turn_graph import TurnGraph, hand_sizes, observe, turn_graph
+from rummy_env import NUM_ACTIONS, Rules, RummyError
 from rummy_env._support.arrays import Array
 from rummy_env.engine.actions import LAYOFF_SET
 from rummy_env.engine.bits import CARDS
 
 _MOST_FOR_STAYING_IN = 0.99  # as a share of what going out is worth
-_POSITIONS_AT_ONCE = 256  # a position may lead to hundreds of others, and all are held together
+_NODES_AT_ONCE = 1024  # roughly; each takes about 12 kB
+MAX_NODES = 200_000  # some seconds' work; an ordinary match has about a thousand
 
 
 class Appraisal(NamedTuple):
@@ -48,11 +49,24 @@ def appraise(
     network, parts = file.network_for(rules, int(states["num_players"][0])), []
     assert network.costs is not None
     heads = [Head(network.costs.weights, twin, np) for twin in twins]
-    for start in range(0, len(states), _POSITIONS_AT_ONCE):
-        graph = turn_graph(states[start : start + _POSITIONS_AT_ONCE], rules, known_discards)
+    nodes = 0
+    for batch in _batches(states, rules):
+        graph = turn_graph(batch, rules, known_discards)
+        if (nodes := nodes + len(graph.seen)) > MAX_NODES:
+            raise RummyError(
+                f"this game is too long to review: its turns could be played in over "
+                f"{MAX_NODES:,} ways"
+            )
         opinion = opinion_of(network, file.patience, graph.seen, graph.masks)
         parts.append(_appraise(graph, opinion, heads, rules))
     return Appraisal(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _batches(states: Array, rules: Rules) -> list[Array]:
+    """A position leads to about as many others as the square of its legal lay-downs."""
+    _, masks = observe(states, rules)
+    nodes = np.cumsum(1 + masks[:, LAYOFF_SET:].sum(axis=1) ** 2)
+    return np.split(states, np.flatnonzero(np.diff(nodes // _NODES_AT_ONCE)) + 1)
 
 
 def _appraise(graph: TurnGraph, opinion: Opinion, heads: list[Head], rules: Rules) -> Appraisal:

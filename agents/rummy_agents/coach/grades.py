@@ -7,7 +7,7 @@ GRADES = ("best", "good", "inaccuracy", "mistake", "blunder")
 THRESHOLDS = {"round": (0.02, 0.05, 0.10), "match": (0.01, 0.025, 0.05)}
 """By goal, the least cost of an inaccuracy, a mistake and a blunder.
 
-The first is about twice the noise that `benchmarks.coach` measures, so close calls are `good`.
+The first is at least four times the measured noise (docs/coach.md), so close calls are `good`.
 """
 
 
