@@ -8,7 +8,7 @@ import numpy as np
 import rummy_agents
 from rummy_env import BatchEnv, Observation
 
-DEALS = 200
+DEALS = 100
 
 
 class PlayoutBot:
