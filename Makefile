@@ -64,6 +64,9 @@ bots: $(VENV)/.has-train
 		cp $(BOTS)/$$name/bot.safetensors checkpoints/$$name.safetensors; done
 	$(RUMMY) combine $(addprefix $(BOTS)/,expert expert-crowd expert-match expert-match-crowd) \
 		--out checkpoints/expert.safetensors
+	$(call train,expert-printed)
+	$(RUMMY) combine expert $(BOTS)/expert-printed --out checkpoints/expert.safetensors
+	$(call costs,printed,3,500000,109)
 	$(call costs,match,2,2000000,105)
 	$(call costs,basic,2,1200000,106)
 	$(call costs,basic,3,500000,107)
