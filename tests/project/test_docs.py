@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from docs import make_reference
+
 ROOT = Path(__file__).parents[2]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 
@@ -25,8 +27,12 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
+# The tutorial's Python needs its commands too, and test_tutorial.py runs both.
+WITH_PYTHON = [name for name in PAGES if python_blocks(PAGES[name]) and name != "tutorial.md"]
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [name for name, page in PAGES.items() if python_blocks(page)])
+@pytest.mark.parametrize("name", WITH_PYTHON)
 def test_a_pages_python_runs(name, tmp_path):
     (tmp_path / "page.py").write_text("\n".join(python_blocks(PAGES[name])), encoding="utf-8")
     result = subprocess.run(
@@ -47,6 +53,11 @@ def test_a_pages_links_lead_somewhere(name):
         if not target.exists() or (anchor and anchor not in anchors(target)):
             broken.append(f"{path}#{anchor}")
     assert broken == []
+
+
+def test_the_reference_is_current_and_complete():
+    assert text(PAGES["reference.md"]) == make_reference.text(), "run python docs/make_reference.py"
+    assert make_reference.MISSING not in text(PAGES["reference.md"]), "write the missing docstring"
 
 
 def test_the_readme_lists_every_page():

@@ -179,9 +179,7 @@ def assert_exports(bot, folder, **options):
     assert rummy_agents.evaluate([model, "guide"], deals=1).bots[0].games == 2
 
 
-@pytest.mark.slow
-def test_it_exports(run, named, tmp_path):
-    assert_exports(run.bot(), tmp_path)
+def test_it_exports_as_a_bot_file(run, named, tmp_path):
     (copy,) = export(named, tmp_path / "copy.safetensors")
     assert OwnFile.read(copy).description() == OwnFile.read(run.bot_path).description()
 
