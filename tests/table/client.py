@@ -101,7 +101,7 @@ class Client:
         return self.next("refused")["reason"]
 
     def hint(self):
-        self.send("hint")
+        self.send("hint", explain=True)
         return self.next("hint")["move"]
 
 

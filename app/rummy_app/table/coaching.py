@@ -28,9 +28,14 @@ def hint(lineup: Lineup, game: Game, names: Sequence[str]) -> Hint:
     assert game.to_move is not None
     coach = lineup.coach_for(game.rules, game.num_players)
     if coach is None:
-        return Hint(action_name(lineup.adviser.choose(game.observe(game.to_move))), None)
+        return bare_hint(lineup, game)
     judgement = coach.judge(game.view(game.to_move), names)
     return Hint(judgement.best, judgement.of(judgement.best).reason)
+
+
+def bare_hint(lineup: Lineup, game: Game) -> Hint:
+    assert game.to_move is not None
+    return Hint(action_name(lineup.adviser.choose(game.observe(game.to_move))), None)
 
 
 def remark(

@@ -165,6 +165,11 @@ class VersionedRequest(SeatedRequest, extra="forbid"):
     version: int
 
 
+class HintRequest(VersionedRequest):
+    explain: bool = False
+    """Whether to ask the coach, which takes over ten times as long."""
+
+
 class PlayRequest(VersionedRequest):
     coach: bool = False
     """Whether a fault should be remarked on."""

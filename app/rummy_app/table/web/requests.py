@@ -3,8 +3,8 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from functools import partial
-from typing import Any, TypeAlias
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeAlias, TypeVar
 
 from rummy_app.table import coaching
 from rummy_app.table.table import Table
@@ -13,6 +13,7 @@ from rummy_app.table.web.guests import Guest
 from rummy_app.table.web.hosted_game import HostedGame
 from rummy_app.table.web.messages import (
     AnyTimeRequest,
+    HintRequest,
     Message,
     MoveRequest,
     PauseRequest,
@@ -26,7 +27,11 @@ from rummy_app.table.web.room import Room
 from rummy_env import MOVES, RummyError, action_id
 from rummy_env._support.checks import one_of, whole_number
 
+T = TypeVar("T")
 _Handler: TypeAlias = Callable[[Room, Guest, Any], Awaitable[None] | None]
+
+# One thread, since each more would take turns with the event loop at Python's lock.
+_COACH_THREAD = ThreadPoolExecutor(1)
 
 
 async def handle(room: Room, guest: Guest, message: Message) -> None:
@@ -64,7 +69,7 @@ async def _play(
     room.advance()
     if request.coach and room.settings.hints and table.mover is not None:
         actions = table.game.actions[len(before.actions) :]
-        remark = await asyncio.to_thread(coaching.remark, room.lineup, before, actions, game.names)
+        remark = await _off_the_loop(coaching.remark, room.lineup, before, actions, game.names)
         if remark and game.deal == deal and table.mover is not None:
             game.remarks[seat] = remark
             room.refresh()
@@ -77,13 +82,15 @@ def _undo(room: Room, guest: Guest, request: VersionedRequest) -> None:
     room.advance()
 
 
-async def _hint(room: Room, guest: Guest, request: VersionedRequest) -> None:
+async def _hint(room: Room, guest: Guest, request: HintRequest) -> None:
     if not room.settings.hints:
         raise RummyError("hints are off at this table")
     table, _ = _own_turn(room, guest)
-    ask = partial(coaching.hint, room.lineup, table.game.copy(), _hosted(room).names)
-    # Threads may share a coach, but not the bot that hints without one.
-    move, reason = await asyncio.to_thread(ask) if room.coach else ask()
+    game, names = table.game.copy(), _hosted(room).names
+    if request.explain and room.coach:
+        move, reason = await _off_the_loop(coaching.hint, room.lineup, game, names)
+    else:
+        move, reason = coaching.bare_hint(room.lineup, game)
     if room.version != request.version:  # a shared device may now be in other hands
         raise RummyError("the table has changed since that hint was asked for")
     cards = MOVES[action_id(move)].cards
@@ -150,6 +157,10 @@ def _own_turn(room: Room, guest: Guest) -> tuple[Table, int]:
     return room.table, seat
 
 
+async def _off_the_loop(work: Callable[..., T], *arguments: object) -> T:
+    return await asyncio.wrap_future(_COACH_THREAD.submit(work, *arguments))
+
+
 def _hosted(room: Room) -> HostedGame:
     assert room.game is not None
     return room.game
@@ -166,7 +177,7 @@ _REQUESTS: dict[str, tuple[type[SeatedRequest], _Handler]] = {
     "move": (MoveRequest, _move),
     "undo": (VersionedRequest, _undo),
     "auto_meld": (PlayRequest, _auto_meld),
-    "hint": (VersionedRequest, _hint),
+    "hint": (HintRequest, _hint),
     "uncover": (VersionedRequest, _uncover),
     "ready": (VersionedRequest, _ready),
     "next_round": (VersionedRequest, _next_round),

@@ -15,7 +15,7 @@ export const takeDiscard = () => play("draw discard");
 export const discard = (card) => play(`discard ${card}`);
 export const undo = () => request("undo");
 export const autoMeld = () => request("auto_meld", coaching());
-export const askHint = () => request("hint");
+export const askHint = () => request("hint", { explain: true });
 
 export function discardSelection() {
   if (selection.cards.length === 1) discard(selection.cards[0]);
