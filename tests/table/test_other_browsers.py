@@ -1,4 +1,4 @@
-"""A round in Firefox and in WebKit, by pointer and by key."""
+"""A round and its review in Firefox and in WebKit, by pointer and by key."""
 
 import contextlib
 
@@ -10,7 +10,7 @@ from tests.table.webdriver import Firefox, WebKit, wait_until
 
 pytestmark = pytest.mark.slow
 
-ENTER = "\ue007"
+ENTER, ESCAPE, HOME = "\ue007", "\ue00c", "\ue011"
 DOWN, UP = ({"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp"))
 NOTE_ERRORS = """
     window.errors = [];
@@ -64,7 +64,7 @@ def card(name):
 
 
 def test_a_round(serve, you):
-    you.browser.open(serve(two_turn_win, bots=["holder"]).url)
+    you.browser.open(serve(two_turn_win, bots=["holder"], hint_bot="expert").url)
     you.see("#deal")
     you.browser.evaluate(f"(() => {{ {NOTE_ERRORS} {UNHURRIED} }})()")
     you.click("#deal .primary")
@@ -83,6 +83,12 @@ def test_a_round(serve, you):
     you.see_hand_of(7)
     you.press("a")
     you.see("dialog[open]:not([data-settling])", "You win!")
+    you.press("r")
+    you.see("#review .board")
+    you.press(HOME)
+    you.see("#review .played", "Player 1 took")
+    you.press(ESCAPE)
+    you.see("#review:not([open])")
     you.click("dialog .primary")
     you.see_hand_of(10)
     tally = you.browser.evaluate("JSON.parse(localStorage['rummy.statistics']).tables['basic/2']")
