@@ -18,7 +18,8 @@ class StandIns:
         self.deck: list[int] = state["stock"][::-1].tolist()
         self.restocks: dict[int, list[int]] = {}
         """By turn."""
-        self._shuffle_of = dict.fromkeys(self.deck, self.deck)  # for each card not yet named
+        # The shuffle that each card not yet named was last in.
+        self._shuffle_of: dict[int, list[int]] = dict.fromkeys(self.deck, self.deck)
 
     def reshuffled(self) -> None:
         self.restocks[int(self._state["turn"])] = order = self.stock()
@@ -61,7 +62,7 @@ class StandIns:
     def _put(self, card: int, present: int) -> bool:
         if card != present:
             order = self._shuffle_of.get(card, [])
-            if order is not self._shuffle_of.get(present):
+            if not order or order is not self._shuffle_of.get(present, []):
                 return False
             one, other = order.index(card), order.index(present)
             order[one], order[other] = present, card

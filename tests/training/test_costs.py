@@ -33,8 +33,8 @@ def test_costs_are_added_to_one_network_and_play_is_untouched(tmp_path):
     assert BotFile.combine([after, before]).networks[1].costs
 
 
-@pytest.mark.parametrize(("bot", "seed"), [("easy", 1), ("hard", 2), ("scorer", 3), ("expert", 4)])
-def test_any_learned_bot_can_learn_to_review_under_any_rules(bot, seed, tmp_path):
+@pytest.mark.parametrize(("bot", "seed"), [("easy", 1), ("hard", 2), ("medium", 3), ("expert", 4)])
+def test_each_difficulty_can_learn_to_review_under_any_rules(bot, seed, tmp_path):
     rules, players = any_setting(seed)
     learn_costs(bot, tmp_path / "a.safetensors", rules, players, 2 * UPDATE)
     moves = Coach(tmp_path / "a.safetensors").review(finished(rules, players, seed)).moves

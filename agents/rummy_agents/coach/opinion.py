@@ -38,7 +38,6 @@ class Opinion(NamedTuple):
     summary: Array
     context: Array
     log_odds: Array
-    """Of winning: the bot's own estimate, or for one that plays for points, the scores' alone."""
     eagerness: Array
     """[position]: how far the favourite's logit exceeds the best choice's."""
 
@@ -98,7 +97,7 @@ def opinion_of(network: Network, patience: int | None, seen: Array, masks: Array
         cards=cards,
         summary=summary,
         context=context,
-        log_odds=context[:, feature_set.prior] + value * (network.reward == "win"),
+        log_odds=context[:, feature_set.prior] + value,
         eagerness=eagerness.clip(max=_LARGEST_GAP).astype(np.float32),
     )
 
