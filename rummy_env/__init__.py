@@ -26,6 +26,8 @@ env = RummyEnv
 
 for _version, _name in enumerate(ENV_IDS):
     pettingzoo.register("aec", _name, RummyEnv, kwargs={"version": _version})
+# Left to the registry, the bare name would move on to each new version.
+pettingzoo.register("aec", "rummy", RummyEnv)
 keep_old_paths(__name__)
 
 __all__ = [

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from rummy_agents import Evaluation, Score
 from rummy_agents.arena.games import MAX_GAME_MOVES, MAX_ROUND_MOVES
+from rummy_env.rendering.captions import counted
 
 
 @contextlib.contextmanager
@@ -59,7 +60,7 @@ def new_table(title: str, first: str, *numeric: str) -> Table:
 
 
 def evaluation_tables(evaluation: Evaluation) -> Group:
-    title = f"{setting_name(evaluation)}: {evaluation.deals:,} deals, each from every seat"
+    title = f"{setting_name(evaluation)}: {counted(evaluation.deals, 'deal')}, each from every seat"
     summary = new_table(title, "Bot", *_SCORE_HEADINGS, "Rating")
     for score in evaluation.bots:
         summary.add_row(Text(score.name), *_score_cells(score), f"{round(score.rating):+}")

@@ -53,7 +53,8 @@ def deals_from(observation: Observation | Array, count: int, seed: int | None) -
 
 def _checked_row(observation: Observation | Array) -> Array:
     given = observation.get("observation") if isinstance(observation, Mapping) else observation
-    row = np.asarray(given if isinstance(given, np.ndarray | list) else ())
+    is_flat = isinstance(given, list) and all(map(np.isscalar, given))
+    row = np.asarray(given if is_flat or isinstance(given, np.ndarray) else ())
     if row.ndim != 1 or len(row) not in OBSERVATION_SIZES or row.dtype.kind not in "iuf":
         raise RummyError(
             f"expected one observation, such as env.observe(agent), not a {type(given).__name__} "

@@ -162,3 +162,11 @@ def test_a_network_trained_under_house_rules_plays_only_where_they_are_set():
         assert both.network_for(Rules.load(rules), players) is network
         expected = LearnedBot(BotFile((network,))).predict(seen)[0]
         np.testing.assert_array_equal(LearnedBot(both).predict(seen)[0], expected)
+
+
+def test_a_reason_claims_no_lay_off_for_seats_that_have_not_melded():
+    position = {"phase": "play", "hand": "7H 2C 9S KC QD 3S 5D 8D", "melds": ["4H 5H 6H"]}
+    position |= {"rules": {"meld_first": True}, "hand_sizes": [8, 10], "discard_pile": "KD"}
+    advice = rummy_agents.advise(position)
+    assert not any("others lay off" in move.reason for move in advice.moves)
+    assert "rough under house rules" in advice.assumed[-1]

@@ -115,6 +115,7 @@ def test_what_no_game_gives_is_refused():
     for given, message in [
         (game, "expected one observation"),
         (np.stack([row, row]), r"shape \(2, 1078\)"),
+        ([[1], [1, 2]], "expected one observation"),
         (row / 2, "scaled or changed"),
         (row * 0, "game that is over"),
     ]:

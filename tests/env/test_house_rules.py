@@ -169,6 +169,7 @@ def test_the_version_follows_the_rules_unless_it_is_asked_for():
         return len(env.observe("player_0")["observation"]), env.metadata["name"]
 
     assert size(rummy_env.env({"restock": "shuffle"})) == (1078, "rummy-v0")
+    assert size(pettingzoo.make("aec", "rummy")) == (1078, "rummy-v0")
     assert size(rummy_env.env("printed")) == (1184, "rummy-v1")
     assert size(pettingzoo.make("aec", "rummy-v1")) == (1184, "rummy-v1")
     with pytest.raises(

@@ -11,7 +11,16 @@ import pytest
 
 import rummy_agents
 import rummy_env
-from rummy_env import ACTION_NAMES, LAYOUT, NUM_ACTIONS, OBSERVATION_SIZE, Game, View, action_id
+from rummy_env import (
+    ACTION_NAMES,
+    LAYOUT,
+    NUM_ACTIONS,
+    OBSERVATION_SIZE,
+    Game,
+    RummyError,
+    View,
+    action_id,
+)
 from tests.agents.helpers import HOPELESS_HAND, deck_of
 
 INPUTS = "observation", "action_mask"
@@ -153,3 +162,10 @@ def test_the_samples_are_true_and_cover_every_setting(description, session):
         np.testing.assert_allclose(probabilities, sample["probabilities"], atol=1e-5)
         assert value == pytest.approx(sample["value"], abs=1e-5)
     assert settings >= {(rules, size) for rules in ("basic", "match") for size in (2, 3, 4)}
+
+
+def test_a_model_for_rummy_v0_refuses_house_rules_and_plays_without_them(model_path):
+    bot = rummy_agents.load(model_path)
+    assert bot.act(Game(first_player=0, version=1).observe(0)) in (0, 1)
+    with pytest.raises(RummyError, match="must_discard needs a model exported with --environment"):
+        bot.act(Game({"must_discard": True}, first_player=0).observe(0))

@@ -98,3 +98,12 @@ def test_its_onnx_model_says_what_its_value_means(tmp_path):
     view = Game(seed=0, first_player=0).view(0)
     exported, original = rummy_agents.advise(view, model), rummy_agents.advise(view, "scorer")
     assert (exported.goal, exported.value) == ("points", pytest.approx(original.value, abs=1e-3))
+
+
+def test_the_margin_of_going_out_is_worked_out():
+    position = {"rules": "basic", "phase": "play", "hand": "4h5h6h7h 9cds jcds 2c", "melds": []}
+    advice = rummy_agents.advise(
+        position | {"hand_sizes": [11, 10], "discard_pile": "KD"}, "scorer"
+    )
+    # 21 for the cards laid down, 25 for going out, and ten of 40 unseen cards that count 249.
+    assert advice.value == pytest.approx(21 + 25 + 249 / 4, abs=4)

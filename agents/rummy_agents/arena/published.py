@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from rummy_agents.arena.evaluation import Score
+from rummy_env import PRESETS, RummyError
 from rummy_env._support.checks import one_of
 from rummy_env._support.files import shipped
 from rummy_env.rules import checked_players
@@ -14,9 +15,9 @@ _MEASURED = "basic", "match"
 
 def published_strength(preset: str = "basic", num_players: int = 2) -> dict[str, Score]:
     """Each shipped bot's results against copies of `guide`."""
-    setting = (
-        f"{one_of('measured rules', preset, _MEASURED)}, {checked_players(num_players)} players"
-    )
+    if (name := one_of("rules", preset, PRESETS)) not in _MEASURED:
+        raise RummyError(f"no strengths are published for {name}: measure them with rummy eval")
+    setting = f"{name}, {checked_players(num_players)} players"
     table = json.loads(STRENGTH_FILE.read_text(encoding="utf-8"))["settings"][setting]
     return {name: _score(row["guide"]) for name, row in table.items()}
 

@@ -8,9 +8,10 @@ import onnxruntime
 
 from rummy_agents.bots.goals import VALUE_MEANINGS
 from rummy_agents.bots.network_bot import NetworkBot, resized
-from rummy_env import NUM_ACTIONS, OBSERVATION_SIZES, RummyError
+from rummy_env import NUM_ACTIONS, OBSERVATION_SIZES, RummyError, split_observation
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import about, one_of
+from rummy_env.engine.rule_fields import HOUSE_RULES, RULE_SPECS
 
 INPUTS = "observation", "action_mask"
 OUTPUTS = "probabilities", "value"
@@ -47,6 +48,7 @@ class OnnxModel:
 
     def run(self, observations: Array, masks: Array) -> tuple[Array, Array]:
         """The probabilities and values for int8 rows."""
+        _refuse_unseen_rules(observations, self._size)
         seen = resized(observations, self._size)
         probabilities = np.empty((len(seen), NUM_ACTIONS), np.float32)
         values = np.empty(len(seen), np.float32)
@@ -78,6 +80,16 @@ class OnnxBot(NetworkBot):
 
     def _predict(self, observations: Array, masks: Array) -> tuple[Array, Array]:
         return self._model.run(observations, masks)
+
+
+def _refuse_unseen_rules(observations: Array, size: int) -> None:
+    """A model for rummy-v0 would take a dead end for a way out."""
+    if observations.shape[1] <= size:
+        return
+    parts = split_observation(observations)
+    for name in HOUSE_RULES:
+        if (parts[name] != RULE_SPECS[name].number(RULE_SPECS[name].default)).any():
+            raise RummyError(f"{name} needs a model exported with --environment rummy-v1")
 
 
 def _shapes(observation_size: int) -> dict[str, list[int]]:

@@ -1,14 +1,16 @@
 """What a bot would play in a position that someone describes."""
 
 import dataclasses
+import itertools
 import os
+import statistics
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from rummy_agents.bots.goals import goal_of
+from rummy_agents.bots.goals import POINTS, goal_of
 from rummy_agents.bots.learned_bot import LearnedBot
 from rummy_agents.bots.loading import BotLike, bot_label, load
 from rummy_agents.bots.network_bot import NetworkBot
@@ -18,6 +20,7 @@ from rummy_agents.coach.review import Coach, movers_view
 from rummy_env import (
     ACTION_NAMES,
     NUM_ACTIONS,
+    Game,
     Observation,
     View,
     action_id,
@@ -28,6 +31,8 @@ from rummy_env._support.files import lower_keys, read_text
 from rummy_env._support.json_input import parse_json
 
 ADVICE_FORMAT = 1
+_UNDER_HOUSE_RULES = "Estimates are rough under house rules that the bot did not train under."
+_DEALS_FOR_A_MARGIN = 64
 
 ViewLike: TypeAlias = View | Mapping[str, Any] | str | os.PathLike[str]
 
@@ -100,7 +105,12 @@ class Adviser:
             judged = self._coach.judge(known)
         moves = _ranked(probabilities, batch["action_mask"][0], judged)
         goal = goal_of(known.rules, self._learned.reward if self._learned else "win")
-        return Advice(self._name, moves, value, goal, _assumed(view, known))
+        assumed = _assumed(view, known)
+        if self._learned and goal == POINTS:
+            value = _margin_of_going_out(self._learned, known) or value
+        if self._learned and known.rules.house_rules:
+            assumed += (_UNDER_HOUSE_RULES,)
+        return Advice(self._name, moves, value, goal, assumed)
 
     def _move(self, batch: Observation) -> Array:
         only = np.zeros(1, np.int64)
@@ -108,6 +118,24 @@ class Adviser:
             return self._seated.act(batch | {"player": only}, only, only)
         finally:
             self._seated.finish(only)
+
+
+def _margin_of_going_out(bot: NetworkBot, view: View) -> float | None:
+    """The mean over deals of the other hands, if the bot now goes out with no luck needed.
+
+    A network's value is no use there: going out is forced, so training never asks for it.
+    """
+    game, moves = Game.from_view(view, 0), []
+    rounds = len(game.rounds)
+    while game.to_move == view.seat and len(game.rounds) == rounds:
+        moves.append(ACTION_NAMES[bot.act(game.observe(view.seat))])
+        game.step(moves[-1])
+    if "draw stock" in moves or len(game.rounds) == rounds or game.rounds[-1].went_out is None:
+        return None
+    games = [Game.from_view(view, seed) for seed in range(_DEALS_FOR_A_MARGIN)]
+    for game, move in itertools.product(games, moves):
+        game.step(move)
+    return statistics.fmean(game.scores[view.seat] - view.scores[view.seat] for game in games)
 
 
 def _assumed(given: Any, view: View) -> tuple[str, ...]:

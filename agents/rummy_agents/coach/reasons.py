@@ -217,6 +217,9 @@ class Reasons:
 
     def _opened_by(self, action: int) -> int:
         """The cards that others may hold or draw, and could lay off only after this move."""
+        others_melded = any(self._row[at.HAS_MELDED + 1 : at.LAID_EARLIER])
+        if self._rules.meld_first and not others_melded:
+            return 0
         fitting = fits_anywhere(after_laying(self._table, action)) & ~fits_anywhere(self._table)
         return int(fitting) & (self._unseen | self._position.shown)
 

@@ -13,7 +13,7 @@ def train(
     config: Annotated[
         str | None, typer.Option(metavar="NAME|FILE", help="A shipped recipe, or a TOML file.")
     ] = None,
-    rules: Annotated[str | None, typer.Option(help="basic, match or a TOML file.")] = None,
+    rules: Annotated[str | None, typer.Option(help="A preset's name, or a TOML file.")] = None,
     players: Annotated[int | None, typer.Option(help="Seats at the table: 2, 3 or 4.")] = None,
     minutes: Annotated[float | None, typer.Option(help="The run's whole budget, in time.")] = None,
     steps: Annotated[
