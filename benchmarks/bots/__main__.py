@@ -21,7 +21,7 @@ def main() -> None:
         "habits": habits.measure,
         "margins": margins.measure,
         "challengers": lambda: challengers.measure(options.runs, options.only),
-        "choices": lambda: choices.measure(options.only),
+        "choices": lambda: choices.measure(options.runs, options.only),
         "networks": lambda: networks.measure(options.runs, options.only),
         "page": lambda: page.write(options.runs),
     }

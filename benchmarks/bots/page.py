@@ -12,6 +12,7 @@ from rummy_agents import DIFFICULTIES, Score, read_bot_file
 from rummy_agents.arena.published import STRENGTH_FILE
 from rummy_app.reports import rate_with_error
 from rummy_env._support.files import shipped
+from rummy_training import plot
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -20,6 +21,8 @@ def write(runs: Path) -> None:
     (DOCS / "bots.md").write_text(text(), encoding="utf-8")
     if (curve := runs / "expert" / "curve.png").exists():
         shutil.copyfile(curve, DOCS / "images" / "expert-learning.png")
+    if (runs / "choices").exists():
+        plot(runs / "choices", DOCS / "images" / "choices.png")
 
 
 def text() -> str:
@@ -35,7 +38,8 @@ def text() -> str:
         challengers=_challengers(),
         habits=_habits(),
         choices=_choices(),
-        choice_minutes=choices.MINUTES,
+        choice_steps=f"{choices.STEPS:,}",
+        choice_games=f"{2 * choices.DEALS:,}",
         margins=_margins(),
         scorer_size=_size("scorer"),
         networks=_networks(),
@@ -166,16 +170,16 @@ def _networks() -> str:
 
 
 def _choices() -> str:
-    results = read(choices.FILE)
-    rows = [
-        [
-            label,
-            f"{results[name]['steps'] / 1e6:.1f}M",
-            *(_rate(results[name]["scores"][rival]) for rival in choices.RIVALS),
-            f"{results[name]['scores']['guide']['games']:,}",
-        ]
-        for name, (label, _) in choices.CHOICES.items()
-    ]
-    return _table(
-        ["", "Steps", *(f"v `{rival}`" for rival in choices.RIVALS), "Games in each"], rows
-    )
+    results, rows = read(choices.FILE), []
+    for name, (label, _) in choices.CHOICES.items():
+        row = [label, f"{results[name]['processor_seconds']:.0f}"]
+        for rival in choices.RIVALS:
+            rates = choices.win_rates(results[name], rival)
+            gap = rates.mean() - choices.win_rates(results["default"], rival).mean()
+            row.append(f"{rates.mean():.1f} ({rates.min():.1f} to {rates.max():.1f})")
+            row.append(
+                "" if name == "default" else f"{gap:+.1f} ±{choices.noise(results, rival):.1f}"
+            )
+        rows.append(row)
+    headings = [heading for rival in choices.RIVALS for heading in (f"v `{rival}`", "Gap")]
+    return _table(["", "Processor seconds", *headings], rows)
