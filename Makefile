@@ -74,7 +74,8 @@ bots: $(VENV)/.has-train
 	$(call train,scorer)
 	$(call train,scorer-crowd)
 	$(call train,scorer-crowd-tuned,--init $(BOTS)/scorer-crowd)
-	$(RUMMY) combine $(addprefix $(BOTS)/,scorer scorer-crowd-tuned) \
+	$(call train,scorer-four,--init $(BOTS)/scorer-crowd-tuned)
+	$(RUMMY) combine $(addprefix $(BOTS)/,scorer scorer-four scorer-crowd-tuned) \
 		--out checkpoints/scorer.safetensors
 
 # Measures the learned bots, and writes docs/bots.md from the results.

@@ -37,9 +37,7 @@ def test_the_published_margins_are_of_the_bots_that_ship():
 
 @pytest.mark.parametrize("rival", margins.RIVALS)
 @pytest.mark.parametrize("size", margins.SIZES)
-def test_its_published_margin_is_above_zero(request, size, rival):
-    if (size, rival) == (4, "expert"):
-        request.applymarker(pytest.mark.xfail(reason="it is only level there", strict=True))
+def test_its_published_margin_is_above_zero(size, rival):
     assert read(margins.FILE)[str(size)]["scores"][rival]["margin_ci"][0] > 0
 
 
