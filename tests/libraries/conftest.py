@@ -1,14 +1,16 @@
 import subprocess
 
+import filelock
 import pytest
 
-from examples.make_venv import ready_python
+from examples.make_venv import FOLDER, ready_python
 
 
 @pytest.fixture(scope="session")
 def libraries_python():
     """Runs the Python that has the other libraries, building it first if need be."""
-    python = ready_python()
+    with filelock.FileLock(f"{FOLDER}.lock"):  # several test processes may want it at once
+        python = ready_python()
 
     def run(*arguments, cwd):
         done = subprocess.run(
