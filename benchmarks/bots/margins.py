@@ -12,7 +12,8 @@ FILE = RESULTS / "margins.json"
 RIVALS = ("expert", *reversed(RULE_BOTS))
 SIZES = (2, 3, 4)
 _GAMES = 2400
-_GAMES_AGAINST_EXPERT = {2: 12_000, 3: 60_000, 4: 48_000}  # its margins there are narrow
+_GAMES_AGAINST_EXPERT = {2: 12_000, 3: 60_000, 4: 240_000}  # its margins there are narrow
+_SEEDS = {2: SEED, 3: SEED, 4: SEED + 1}  # SEED's deals had a part in choosing the network for four
 _ROUNDS_WATCHED = 1000
 
 
@@ -22,7 +23,7 @@ def measure() -> None:
         scores = {}
         for rival in RIVALS:
             games = _GAMES_AGAINST_EXPERT[size] if rival == "expert" else _GAMES
-            score = evaluate(["scorer", rival], "basic", size, games // size, SEED).bots[0]
+            score = evaluate(["scorer", rival], "basic", size, games // size, _SEEDS[size]).bots[0]
             scores[rival] = plain(score)
             print(f"{size} players: scorer v {rival} {score.margin:+.1f}", flush=True)
         results[str(size)] = {"scores": scores, "melding": losers_that_melded("scorer", size)}
