@@ -55,7 +55,8 @@ recipe = {"games": 8, "rollout": 16, "opponents": {"past": 0.3, "easy": 0.3}}
 rummy_training.train(recipe, steps=1, players=3, out="new", quiet=True)
 rummy_training.train(steps=200, out="new", resume=True)
 old = rummy_agents.read_bot_file("tests/project/stored/run")
-rummy_agents.BotFile.combine([rummy_agents.read_bot_file("new"), old]).save("both.safetensors")
+new = rummy_agents.read_bot_file("new")
+rummy_agents.BotFile(new.networks + old.networks).save("both.safetensors")
 both = rummy_agents.load("both.safetensors")
 assert [network.features for network in both.file.networks] == [99, 1]
 for rules in ("basic", "match"):
