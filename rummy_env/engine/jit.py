@@ -12,9 +12,6 @@ T = TypeVar("T")
 # Kernels never allocate, so they skip reference counting, whose atomics threads would fight over.
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
-PER_GAME: list[Callable[..., Any]] = []
-"""Every function marked `per_game` in the modules imported so far."""
-
 
 class Role(enum.Enum):
     """How a `per_game` function's parameter is taken from the argument given for a batch."""
@@ -39,5 +36,4 @@ def per_game(function: F) -> F:
     A parameter is a row of its argument, unless it is `Shared`, or a `State`, which is the record
     of the row's game. Each value that the function returns goes into a row of an output.
     """
-    PER_GAME.append(function)
     return inner(function)

@@ -28,11 +28,11 @@ class Signature(NamedTuple):
     def parameters(self) -> str:
         return ", ".join(["_games", *self.roles, *self.outputs])
 
-    def call(self, **replaced: str) -> str:
-        """The statement for one `_row`. `replaced` gives other expressions for some parameters."""
-        arguments = {name: role.value.format(name=name) for name, role in self.roles.items()}
+    def call(self) -> str:
+        """The statement for one `_row`."""
+        arguments = ", ".join(role.value.format(name=name) for name, role in self.roles.items())
         targets = ", ".join(f"{name}[_row]" for name in self.outputs)
-        return f"{targets or '_'} = _function({', '.join((arguments | replaced).values())})"
+        return f"{targets or '_'} = _function({arguments})"
 
 
 def defined(source: str, like: Callable[..., Any], **scope: object) -> Callable[..., Any]:
