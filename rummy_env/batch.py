@@ -1,23 +1,29 @@
 """Many games stepped at once."""
 
-import sys
+import functools
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-import psutil
 from numpy.typing import ArrayLike
 
-from rummy_env import states
-from rummy_env._support.arrays import Array
-from rummy_env._support.buffers import BufferPool
+from rummy_env._support.arrays import Array, DeviceArray
 from rummy_env._support.checks import MAX_SEED, brief, checked_seed, one_of, whole_number
 from rummy_env._support.pickling import Picklable
 from rummy_env._support.seeding import Seedable, next_seed
 from rummy_env.base_game import BaseGame
+from rummy_env.batch_arguments import (
+    as_given,
+    checked_actions,
+    checked_games,
+    checked_indices,
+    checked_size,
+)
 from rummy_env.engine import many
 from rummy_env.engine.actions import NUM_ACTIONS
-from rummy_env.engine.backends.cpu import CpuBackend
+from rummy_env.engine.backends.base import Backend
+from rummy_env.engine.backends.cpu import CPU
+from rummy_env.engine.backends.devices import backend_on
 from rummy_env.engine.layout import OBSERVATION_SIZES
 from rummy_env.engine.rewards import ON_ILLEGAL, REWARDS
 from rummy_env.engine.state import NOBODY, STATE, WENT_OUT, State
@@ -25,13 +31,14 @@ from rummy_env.errors import MalformedMoveError, RummyError
 from rummy_env.observation import Observation
 from rummy_env.positions.observed import deals_from
 from rummy_env.refusals import refusal
+from rummy_env.rehearsal import rehearse
 from rummy_env.rules import Rules, RulesLike, checked_players
 from rummy_env.saved_states import check_playable, upgraded
+from rummy_env.states import new_states
 from rummy_env.versions import checked_version
 
 MAX_THREADS = 256
-# A game and its last round, and two observations: the caller holds one while the next is written.
-_BYTES_PER_GAME = 2 * (STATE.itemsize + max(OBSERVATION_SIZES) + NUM_ACTIONS)
+_REMADE = "_backend", "_all", "_new_observations", "_new_masks"  # and so not pickled
 
 
 class Results(NamedTuple):
@@ -51,11 +58,14 @@ class BatchEnv(Picklable, Seedable):
 
     Observations are dicts of `observation`, `action_mask` and `player`, with a row for each game.
     Where a method takes `games`, a list of game numbers, it acts on and has rows for those alone.
-    Every array returned is new.
+    Every array returned is new. With a `device`, such as `cuda`, the games are played there, and
+    the arrays are torch tensors on it.
     """
 
-    _PICKLE_FORMAT = 2
-    version = 0  # for pickles from before there were two
+    _PICKLE_FORMAT = 3
+    # For pickles from before there was a choice of either.
+    version = 0
+    device: Any = None
 
     def __init__(
         self,
@@ -67,23 +77,21 @@ class BatchEnv(Picklable, Seedable):
         reward: str = "win",
         on_illegal: str = "raise",
         version: int | None = None,
+        device: Any = None,
     ) -> None:
-        self.num_games = _checked_size(num_games)
+        self.threads = whole_number("threads", threads, 1, MAX_THREADS)
+        backend = backend_on(device, self.threads)
+        self.num_games = checked_size(backend, num_games)
         self.rules = Rules.load(rules)
         self.version = checked_version(version, self.rules)
         self.num_players = checked_players(num_players)
-        self.threads = whole_number("threads", threads, 1, MAX_THREADS)
         self.reward = one_of("reward", reward, REWARDS)
         self.on_illegal = one_of("on_illegal", on_illegal, ON_ILLEGAL)
-        self.round_ended: Array = np.zeros(self.num_games, np.bool_)
+        self.round_ended: Array = backend.zeros(self.num_games, "bool")
         """For each row of the latest step, whether it ended a round."""
 
-        self._games = states.new_states(self.num_games, self.rules, self.num_players)
-        self._finals = states.new_states(self.num_games, self.rules, self.num_players)
-        self._all = np.arange(self.num_games, dtype=np.int64)
-        self._backend = CpuBackend(self.threads)
-        self._observations = BufferPool(self.num_games, OBSERVATION_SIZES[self.version])
-        self._masks = BufferPool(self.num_games, NUM_ACTIONS)
+        self._use(backend)
+        self._games, self._finals = self._undealt(), self._undealt()
         self._dealt = False
 
     @classmethod
@@ -96,11 +104,11 @@ class BatchEnv(Picklable, Seedable):
     ) -> Self:
         """Games that agree with an observation, each with its own deal of the unseen cards.
 
-        The observer is seat 0. `options` are `threads`, `reward` and `on_illegal`.
+        The observer is seat 0. `options` are `threads`, `reward`, `on_illegal` and `device`.
         """
-        deals = deals_from(observation, _checked_size(num_games), seed)
+        deals = deals_from(observation, checked_size(CPU, num_games), seed)
         batch = cls(num_games, deals.rules, deals.num_players, version=deals.version, **options)
-        batch._games, batch._dealt = deals.states, True
+        batch._games, batch._dealt = batch._backend.records(deals.states), True
         if seed is not None:
             batch._random = np.random.default_rng(deals.states[0]["seed"])
         return batch
@@ -126,18 +134,19 @@ class BatchEnv(Picklable, Seedable):
     ) -> Observation:
         """Deal new games. With a seed for each, they are the games that `Game` deals from those."""
         chosen = self._all if games is None else self._chosen(games)
-        if seed is None or _as_array("seed", seed).ndim == 0:
+        if seed is None or as_given(self._backend, "seed", seed).ndim == 0:
             if seed is not None:
                 self._random = np.random.default_rng(checked_seed(seed))
             seeds = self._generator().integers(MAX_SEED, size=len(chosen))
         else:
-            seeds = np.array([checked_seed(each) for each in seed], np.int64)  # type: ignore[union-attr]
+            each_game: Any = seed.tolist() if hasattr(seed, "tolist") else seed
+            seeds = np.array([checked_seed(each) for each in each_game], np.int64)
             if len(seeds) != len(chosen):
                 raise RummyError(f"expected one seed, or {len(chosen)}, but got {len(seeds)}")
             self._random = np.random.default_rng(seeds)
-        self._backend.run(many.begin, self._games, seeds, games=chosen)
+        self._backend.run(many.begin, self._games, self._backend.array(seeds), games=chosen)
         if games is None:
-            self._finals = states.new_states(self.num_games, self.rules, self.num_players)
+            self._finals = self._undealt()
         self._dealt = True
         return self.observe(games=games)
 
@@ -150,9 +159,9 @@ class BatchEnv(Picklable, Seedable):
         """
         chosen = self._chosen(games)
         moves = self._checked_actions(actions, chosen)
-        count = len(chosen)
-        rewards = np.empty((count, self.num_players), np.float32)
-        terminated, truncated, self.round_ended = np.empty((3, count), np.bool_)
+        count, empty = len(chosen), self._backend.empty
+        rewards = empty((count, self.num_players), "float32")
+        terminated, truncated, self.round_ended = empty((3, count), "bool")
         observation = self._blank_observation(count)
         rows, masks, players = observation.values()
         inputs = self._games, self._finals, moves, self.reward == "points"
@@ -163,7 +172,7 @@ class BatchEnv(Picklable, Seedable):
     def random_actions(self, games: ArrayLike | None = None) -> Array:
         """A legal move for each game, uniformly at random."""
         chosen = self._chosen(games)
-        actions = np.empty(len(chosen), np.int64)
+        actions: Array = self._backend.empty(len(chosen), "int64")
         seed = next_seed(self._random)
         self._backend.run(
             many.pick_at_random, self._games, chosen, seed, out=[actions], games=chosen
@@ -186,14 +195,14 @@ class BatchEnv(Picklable, Seedable):
 
     def results(self, games: ArrayLike | None = None) -> Results:
         """How each game's latest finished round ended: scores, winner, went_out, round, turns."""
-        finals, chosen = self._finals, self._chosen(games)
-        went_out = finals["ending"][chosen] == WENT_OUT
+        chosen, final = self._chosen(games), functools.partial(self._backend.field, self._finals)
+        went_out = final("ending")[chosen] == WENT_OUT
         return Results(
-            scores=finals["scores"][chosen, : self.num_players],
-            winner=finals["winner"][chosen],
-            went_out=np.where(went_out, finals["to_move"][chosen], NOBODY),
-            round=finals["round"][chosen],
-            turns=finals["turn"][chosen],
+            scores=final("scores")[chosen, : self.num_players],
+            winner=final("winner")[chosen],
+            went_out=self._backend.xp.where(went_out, final("to_move")[chosen], NOBODY),
+            round=final("round")[chosen],
+            turns=final("turn")[chosen],
         )
 
     @property
@@ -204,18 +213,19 @@ class BatchEnv(Picklable, Seedable):
     @property
     def scores(self) -> Array:
         """[game, seat]: the totals in the games now being played."""
-        return self._games["scores"][:, : self.num_players].copy()
+        scores: Array = self._backend.field(self._games, "scores")
+        return scores[self._all, : self.num_players]
 
     @property
     def records(self) -> Array:
-        """A read-only copy of the engine's records, hidden cards and all."""
-        return np.frombuffer(self._games.tobytes(), STATE)
+        """A read-only numpy copy of the engine's records, hidden cards and all."""
+        return np.frombuffer(self._backend.host_records(self._games).tobytes(), STATE)
 
     def restore(self, fields: Mapping[str, Array] | Array) -> Observation:
         """Go on from games saved from `records`, whole or field by field. They are checked."""
         games = upgraded(fields, self.num_games)
         check_playable(games, self.rules, self.num_players)
-        self._games, self._dealt = games, True
+        self._games, self._dealt = self._backend.records(games), True
         return self.observe()
 
     def close(self) -> None:
@@ -223,63 +233,82 @@ class BatchEnv(Picklable, Seedable):
         self._backend.close()
 
     def __getstate__(self) -> dict[str, Any]:
-        return super().__getstate__() | {"_backend": None}
+        """In numpy's arrays, so that it does not depend on how a back end keeps records."""
+        backend = self._backend
+        return {
+            name: each for name, each in super().__getstate__().items() if name not in _REMADE
+        } | {
+            "device": self.device and str(self.device),
+            "round_ended": backend.host(self.round_ended),
+            "_games": backend.host_records(self._games),
+            "_finals": backend.host_records(self._finals),
+        }
 
     def _unpickled(self, version: int) -> None:
-        vars(self).pop("_crew", None)  # format 1's threads
-        self._backend = CpuBackend(self.threads)
-        self._games = upgraded(self._games, self.num_games)
-        self._finals = upgraded(self._finals, self.num_games)
+        for name in ("_crew", "_observations", "_masks"):  # earlier formats' threads and buffers
+            vars(self).pop(name, None)
+        self._use(backend_on(self.device, self.threads))
+        self.round_ended = self._backend.array(self.round_ended)
+        self._games = self._backend.records(upgraded(self._games, self.num_games))
+        self._finals = self._backend.records(upgraded(self._finals, self.num_games))
 
-    def _chosen(self, games: ArrayLike | None) -> Array:
+    def _use(self, backend: Backend) -> None:
+        if backend.is_gpu:
+            rehearse(backend, self.rules, self.num_players, self.version, self.reward)
+        self._backend, self.device = backend, backend.device
+        self._all = backend.arange(self.num_games)
+        self._new_observations = backend.row_maker(self.num_games, OBSERVATION_SIZES[self.version])
+        self._new_masks = backend.row_maker(self.num_games, NUM_ACTIONS)
+
+    def _undealt(self) -> DeviceArray:
+        return self._backend.records(new_states(self.num_games, self.rules, self.num_players))
+
+    def _chosen(self, games: ArrayLike | None) -> DeviceArray:
         if not self._dealt:
             raise RuntimeError("call reset() on all games before using the batch")
-        if games is None:
-            return self._all
-        chosen = _indices("games", games, self.num_games)
-        increasing = chosen.ndim == 1 and (chosen[1:] > chosen[:-1]).all()
-        if not increasing and (chosen.ndim != 1 or len(np.unique(chosen)) < len(chosen)):
-            raise RummyError("games must be a list of game numbers, each at most once")
-        return chosen
+        return self._all if games is None else checked_games(self._backend, games, self.num_games)
 
-    def _checked_actions(self, actions: ArrayLike, chosen: Array) -> Array:
-        moves = _as_array("actions", actions, MalformedMoveError)
-        if moves.shape != chosen.shape:
-            raise MalformedMoveError(
-                f"expected {len(chosen)} actions, one for each game, but got shape {moves.shape}"
-            )
-        if moves.size and moves.dtype.kind not in "iu":
-            raise MalformedMoveError(f"actions must be integers, not {moves.dtype}")
-        numbers = moves.astype(np.int64)  # a copy, so that the kernels meet one kind of array
+    def _checked_actions(self, actions: ArrayLike, chosen: DeviceArray) -> DeviceArray:
+        backend = self._backend
+        moves = checked_actions(backend, actions, len(chosen))
+        numbers = backend.array(moves, "int64")
         if self.on_illegal == "raise":
-            legal = np.empty(len(chosen), np.bool_)
-            self._backend.run(many.allows, self._games, numbers, out=[legal], games=chosen)
+            legal = backend.empty(len(chosen), "bool")
+            backend.run(many.allows, self._games, numbers, out=[legal], games=chosen)
             if not legal.all():
-                row = legal.argmin()
-                raise _refusal_in(chosen[row], self._games[chosen[row]], moves[row].item())
+                row = int(backend.host(legal).argmin())
+                game = int(chosen[row])
+                state = backend.host_records(self._games[game : game + 1])[0]
+                raise _refusal_in(game, state, moves[row].item())
         return numbers
 
     def _observe(
-        self, source: Array, seats: ArrayLike | None, games: ArrayLike | None
+        self, source: DeviceArray, seats: ArrayLike | None, games: ArrayLike | None
     ) -> Observation:
         chosen = self._chosen(games)
         observation = self._blank_observation(len(chosen))
-        if seats is None:
-            observation["player"][:] = many.MOVER
-        elif (seats := _indices("seats", seats, self.num_players)).shape in ((), chosen.shape):
-            observation["player"][:] = seats
-        else:
-            raise RummyError(f"expected one seat, or {len(chosen)}, but got shape {seats.shape}")
         rows, masks, players = observation.values()
+        if seats is None:
+            players[:] = many.MOVER
+        else:
+            observers = checked_indices(self._backend, "seats", seats, self.num_players)
+            if (shape := tuple(observers.shape)) not in ((), (len(chosen),)):
+                raise RummyError(f"expected one seat, or {len(chosen)}, but got shape {shape}")
+            players[:] = observers
         self._backend.run(many.observe, source, players, rows, masks, out=[players], games=chosen)
         return observation
 
     def _blank_observation(self, count: int) -> Observation:
         return {
-            "observation": self._observations.empty(count),
-            "action_mask": self._masks.empty(count),
-            "player": np.empty(count, np.int64),
+            "observation": self._new_observations(count),
+            "action_mask": self._new_masks(count),
+            "player": self._backend.empty(count, "int64"),
         }
+
+
+def live_records(batch: BatchEnv) -> DeviceArray:
+    """The records themselves, where they are, for a back end to run other functions over."""
+    return batch._games
 
 
 def _refusal_in(game: int, state: State, action: int) -> RummyError:
@@ -288,28 +317,3 @@ def _refusal_in(game: int, state: State, action: int) -> RummyError:
     except MalformedMoveError as malformed:
         error = malformed
     return type(error)(f"game {game}: {error}")
-
-
-def _as_array(name: str, values: object, error: type[RummyError] = RummyError) -> Array:
-    try:
-        return np.asarray(values)
-    except ValueError:
-        raise error(f"{name} must be a flat list of integers") from None
-
-
-def _indices(name: str, values: ArrayLike, bound: int) -> Array:
-    array = _as_array(name, values)
-    if array.size and (array.dtype.kind not in "iu" or array.min() < 0 or array.max() >= bound):
-        raise RummyError(f"{name} must be whole numbers from 0 to {bound - 1}")
-    return array.astype(np.int64)
-
-
-def _checked_size(num_games: object) -> int:
-    count = whole_number("num_games", num_games, 1, sys.maxsize)
-    memory = psutil.virtual_memory().total
-    if count * _BYTES_PER_GAME > memory:
-        raise RummyError(
-            f"num_games of {count:,} needs {count * _BYTES_PER_GAME / 1e9:,.0f} GB, and this "
-            f"machine has {memory / 1e9:,.0f} GB: at most {memory // _BYTES_PER_GAME:,} games fit"
-        )
-    return count

@@ -11,3 +11,10 @@ class MalformedMoveError(RummyError):
 
 class IllegalMoveError(RummyError):
     """A real move that the position does not allow."""
+
+
+def mismatch(device: object, what: str) -> RummyError:
+    return RummyError(
+        f"{device} and the CPU disagree about {what}, so its results cannot be trusted: "
+        "use the CPU, or try other versions of numba-cuda and the GPU's driver"
+    )

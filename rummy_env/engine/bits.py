@@ -77,7 +77,7 @@ def set_ranks(cards: int) -> int:
 
 @inner
 def write_plane(row: Row, offset: int, cards: int) -> None:
-    """Write a bitboard as 52 zeros and ones."""
+    """Write a bitboard as zeros and ones, where the row is blank."""
     flags = 0
     for suit in range(SUITS):
         flags |= (cards >> LANE * suit & ONE_SUIT) << RANKS * suit

@@ -6,7 +6,7 @@ from rummy_env._support.arrays import Row
 from rummy_env.engine import layout as at
 from rummy_env.engine.bits import CARDS, fold_aces, write_plane
 from rummy_env.engine.deal import stock_is_known
-from rummy_env.engine.instructions import copy_plane, popcount
+from rummy_env.engine.instructions import clear, copy_plane, popcount
 from rummy_env.engine.jit import inner
 from rummy_env.engine.scoring import laid_down_earlier
 from rummy_env.engine.state import OVER, State, house_rules_of
@@ -15,8 +15,7 @@ from rummy_env.engine.state import OVER, State, house_rules_of
 @inner
 def write_observation(game: State, observer: int, row: Row) -> None:
     """The row's length says which environment version it is for."""
-    for index in range(at.OBSERVATION_SIZE):
-        row[index] = 0
+    clear(row)
     write_plane(row, at.HAND, game.hands[observer])
     write_plane(row, at.TAKEN, game.taken)
     write_plane(row, at.SETS, game.sets)
@@ -57,8 +56,6 @@ def write_observation(game: State, observer: int, row: Row) -> None:
 
 @inner
 def _write_v1_parts(game: State, observer: int, row: Row) -> None:
-    for index in range(at.OBSERVATION_SIZE, len(row)):
-        row[index] = 0
     for place in range(game.num_players):
         seat = (observer + place) % game.num_players
         row[at.HAS_MELDED + place] = game.has_melded[seat]

@@ -22,8 +22,14 @@ def trailing_zeros(word: int) -> int:
     return popcount((word & -word) - 1)
 
 
+def clear(row: Row) -> None:
+    """Zero a contiguous row."""
+    for index in range(len(row)):
+        row[index] = 0
+
+
 def store_flags(row: Row, offset: int, flags: int) -> None:
-    """Write the low 52 bits of `flags` as 52 bytes of a contiguous row."""
+    """Write 52 bits as 52 bytes of a contiguous row. Those must be blank: zeros may be skipped."""
     for index in range(FLAGS):
         row[offset + index] = flags >> index & 1
 
@@ -37,6 +43,7 @@ def load_flags(row: Row, offset: int) -> int:
 
 
 def copy_plane(row: Row, offset: int, plane: Row) -> None:
+    """Copy 52 bytes, which must also go where the row is blank."""
     for index in range(FLAGS):
         row[offset + index] = plane[index]
 

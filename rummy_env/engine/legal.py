@@ -27,7 +27,7 @@ from rummy_env.engine.bits import (
     write_plane,
 )
 from rummy_env.engine.chance import below
-from rummy_env.engine.instructions import popcount, scratch, trailing_zeros
+from rummy_env.engine.instructions import clear, popcount, scratch, trailing_zeros
 from rummy_env.engine.jit import inner
 from rummy_env.engine.melds import fits_high, fits_low, fits_set, table_of
 from rummy_env.engine.state import DRAW, OVER, PLAY, State
@@ -98,8 +98,7 @@ def is_legal(game: State, action: int) -> bool:
 
 @inner
 def write_mask(game: State, seat: int, mask: Row) -> None:
-    for action in range(NUM_ACTIONS):
-        mask[action] = 0
+    clear(mask)
     if seat != game.to_move:
         return
     if game.phase == DRAW:

@@ -6,7 +6,8 @@ from rummy_agents.analysis.info_state import NO_MOVE
 from rummy_agents.bots.protocol import BatchBot, checked_rows
 from rummy_agents.bots.sampling import sample_slots
 from rummy_env import NUM_ACTIONS, Observation
-from rummy_env._support.arrays import Array
+from rummy_env._support.arrays import Array, DeviceArray
+from rummy_env.engine.backends.devices import backend_of
 
 
 class NetworkBot(BatchBot):
@@ -23,7 +24,10 @@ class NetworkBot(BatchBot):
         The value is the seat's chance of winning the game or, if `reward` is `points`, the margin
         that it expects from the rest of the round. A row with no move to make gets zeros.
         """
-        return self._predict(*checked_rows(observations, batched=True))
+        rows = checked_rows(observations, batched=True)
+        backend = backend_of(rows[0])
+        probabilities, values = self._predict(*map(backend.host, rows))
+        return backend.array(probabilities), backend.array(values)
 
     def _predict(self, observations: Array, masks: Array) -> tuple[Array, Array]:
         raise NotImplementedError
@@ -36,12 +40,17 @@ class NetworkBot(BatchBot):
         return np.where(possible.any(axis=1), actions, NO_MOVE)
 
 
-def as_options(masks: Array) -> Array:
+def as_options(masks: Array) -> DeviceArray:
     """Masks as options, with a slot for each action."""
-    return np.where(masks, np.arange(NUM_ACTIONS, dtype=np.int16), np.int16(NO_MOVE))
+    backend = backend_of(masks)
+    return backend.xp.where(masks, backend.arange(NUM_ACTIONS, "int16"), NO_MOVE)
 
 
-def resized(observations: Array, size: int) -> Array:
+def resized(observations: Array, size: int) -> DeviceArray:
     """Observations for a network of another environment version. Each begins with the last's."""
-    missing = size - observations.shape[1]
-    return np.pad(observations, ((0, 0), (0, missing))) if missing > 0 else observations[:, :size]
+    count, given = observations.shape
+    if given >= size:
+        return observations[:, :size]
+    padded = backend_of(observations).zeros((count, size), "int8")
+    padded[:, :given] = observations
+    return padded

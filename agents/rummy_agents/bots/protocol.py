@@ -7,10 +7,11 @@ import numpy as np
 
 from rummy_agents.bots.sampling import NO_SEED
 from rummy_env import NUM_ACTIONS, OBSERVATION_SIZES, Observation, RummyError
-from rummy_env._support.arrays import Array
+from rummy_env._support.arrays import Array, DeviceArray, kind_of
 from rummy_env._support.checks import checked_seed
 from rummy_env._support.seeding import next_seed
 from rummy_env.engine import layout
+from rummy_env.engine.backends.devices import backend_for_input, backend_of
 
 _SCALED = (
     "'observation' has been scaled or changed: a bot needs the environment's own whole numbers, "
@@ -33,6 +34,8 @@ class Bot(Protocol):
 class BatchBot:
     """The shipped bots' common part: checking input, and playing one position as a batch."""
 
+    _plays_on_gpu = False  # if not, rows on a GPU are copied to the host and back
+
     def __init__(self, name: str, seed: int | None, deterministic: bool) -> None:
         self.name = name
         self.deterministic = deterministic
@@ -43,14 +46,17 @@ class BatchBot:
         return int(self._act(*checked_rows(observation, batched=False))[0])
 
     def act_batch(self, observations: Observation) -> Array:
-        """A legal action for each row of a batch."""
+        """A legal action for each row of a batch. For tensors on a GPU, they are a tensor there."""
         return self._act(*checked_rows(observations, batched=True))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}>"
 
-    def _act(self, observations: Array, masks: Array) -> Array:
-        actions = self._choose(observations, masks)
+    def _act(self, observations: DeviceArray, masks: DeviceArray) -> Array:
+        backend = backend_of(observations)
+        if not self._plays_on_gpu:
+            observations, masks = backend.host(observations), backend.host(masks)
+        actions: Array = backend.array(self._choose(observations, masks))
         if (actions < 0).any():
             raise RummyError(
                 f"{self.name} has no move to make: the seat is waiting, the game is over, "
@@ -70,27 +76,29 @@ def checked_rows(observation: Observation, *, batched: bool) -> tuple[Array, Arr
     """The observations and masks as the kernels need them, since kernels check no bounds."""
     if not isinstance(observation, Mapping) or not {"observation", "action_mask"} <= {*observation}:
         raise RummyError("a bot needs a dict with 'observation' and 'action_mask'")
+    backend = backend_for_input(observation["observation"])
     rows = np.shape(observation["observation"])[:1] if batched else ()
 
-    def checked(key: str, size: int) -> Array:
-        array = np.asarray(observation[key])
-        if array.shape != (*rows, size) or array.dtype.kind not in "biuf":
+    def checked(key: str, size: int) -> DeviceArray:
+        array = backend.given(observation[key])
+        if (shape := tuple(array.shape)) != (*rows, size) or kind_of(array) not in "biuf":
             raise RummyError(
-                f"'{key}' must be numbers of shape {(*rows, size)}, not {array.dtype} {array.shape}"
+                f"'{key}' must be numbers of shape {(*rows, size)}, not {array.dtype} {shape}"
             )
-        return array.reshape(-1, size)
+        return backend.array(array.reshape(-1, size))
 
     given = np.shape(observation["observation"])[-1:]
     size = OBSERVATION_SIZES[given == OBSERVATION_SIZES[1:]]
     seen, masks = checked("observation", size), checked("action_mask", NUM_ACTIONS)
-    if masks.dtype != np.int8:
+    int8 = backend.xp.int8
+    if masks.dtype != int8:
         if not (masks >= 0).all():
             raise RummyError("'action_mask' must hold 1 for a legal action, and 0 for any other")
         masks = masks > 0
-    if seen.dtype != np.int8 and not ((seen >= 0) & (seen <= 127) & (seen == seen.round())).all():
+    if seen.dtype != int8 and not ((seen >= 0) & (seen <= 127) & (seen == seen.round())).all():
         raise RummyError(_SCALED)
     # Scaling and then casting to integers leaves whole numbers, but no table of two or more.
     seatless = seen[:, layout.NUM_PLAYERS] < 2
     if seatless.any() and masks[seatless].any():
         raise RummyError(_SCALED)
-    return np.require(seen, np.int8, ["C", "W"]), np.require(masks, np.int8, ["C", "W"])
+    return backend.array(seen, "int8"), backend.array(masks, "int8")

@@ -1,11 +1,9 @@
 """The bots that follow fixed rules."""
 
-import numpy as np
-
 from rummy_agents.bots import rule_play
 from rummy_agents.bots.protocol import BatchBot
-from rummy_env._support.arrays import Array
-from rummy_env.engine.backends.cpu import CPU
+from rummy_env._support.arrays import Array, DeviceArray
+from rummy_env.engine.backends.devices import backend_of
 
 _STYLES = {
     "random": rule_play.RANDOM,
@@ -20,9 +18,15 @@ RULE_BOTS = tuple(_STYLES)
 class RuleBot(BatchBot):
     """One of RULE_BOTS. A deterministic one always breaks a position's ties the same way."""
 
-    def _choose(self, observations: Array, masks: Array) -> Array:
-        actions = np.empty(len(observations), np.int64)
-        seed = self._next_seed()
-        numbers, style = np.arange(len(actions)), _STYLES[self.name]
-        CPU.run(rule_play.choose, observations, masks, numbers, style, seed, out=[actions])
-        return actions
+    _plays_on_gpu = True
+
+    def _choose(self, observations: Array, masks: Array) -> DeviceArray:
+        return rule_moves(self.name, observations, masks, self._next_seed())
+
+
+def rule_moves(name: str, observations: DeviceArray, masks: DeviceArray, seed: int) -> DeviceArray:
+    """A rule bot's action, or NO_MOVE, for each of some checked, contiguous int8 rows."""
+    backend, count = backend_of(observations), len(observations)
+    actions, numbers = backend.empty(count, "int64"), backend.arange(count)
+    backend.run(rule_play.choose, observations, masks, numbers, _STYLES[name], seed, out=[actions])
+    return actions

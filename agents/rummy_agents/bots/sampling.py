@@ -4,11 +4,9 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple, Protocol, Self, TypeVar
 
-import numpy as np
-
 from rummy_agents.analysis.info_state import NO_MOVE
 from rummy_env._support.arrays import Array
-from rummy_env.engine.backends.cpu import CPU
+from rummy_env.engine.backends.devices import backend_of
 from rummy_env.engine.chance import scramble
 from rummy_env.engine.jit import Shared, per_game
 
@@ -57,21 +55,23 @@ def decide(
     slot. It may leave out last slots that are empty in all of them.
     """
     options = in_rows(choices.options)
-    actions, rows = options.max(axis=1).astype(np.int64), np.flatnonzero(choices.counts > 1)
-    slots, log_probs = np.empty(len(rows), np.int64), np.empty(len(rows), np.float32)
+    backend = backend_of(options)
+    actions, (rows,) = backend.xp.amax(options, 1), backend.xp.where(choices.counts > 1)
+    slots, log_probs = backend.empty(len(rows), "int64"), backend.empty(len(rows), "float32")
     for start in range(0, len(rows), at_once):
         part = slice(start, start + at_once)
         chosen = choices.select(rows[part])
         slots[part], log_probs[part] = sample_slots(logits_of(chosen), chosen.options, next_seed())
     actions[rows] = options[rows, slots]
-    return SampledMoves(actions, rows, slots, log_probs)
+    return SampledMoves(backend.array(actions, "int64"), rows, slots, log_probs)
 
 
 def sample_slots(logits: Array, options: Array, seed: int) -> tuple[Array, Array]:
     """For each position, a slot that holds an option, and its log-probability."""
-    out = np.empty(len(logits), np.int64), np.empty(len(logits), np.float32)
-    logits, numbers = np.ascontiguousarray(in_rows(logits)), np.arange(len(logits))
-    CPU.run(sample, logits, in_rows(options), numbers, seed, out=out)
+    backend = backend_of(options)
+    out = backend.empty(len(logits), "int64"), backend.empty(len(logits), "float32")
+    logits, numbers = backend.array(in_rows(logits)), backend.arange(len(logits))
+    backend.run(sample, logits, in_rows(options), numbers, seed, out=out)
     return out
 
 

@@ -4,12 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from rummy_agents.analysis.info_state import NO_MOVE
 from rummy_agents.analysis.options import MAX_TOKENS, NEVER, SLOTS
 from rummy_env._support.arrays import Array
-from rummy_env.engine.backends.cpu import CPU
+from rummy_env.engine.backends.devices import backend_of
 
 
 class Features(NamedTuple):
@@ -56,15 +54,15 @@ class FeatureSet:
         self, observations: Array, masks: Array, patience: int | None, even_if_forced: bool = False
     ) -> Features:
         """Features from checked, contiguous int8 rows. Forced moves get none unless asked."""
-        count = len(observations)
+        count, backend = len(observations), backend_of(observations)
         *arrays, counts = features = Features(
-            np.zeros((count, MAX_TOKENS, self.token_size), np.int8),
-            np.zeros((count, self.context_size), np.float32),
-            np.full((count, MAX_TOKENS, SLOTS), NO_MOVE, np.int16),
-            np.empty(count, np.int64),
+            backend.zeros((count, MAX_TOKENS, self.token_size), "int8"),
+            backend.zeros((count, self.context_size), "float32"),
+            backend.full((count, MAX_TOKENS, SLOTS), NO_MOVE, "int16"),
+            backend.empty(count, "int64"),
         )
         turns = NEVER if patience is None else patience
-        CPU.run(self.write, observations, masks, turns, even_if_forced, *arrays, out=[counts])
+        backend.run(self.write, observations, masks, turns, even_if_forced, *arrays, out=[counts])
         return features
 
     def longest_hand(self, tokens: Array) -> int:

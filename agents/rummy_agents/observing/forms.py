@@ -32,6 +32,7 @@ def analyse(observation: Observation, version: int = ANALYSIS_VERSION) -> Analys
     """Hand analysis of one observation, or of a batch with a row for each.
 
     It reads nothing but the observation, so it knows no hidden card. A version's columns are fixed.
+    Tensors on a GPU are analysed there, and give tensors.
     """
     whole_number("the analysis's version", version, 1, ANALYSIS_VERSION)
     batched = isinstance(observation, Mapping) and np.ndim(observation.get("observation", 0)) > 1

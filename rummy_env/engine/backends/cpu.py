@@ -8,11 +8,14 @@ from typing import Any, NoReturn, cast
 
 import numba
 import numpy as np
+import psutil
 from numba.core import event
 
 from rummy_env._support.arrays import Array
+from rummy_env._support.buffers import BufferPool
 from rummy_env._support.threads import WorkerThreads
 from rummy_env.engine.backends import cpu_instructions
+from rummy_env.engine.backends.base import Backend
 from rummy_env.engine.backends.cache import KernelCache
 from rummy_env.engine.backends.rows import Signature, defined
 from rummy_env.engine.jit import OPTIONS, F
@@ -35,8 +38,10 @@ def kernel(function: F) -> F:
     return cast(F, compiled)
 
 
-class CpuBackend:
+class CpuBackend(Backend):
     """Runs `per_game` functions over numpy arrays. The thread count never changes a result."""
+
+    xp = np
 
     def __init__(self, threads: int = 1) -> None:
         self._threads = threads
@@ -49,10 +54,6 @@ class CpuBackend:
         out: Sequence[Array] = (),
         games: Array | None = None,
     ) -> None:
-        """Call the function once for each of `games`, or else for each row of the first argument.
-
-        Nothing is checked: the arrays must be contiguous and long enough.
-        """
         loop, count = _loop(function), len(arguments[0] if games is None else games)
         arguments = _NO_GAMES if games is None else games, *arguments, *out
         if self._threads == 1 or count < FEWEST_SHARED:
@@ -63,8 +64,33 @@ class CpuBackend:
         bounds = [count * share // self._threads for share in range(self._threads + 1)]
         self._workers.run(lambda share: loop(bounds[share], bounds[share + 1], *arguments))
 
+    def given(self, values: object) -> Array:
+        return np.asarray(values)
+
+    def array(self, values: Any, dtype: str | None = None) -> Array:
+        array = np.asarray(values, dtype, order="C")
+        return array if array.flags.writeable else array.copy()  # or numba would compile anew
+
+    def host(self, array: Array) -> Array:
+        return array
+
+    def records(self, records: Array) -> Array:
+        return records
+
+    def host_records(self, records: Array) -> Array:
+        return records
+
+    def field(self, records: Array, name: str) -> Array:
+        return records[name]
+
+    @property
+    def memory(self) -> int:
+        return psutil.virtual_memory().total
+
+    def row_maker(self, most: int, width: int) -> Callable[[int], Array]:
+        return BufferPool(most, width).empty
+
     def close(self) -> None:
-        """Stop the worker threads. They start again if needed."""
         if self._workers is not None:
             self._workers.dismiss()
             self._workers = None

@@ -25,6 +25,7 @@ def register() -> None:
     word, void = types.int64, types.void
     _define(instructions.popcount, _popcount, lambda _: word(word))
     _define(instructions.trailing_zeros, _trailing_zeros, lambda _: word(word))
+    _define(instructions.clear, _clear, lambda row: void(row))
     _define(instructions.store_flags, _store_flags, lambda row, _, __: void(row, word, word))
     _define(instructions.load_flags, _load_flags, lambda row, _: word(row, word))
     _define(instructions.copy_plane, _copy_plane, lambda row, _, plane: void(row, word, plane))
@@ -43,6 +44,12 @@ def _popcount(context: Any, builder: Any, signature: Any, arguments: Any) -> Any
 
 def _trailing_zeros(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.cttz(arguments[0], ir.IntType(1)(0))
+
+
+def _clear(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    row = context.make_array(signature.args[0])(context, builder, arguments[0])
+    cgutils.memset(builder, row.data, row.nitems, 0)
+    return context.get_dummy_value()
 
 
 def _halves(context: Any, builder: Any, signature: Any, arguments: Any) -> Iterator[Any]:

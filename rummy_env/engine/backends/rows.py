@@ -3,6 +3,7 @@
 Its own names begin with an underscore, so that none is also a parameter's.
 """
 
+import functools
 import inspect
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ class Signature(NamedTuple):
     outputs: list[str]
 
     @classmethod
+    @functools.cache
     def of(cls, function: Callable[..., Any]) -> "Signature":
         hints = inspect.get_annotations(function)
         returned = hints.pop("return")

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from rummy_agents.bots.network_bot import as_options, resized
 from rummy_agents.features.v1.analysis import analysis_of
 from rummy_env import OBSERVATION_SIZES
@@ -50,7 +48,7 @@ class OwnFeatures(NamedTuple):
         cards, summary, sensible = analysis_of(observations, masks)
         allowed = (sensible if moves == "sensible" else masks) != 0
         seen = resized(observations, OBSERVATION_SIZES[version])
-        return cls(seen, allowed, cards, summary, as_options(allowed), np.count_nonzero(allowed, 1))
+        return cls(seen, allowed, cards, summary, as_options(allowed), allowed.sum(1))
 
     @property
     def inputs(self) -> tuple[Array, ...]:

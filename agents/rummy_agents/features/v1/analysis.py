@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from rummy_agents.analysis.hand import completers, loose_after_draw, loose_cards, outlook
 from rummy_agents.analysis.info_state import NO_MOVE, InfoState, read_info_state
 from rummy_agents.analysis.options import MAX_TOKENS, NEVER, SLOTS, write_options
@@ -24,7 +22,7 @@ from rummy_agents.features.v1.tokens import out_of_stock
 from rummy_env._support.arrays import Array, Row
 from rummy_env.engine import layout as at
 from rummy_env.engine.actions import NUM_ACTIONS
-from rummy_env.engine.backends.cpu import CPU, CpuBackend
+from rummy_env.engine.backends.devices import backend_of
 from rummy_env.engine.bits import CARDS, bit, lowest_card
 from rummy_env.engine.instructions import popcount
 from rummy_env.engine.jit import inner, per_game
@@ -47,18 +45,19 @@ class Analysis(NamedTuple):
     def vector(self) -> Array:
         """`cards`, row after row, and then `summary`: what `observe="analysis"` shows."""
         cards = self.cards.reshape(*self.summary.shape[:-1], CARDS * len(CARD_COLUMNS))
-        return np.concatenate([cards, self.summary], axis=-1)
+        whole: Array = backend_of(cards).xp.concatenate([cards, self.summary], axis=-1)
+        return whole
 
 
-def analysis_of(observations: Array, masks: Array, backend: CpuBackend = CPU) -> Analysis:
+def analysis_of(observations: Array, masks: Array) -> Analysis:
     """The analysis of checked, contiguous int8 rows."""
-    count = len(observations)
+    count, backend = len(observations), backend_of(observations)
     analysis = Analysis(
-        np.zeros((count, CARDS, len(CARD_COLUMNS)), np.float32),
-        np.zeros((count, len(SUMMARY_COLUMNS)), np.float32),
-        np.zeros((count, NUM_ACTIONS), np.int8),
+        backend.zeros((count, CARDS, len(CARD_COLUMNS)), "float32"),
+        backend.zeros((count, len(SUMMARY_COLUMNS)), "float32"),
+        backend.zeros((count, NUM_ACTIONS), "int8"),
     )
-    options = np.full((count, MAX_TOKENS, SLOTS), NO_MOVE, np.int16)
+    options = backend.full((count, MAX_TOKENS, SLOTS), NO_MOVE, "int16")
     backend.run(write_analysis, observations, masks, options, *analysis)
     return analysis
 

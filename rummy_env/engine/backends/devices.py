@@ -1,0 +1,51 @@
+"""Choosing a back end. Torch and CUDA are imported only by a caller who asks for them."""
+
+import functools
+import importlib.util
+from typing import Any
+
+import numpy as np
+
+from rummy_env._support.checks import brief
+from rummy_env.engine.backends.base import Backend
+from rummy_env.engine.backends.cpu import CPU, CpuBackend
+from rummy_env.errors import RummyError
+
+
+def backend_on(device: Any, threads: int = 1) -> Backend:
+    """For numpy's arrays if `device` is None, and else for torch's tensors on that device."""
+    if device is None:
+        return CpuBackend(threads)
+    if not importlib.util.find_spec("torch"):
+        extra = "cuda" if str(device).startswith("cuda") else "train"
+        raise RummyError(f"device {brief(device)} needs torch: {_install(extra)}")
+    from rummy_env.engine.backends.tensors import TensorBackend, checked_device
+
+    device = checked_device(device)
+    return _on_gpu(device) if device.type == "cuda" else TensorBackend(device, threads)
+
+
+def backend_of(array: Any) -> Backend:
+    """The back end whose array this is."""
+    return CPU if isinstance(array, np.ndarray) else _shared_on(array.device)
+
+
+def backend_for_input(values: object) -> Backend:
+    """What is on a GPU stays there. All else becomes numpy's, a tensor on the processor too."""
+    return backend_of(values) if getattr(values, "is_cuda", False) else CPU
+
+
+def has_cuda_extra() -> bool:
+    return importlib.util.find_spec("numba_cuda") is not None
+
+
+_shared_on = functools.cache(backend_on)
+
+
+@functools.cache
+def _on_gpu(device: Any) -> Backend:
+    raise RummyError(f"the engine cannot run on {device}: {_install('cuda')}")
+
+
+def _install(extra: str) -> str:
+    return f'pip install "rummy-env[{extra}]" (in a clone: pip install ".[{extra}]")'

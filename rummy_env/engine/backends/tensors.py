@@ -1,0 +1,96 @@
+"""Torch tensors as a back end's arrays. A record is a row of bytes, since torch has no records."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from rummy_env._support.arrays import Array
+from rummy_env._support.checks import brief
+from rummy_env.engine.backends.base import Backend
+from rummy_env.engine.backends.cpu import CpuBackend
+from rummy_env.engine.backends.rows import Signature
+from rummy_env.engine.jit import Role
+from rummy_env.engine.state import STATE
+from rummy_env.errors import RummyError
+
+_FIELDS: Any = STATE.fields
+
+
+class TensorBackend(Backend):
+    """The processor's kernels, working in the tensors' own memory."""
+
+    xp = torch
+
+    def __init__(self, device: torch.device, threads: int = 1) -> None:
+        self.device, self._cpu = device, CpuBackend(threads)
+
+    def run(
+        self,
+        function: Callable[..., Any],
+        *arguments: Any,
+        out: Sequence[Tensor] = (),
+        games: Tensor | None = None,
+    ) -> None:
+        roles = Signature.of(function).roles.values()
+        self._cpu.run(
+            function,
+            *map(self._on_host, arguments, roles),
+            out=[self.host(each) for each in out],
+            games=None if games is None else self.host(games),
+        )
+
+    def given(self, values: object) -> Tensor | Array:
+        return values.detach() if isinstance(values, Tensor) else np.asarray(values)
+
+    def array(self, values: Tensor | Array, dtype: str | None = None) -> Tensor:
+        if not isinstance(values, Tensor):
+            values = torch.from_numpy(np.array(values, dtype, order="C"))
+        return values.to(self.device, getattr(torch, dtype) if dtype else None).contiguous()
+
+    def host(self, array: Tensor) -> Array:
+        return array.numpy(force=True)
+
+    def records(self, records: Array) -> Tensor:
+        return self.array(records.view(np.uint8).reshape(len(records), STATE.itemsize))
+
+    def host_records(self, records: Tensor) -> Array:
+        return self.host(records).reshape(-1).view(STATE)
+
+    def field(self, records: Tensor, name: str) -> Tensor:
+        dtype, offset = _FIELDS[name]
+        items = records[:, offset : offset + dtype.itemsize].view(getattr(torch, dtype.base.name))
+        return items.view(len(records), *dtype.shape)
+
+    @property
+    def memory(self) -> int:
+        return self._cpu.memory
+
+    def close(self) -> None:
+        self._cpu.close()
+
+    def _on_host(self, argument: Any, role: Role) -> Any:
+        if not isinstance(argument, Tensor):
+            return argument
+        return self.host_records(argument) if role is Role.GAME else self.host(argument)
+
+
+def checked_device(name: Any) -> torch.device:
+    """The processor, or a GPU that is there, with its number."""
+    try:
+        device = torch.device(name) if isinstance(name, str | torch.device) else None
+    except RuntimeError:
+        device = None
+    if device is None or device.type not in ("cpu", "cuda"):
+        raise RummyError(f"device must be 'cpu', 'cuda' or one such as 'cuda:1', not {brief(name)}")
+    if device.type == "cpu":
+        return torch.device("cpu")
+    if not torch.cuda.is_available():
+        cause = "torch finds no GPU" if torch.version.cuda else "this torch was built without CUDA"
+        raise RummyError(f"cannot use device '{device}': {cause}")
+    index = torch.cuda.current_device() if device.index is None else device.index
+    if index >= (count := torch.cuda.device_count()):
+        raise RummyError(f"cannot use device '{device}': the last GPU here is cuda:{count - 1}")
+    return torch.device("cuda", index)
