@@ -10,6 +10,7 @@ import torch
 from torch import distributed
 
 from rummy_env import RummyError
+from rummy_training.devices import training_on
 
 T = TypeVar("T")
 
@@ -70,15 +71,13 @@ class Ranks:
 @contextlib.contextmanager
 def joined(device_name: str) -> Iterator[Ranks]:
     """Join the other ranks, if `torchrun` started any: by NCCL on GPUs, and by gloo otherwise."""
-    device = _checked_device(device_name)
     # Clusters often set WORLD_SIZE for other uses; a launcher also says which rank this is.
-    if "RANK" not in os.environ or os.environ.get("WORLD_SIZE", "1") == "1":
-        yield Ranks(device)
-        return
-    if device.type == "cuda":
-        device = torch.device("cuda", int(os.environ.get("LOCAL_RANK", "0")))
-        torch.cuda.set_device(device)
+    with_others = "RANK" in os.environ and os.environ.get("WORLD_SIZE", "1") != "1"
     with contextlib.ExitStack() as stack:
+        device = stack.enter_context(training_on(device_name, with_others=with_others))
+        if not with_others:
+            yield Ranks(device)
+            return
         if not distributed.is_initialized():
             try:
                 distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
@@ -95,13 +94,3 @@ def _losing_a_rank() -> Iterator[None]:
     except RuntimeError as error:
         cause = str(error).partition("\n")[0]
         raise RummyError(f"lost contact with another rank; resume to go on ({cause})") from error
-
-
-def _checked_device(name: str) -> torch.device:
-    try:
-        device = torch.device(name)
-        torch.zeros(1, device=device).cpu()
-    except Exception as error:  # torch has a different error for each kind of missing device
-        cause = str(error).partition("\n")[0][:200]
-        raise RummyError(f"cannot train on device {name!r}: {cause}") from None
-    return device
