@@ -21,6 +21,10 @@ def new_model(**keys):
     )
 
 
+def as_tensors(*arrays):
+    return [*map(torch.from_numpy, arrays)]
+
+
 def test_a_short_seeded_run_really_learns(tmp_path):
     recipe = {"width": 32, "summary_width": 32, "games": 128, "minibatches": 8, "threads": 1}
     recipe |= {"eval_deals": 0}
@@ -49,7 +53,7 @@ def test_torch_and_torch_free_play_agree(rules, players, reward):
         seen["observation"], seen["action_mask"], None, even_if_forced=True
     )
     with torch.no_grad():
-        output = model((tokens, context), np.zeros((len(tokens), PRIVILEGED_SIZE), "f"))
+        output = model(as_tensors(tokens, context), torch.zeros(len(tokens), PRIVILEGED_SIZE))
     options = options.reshape(len(tokens), -1)[:, : output.logits.shape[1]]
     logits = output.logits.masked_fill(torch.tensor(options == NO_MOVE), -torch.inf)
     expected = np.zeros((len(tokens), NUM_ACTIONS + 1))
@@ -64,8 +68,8 @@ def test_the_critics_privileged_inputs_never_reach_the_policy():
     model, seen = new_model(), positions("basic", 2)
     tokens, context, *_ = FEATURE_SETS[1].of(seen["observation"], seen["action_mask"], None)
     blind, told = (
-        model((tokens, context), np.full((len(tokens), PRIVILEGED_SIZE), fill, np.float32))
-        for fill in (0, 1)
+        model(as_tensors(tokens, context), torch.full((len(tokens), PRIVILEGED_SIZE), fill))
+        for fill in (0.0, 1.0)
     )
     assert torch.equal(blind.logits, told.logits)
     assert torch.equal(blind.own_value, told.own_value)
@@ -100,12 +104,12 @@ def test_only_weights_that_a_bot_file_holds_must_fit_one(layer, fits):
     model = new_model(temperature=0.25)
     model.layers[layer].weight.data[0] = -30_000 if layer == "moves" else -70_000
     assert model.can_be_saved() == fits
-    assert (max(np.abs(w).max() for w in model.snapshot(0.25).values()) < 65_504) == fits
+    assert (max(w.abs().max() for w in model.snapshot(0.25).values()) < 65_504) == fits
 
 
 def test_muon_evens_out_singular_values():
     matrix = torch.tensor(np.random.default_rng(0).normal(size=(12, 5)) * [9, 3, 1, 0.3, 0.1])
-    singular = torch.linalg.svdvals(orthogonalised(matrix))
+    singular = torch.linalg.svdvals(orthogonalised(torch.stack([matrix, 100 * matrix])))
     assert 0.6 < singular.min() <= singular.max() < 1.3
 
 

@@ -16,6 +16,7 @@ from rummy_agents import NetworkBot
 from rummy_agents.bots.bot_file import RUN_BOT_NAME
 from rummy_env import RulesLike, RummyError
 from rummy_env._support.files import lower_keys
+from rummy_training.devices import warn_of_idle_gpu
 from rummy_training.ppo.actor_critic import SavedBot
 from rummy_training.ppo.learner import Learner
 from rummy_training.ranks import Ranks, joined
@@ -106,6 +107,7 @@ def train(
             recipe = Recipe.load(_DEFAULT_RECIPE if config is None else config).override(changes)
             learner, history = Learner.start(recipe, ranks), History()
             ranks.on_leader(claim)
+        ranks.on_leader(lambda: warn_of_idle_gpu(ranks.device))
         with _torch_threads(recipe.threads), _stop_requests() as stop:
             return _Run(learner, history, folder, ranks).proceed(stop, on_update)
 

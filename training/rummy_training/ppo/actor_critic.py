@@ -9,9 +9,10 @@ import torch
 from torch import Tensor, nn
 
 from rummy_agents import BotFile
+from rummy_agents.analysis.options import MAX_TOKENS
 from rummy_agents.bots.own.file import OwnFile
 from rummy_agents.bots.sampling import Choices
-from rummy_env._support.arrays import Array
+from rummy_env._support.arrays import DeviceArray
 from rummy_training.ppo.hidden import PRIVILEGED_SIZE
 
 SavedBot: TypeAlias = BotFile | OwnFile
@@ -19,11 +20,11 @@ _CRITIC_WIDTH = 64
 
 
 class Policy(Protocol):
-    """A network that can play."""
+    """A network that can play. Its `logits` are on the device of the inputs that it is given."""
 
-    def choices(self, observations: Array, masks: Array) -> Choices: ...
+    def choices(self, observations: DeviceArray, masks: DeviceArray) -> Choices: ...
 
-    def logits(self, inputs: Sequence[Array]) -> Tensor: ...
+    def logits(self, inputs: Sequence[Tensor], longest_hand: int) -> Tensor: ...
 
 
 class Reading(NamedTuple):
@@ -54,13 +55,18 @@ class ActorCritic(nn.Module, abc.ABC):
     """The environment version of the raw observation, for a network that reads it."""
 
     @abc.abstractmethod
-    def choices(self, observations: Array, masks: Array) -> Choices:
+    def choices(self, observations: DeviceArray, masks: DeviceArray) -> Choices:
         """Checked int8 rows, made ready for this network."""
 
     @abc.abstractmethod
     def forward(
-        self, inputs: Sequence[Array], privileged: Array, with_reading: bool = False
-    ) -> Prediction: ...
+        self,
+        inputs: Sequence[Tensor],
+        privileged: Tensor,
+        longest_hand: int = MAX_TOKENS,
+        with_reading: bool = False,
+    ) -> Prediction:
+        """For tensors on its own device, where no hand has more than `longest_hand` cards."""
 
     @abc.abstractmethod
     def hidden_matrices(self) -> list[nn.Parameter]:
@@ -71,11 +77,11 @@ class ActorCritic(nn.Module, abc.ABC):
         """All its state, by the names that a saved run has for it."""
 
     @abc.abstractmethod
-    def snapshot(self) -> dict[str, Array]:
-        """A copy of the weights that play."""
+    def snapshot(self) -> dict[str, Tensor]:
+        """A copy of the weights that play, on its own device."""
 
     @abc.abstractmethod
-    def past_self(self, snapshot: Mapping[str, Array]) -> Policy:
+    def past_self(self, snapshot: Mapping[str, Tensor]) -> Policy:
         """An opponent, which is good until the next is asked for."""
 
     @abc.abstractmethod
@@ -88,8 +94,9 @@ class ActorCritic(nn.Module, abc.ABC):
     def learned_parameters(self) -> list[nn.Parameter]:
         return [parameter for parameter in self.parameters() if parameter.requires_grad]
 
-    def tensor(self, array: Array) -> Tensor:
-        return torch.from_numpy(array).to(next(self.parameters()).device)
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
 
 
 def critic_sizes(summary_size: int) -> dict[str, tuple[int, int]]:

@@ -9,6 +9,18 @@ NO_DECISION = -1
 
 
 @per_game
+def write_outcomes(
+    latest: Array, round_ended: bool, by_seat: Array, outcomes: Shared[Array]
+) -> None:
+    """If a game's round has ended, give each seat's `latest` decision its outcome."""
+    for seat in range(len(latest)):
+        decision = latest[seat]
+        # A seat that had no decision in this round still points at an earlier round's.
+        if round_ended and decision != NO_DECISION and math.isnan(outcomes[decision]):
+            outcomes[decision] = by_seat[seat]
+
+
+@per_game
 def write_advantages(
     latest: Array,
     previous: Shared[Array],

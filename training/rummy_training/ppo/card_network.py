@@ -10,11 +10,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from rummy_agents import BotFile
-from rummy_agents.analysis.options import SET_SLOT, TRIO_SLOT
+from rummy_agents.analysis.options import MAX_TOKENS, SET_SLOT, TRIO_SLOT
 from rummy_agents.bots.bot_file import LARGEST_WEIGHT, Network
 from rummy_agents.bots.network import Output, Shape, forward, with_prior
 from rummy_agents.features import DEFAULT_FEATURES, Features, FeatureSet
-from rummy_env._support.arrays import Array
+from rummy_env._support.arrays import DeviceArray
 from rummy_training.ppo.actor_critic import (
     ActorCritic,
     Prediction,
@@ -38,22 +38,27 @@ _STORED_LAYER_NAMES = {
 
 
 class CardPolicy:
-    """A bot file's network run by torch, which is faster at this than numpy."""
+    """A built-in network that plays and does not learn."""
 
-    def __init__(self, network: Network, patience: int | None, device: torch.device) -> None:
-        self._network, self._patience, self._device = network, patience, device
-        self._weights = {
-            name: torch.tensor(w, device=device) for name, w in network.weights.items()
-        }
+    def __init__(
+        self, weights: Mapping[str, Tensor], depth: int, features: FeatureSet, patience: int | None
+    ) -> None:
+        self._weights, self._depth = weights, depth
+        self._features, self._patience = features, patience
 
-    def choices(self, observations: Array, masks: Array) -> Features:
-        return self._network.feature_set.of(observations, masks, self._patience)
+    @classmethod
+    def of(cls, network: Network, patience: int | None, device: torch.device) -> "CardPolicy":
+        weights = {name: torch.tensor(w, device=device) for name, w in network.weights.items()}
+        return cls(weights, network.shape.depth, network.feature_set, patience)
 
-    def logits(self, inputs: Sequence[Array]) -> Tensor:
-        features, depth = self._network.feature_set, self._network.shape.depth
-        tensors = _tensors(features, inputs, self._device)
-        logits: Tensor = _run(self._linear, depth, features, *tensors).logits
-        return logits
+    def choices(self, observations: DeviceArray, masks: DeviceArray) -> Features:
+        return self._features.of(observations, masks, self._patience)
+
+    def logits(self, inputs: Sequence[Tensor], longest_hand: int) -> Tensor:
+        tokens, context = (each.to(self._weights["card.weight"].device) for each in inputs)
+        tokens = tokens[:, :longest_hand].float()
+        logits: Tensor = _run(self._linear, self._depth, self._features, tokens, context).logits
+        return logits.to(inputs[0].device)
 
     def _linear(self, layer: str, inputs: Tensor) -> Tensor:
         weight, bias = self._weights[f"{layer}.weight"], self._weights[f"{layer}.bias"]
@@ -79,17 +84,21 @@ class CardActorCritic(ActorCritic):
             "token_scale", torch.tensor(features.token_scale).float(), persistent=False
         )
 
-    def choices(self, observations: Array, masks: Array) -> Features:
+    def choices(self, observations: DeviceArray, masks: DeviceArray) -> Features:
         return self.features.of(observations, masks, self.recipe.patience)
 
     def forward(
-        self, inputs: Sequence[Array], privileged: Array, with_reading: bool = False
+        self,
+        inputs: Sequence[Tensor],
+        privileged: Tensor,
+        longest_hand: int = MAX_TOKENS,
+        with_reading: bool = False,
     ) -> Prediction:
-        features = self.features
-        tokens, context = _tensors(features, inputs, self.token_scale.device)
+        features, (tokens, context) = self.features, inputs
+        tokens = tokens[:, :longest_hand].float()
         output = _run(self._linear, self.shape.depth, features, tokens, context)
         value = with_prior(output, context, features, self.recipe.reward)
-        correction = critic_correction(self.layers, output.summary, self.tensor(privileged))
+        correction = critic_correction(self.layers, output.summary, privileged)
         reading = None
         if with_reading:
             reading = Reading(self.layers["reading"](output.cards), tokens[:, :, features.present])
@@ -114,16 +123,12 @@ class CardActorCritic(ActorCritic):
             for name, parameter in layer.named_parameters()
         }
 
-    def snapshot(self, temperature: float = 1.0) -> dict[str, Array]:
+    def snapshot(self, temperature: float = 1.0) -> dict[str, Tensor]:
         """The weights as a bot file holds them, with a temperature folded into the last layer."""
-        return {
-            name: tensor.cpu().numpy() / divisor
-            for name, tensor, divisor in self._bot_tensors(temperature)
-        }
+        return {name: tensor / divisor for name, tensor, divisor in self._bot_tensors(temperature)}
 
-    def past_self(self, snapshot: Mapping[str, Array]) -> CardPolicy:
-        network = Network(self.shape, snapshot, (), (), features=self.features.version)
-        return CardPolicy(network, self.recipe.patience, self.token_scale.device)
+    def past_self(self, snapshot: Mapping[str, Tensor]) -> CardPolicy:
+        return CardPolicy(snapshot, self.shape.depth, self.features, self.recipe.patience)
 
     def can_be_saved(self) -> bool:
         peaks = [
@@ -133,8 +138,8 @@ class CardActorCritic(ActorCritic):
         return bool(torch.stack(peaks).max() <= LARGEST_WEIGHT)  # which NaN is not
 
     def bot_file(self, runs: tuple[dict[str, Any], ...]) -> BotFile:
-        recipe = self.recipe
-        weights, version = self.snapshot(recipe.temperature), self.features.version
+        recipe, version = self.recipe, self.features.version
+        weights = {name: w.cpu().numpy() for name, w in self.snapshot(recipe.temperature).items()}
         network = Network(self.shape, weights, recipe.goals, runs, recipe.temperature, version)
         shared = set.intersection(*(set(rules.house_rules) for rules in recipe.rules))
         network = dataclasses.replace(network, house_rules=tuple(sorted(shared)))
@@ -171,15 +176,6 @@ class CardActorCritic(ActorCritic):
     def _forget(self, layer: str) -> None:
         for parameter in self.layers[layer].parameters():
             parameter.zero_()
-
-
-def _tensors(
-    features: FeatureSet, inputs: Sequence[Array], device: torch.device
-) -> tuple[Tensor, Tensor]:
-    """The tokens, as many as the largest hand has, and the context."""
-    tokens, context = inputs
-    used = tokens[:, : features.longest_hand(tokens)]
-    return torch.from_numpy(used).to(device).float(), torch.from_numpy(context).to(device)
 
 
 def _run(

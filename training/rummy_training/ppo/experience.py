@@ -1,82 +1,97 @@
 """The learner's decisions, and what each turned out to be worth."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
-import numpy as np
+import torch
+from torch import Tensor
 
 from rummy_agents.analysis.options import MAX_TOKENS
 from rummy_agents.bots.sampling import Choices, in_rows
-from rummy_env._support.arrays import Array
-from rummy_env.engine.backends.cpu import CPU
-from rummy_training.ppo.advantages import NO_DECISION, write_advantages
+from rummy_env.engine.backends.devices import backend_of
+from rummy_training.ppo.advantages import NO_DECISION, write_advantages, write_outcomes
 from rummy_training.ppo.hidden import PRIVILEGED_SIZE, READING_TARGETS
 
 
 class Experience(NamedTuple):
     """The learner's decisions, a row for each. A forced move is not a decision."""
 
-    inputs: tuple[Array, ...]
+    inputs: tuple[Tensor, ...]
     """What the network read."""
-    slot_mask: Array
+    slot_mask: Tensor
     """bool [decision, slot]: the slots that hold a move."""
-    privileged: Array
+    privileged: Tensor
     """The critic's extra inputs, which describe hidden cards."""
-    reading_targets: Array
+    reading_targets: Tensor
     """What the hand-reading head should predict for each token."""
-    slots: Array
+    slots: Tensor
     """The slot that was sampled."""
-    log_probs: Array
-    values: Array
+    log_probs: Tensor
+    values: Tensor
     """The critic's estimate of the return."""
-    banked: Array
+    banked: Tensor
     """The part of the round's outcome that the seat already had."""
-    advantages: Array
+    advantages: Tensor
     """NaN where nothing has followed the decision yet."""
+    scales: Tensor
+    """The typical size of an advantage at the decision's setting."""
 
     @classmethod
     def empty(cls, size: int, like: Choices) -> "Experience":
-        """Room for decisions by the network that `like` was made for."""
+        """Room for decisions by the network that `like` was made for, on the same device."""
+        empty = backend_of(like.options).empty
+        inputs: tuple[Any, ...] = like.inputs
         return cls(
-            tuple(np.empty((size, *each.shape[1:]), each.dtype) for each in like.inputs),
-            np.empty((size, in_rows(like.options).shape[1]), np.bool_),
-            np.empty((size, PRIVILEGED_SIZE), np.float32),
-            np.empty((size, MAX_TOKENS, READING_TARGETS), np.int8),
-            np.empty(size, np.int64),
-            *np.empty((4, size), np.float32),
+            tuple(each.new_empty((size, *each.shape[1:])) for each in inputs),
+            empty((size, in_rows(like.options).shape[1]), "bool"),
+            empty((size, PRIVILEGED_SIZE), "float32"),
+            empty((size, MAX_TOKENS, READING_TARGETS), "int8"),
+            empty(size, "int64"),
+            *(empty(size, "float32") for _ in range(5)),
         )
 
-    def select(self, rows: Array | slice) -> "Experience":
-        inputs = tuple(array[rows] for array in self.inputs)
-        return Experience(inputs, *(array[rows] for array in self[1:]))
+    def between(self, start: int, stop: int | None = None) -> "Experience":
+        """A view of some rows."""
+        return self._map(lambda tensor: tensor[start:stop])
+
+    def gathered(self, rows: Tensor, device: torch.device) -> "Experience":
+        """A copy of some rows, on the device that learns from them."""
+        return self._map(lambda tensor: tensor.index_select(0, rows).to(device))
 
     @property
     def nbytes(self) -> int:
-        return sum(array.nbytes for array in (*self.inputs, *self[1:]))
+        return sum(tensor.nbytes for tensor in (*self.inputs, *self[1:]))
+
+    def _map(self, function: Callable[[Tensor], Tensor]) -> "Experience":
+        return Experience(tuple(map(function, self.inputs)), *map(function, self[1:]))
 
 
 class Trajectories:
     """Links each decision to the same seat's previous one, and a round's last to its outcome."""
 
-    def __init__(self, capacity: int, num_games: int, num_players: int) -> None:
+    def __init__(
+        self, capacity: int, num_games: int, num_players: int, device: torch.device
+    ) -> None:
         self.count = 0
-        self._previous = np.full(capacity, NO_DECISION)
-        self._outcomes = np.full(capacity, np.nan, np.float32)
-        self._latest = np.full((num_games, num_players), NO_DECISION)
+        self._decisions = torch.arange(capacity, device=device)
+        self._previous = torch.full((capacity,), NO_DECISION, device=device)
+        self._outcomes = torch.full((capacity,), torch.nan, dtype=torch.float32, device=device)
+        self._latest = torch.full((num_games, num_players), NO_DECISION, device=device)
+        self._run = backend_of(self._latest).run
 
-    def extend(self, games: Array, seats: Array) -> None:
-        decisions = self.count + np.arange(len(games))
-        self._previous[decisions] = self._latest[games, seats]
-        self._latest[games, seats] = decisions
-        self.count += len(games)
+    def extend(self, games: Tensor, seats: Tensor) -> None:
+        new = slice(self.count, self.count + len(games))
+        self._previous[new] = self._latest[games, seats]
+        self._latest[games, seats] = self._decisions[new]
+        self.count = new.stop
 
-    def close(self, games: Array, outcomes: Array) -> None:
-        last = self._latest[games]
-        # A seat that had no decision in this round still points at an earlier round's.
-        is_open = (last != NO_DECISION) & np.isnan(self._outcomes[last])
-        self._outcomes[last[is_open]] = outcomes[is_open]
+    def close(self, round_ended: Tensor, outcomes: Tensor) -> None:
+        """Both have a row for every game."""
+        self._run(write_outcomes, self._latest, round_ended, outcomes, self._outcomes)
 
     def write_advantages(self, experience: Experience, gae_lambda: float) -> None:
-        links = self._latest, self._previous
-        values = experience.values[: self.count] + experience.banked[: self.count]
-        advantages = experience.advantages
-        CPU.run(write_advantages, *links, values, self._outcomes, gae_lambda, advantages)
+        played, links = experience.between(0, self.count), (self._latest, self._previous)
+        values, advantages = played.values + played.banked, played.advantages
+        self._run(write_advantages, *links, values, self._outcomes, gae_lambda, advantages)
+        # Each setting has its own scale, since one round decides less of a match.
+        played.scales[:] = advantages.square().nanmean().sqrt() + 1e-4

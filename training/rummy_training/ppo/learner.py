@@ -1,15 +1,17 @@
 """A run in memory: the network, its opponents and its games, advanced one update at a time."""
 
+import collections
 import itertools
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import psutil
+import torch
 
 from rummy_agents import bot_label
-from rummy_agents.bots.rule_bot import RuleBot
 from rummy_env import BatchEnv, RummyError
 from rummy_env._support.checks import MAX_SEED
+from rummy_training.devices import HOST, games_device, memory_of
 from rummy_training.ppo.actor_critic import ActorCritic, SavedBot
 from rummy_training.ppo.experience import Experience
 from rummy_training.ppo.league import League, learned_opponents
@@ -23,6 +25,7 @@ from rummy_training.recipe import PAST, Recipe
 # Every random stream is made from the seed, one of these, and where the run has got to. So a
 # resumed run draws the same numbers as one that never stopped.
 WEIGHTS, _DEALS, _UPDATE, _SNAPSHOT, _TORCH = range(5)
+_REHEARSED_GAMES = 2  # for each player at each setting
 
 
 def stream(recipe: Recipe, purpose: int, *place: int) -> np.random.Generator:
@@ -34,15 +37,12 @@ class Learner:
         self.recipe, self.league, self.ranks = recipe, league, ranks
         self.model = model.to(ranks.device).eval()
         self.optimizers = new_optimizers(self.model, recipe)
-        opening = BatchEnv(1, *recipe.settings[0]).reset(0)
+        self.games_device = games_device(ranks.device)
+        opening = BatchEnv(1, *recipe.settings[0], device=self.games_device).reset(0)
         self._sample = model.choices(opening["observation"], opening["action_mask"])
-        _check_memory(recipe, Experience.empty(1, self._sample).nbytes)
+        self._check_memory()
         self._experience = Experience.empty(recipe.games * recipe.rollout, self._sample)
-        deals = stream(recipe, _DEALS, ranks.rank)
-        self.collectors = [
-            RolloutCollector(recipe, rules, players, int(deals.integers(MAX_SEED)))
-            for rules, players in recipe.settings
-        ]
+        self.collectors = self._new_collectors(recipe, stream(recipe, _DEALS, ranks.rank))
         self.earlier_runs: tuple[dict[str, Any], ...] = ()
         self.updates, self.steps, self.seconds = 0, 0, 0.0
 
@@ -75,12 +75,12 @@ class Learner:
 
     def warm_up(self) -> None:
         """Compile every kernel on throwaway games, so that a budget in minutes is all training."""
-        recipe = self.recipe.replace(games=len(self.collectors), rollout=16, opponents={})
-        collector = RolloutCollector(recipe, *recipe.settings[0], seed=0)
-        random = np.random.default_rng(0)
-        buffer = Experience.empty(recipe.rollout, self._sample)
-        collector.collect(self.model, [], random, buffer)
-        RuleBot("guide", 0, deterministic=False).act_batch(collector.batch.observe())
+        league, random = self.league.understudy(self.model), np.random.default_rng(0)
+        games = _REHEARSED_GAMES * (len(league.labels) + 1) * len(self.collectors)
+        recipe = league.recipe.replace(games=games, rollout=16)
+        buffer = Experience.empty(games * recipe.rollout, self._sample)
+        with seeded_torch(random, self.ranks.device):
+            self._play(self._new_collectors(recipe, random), league, random, buffer)
 
     def update(self) -> dict[str, float]:
         """Play, learn from it, and return the measurements."""
@@ -89,27 +89,23 @@ class Learner:
             return self._update()
 
     def _update(self) -> dict[str, float]:
-        recipe, model, device = self.recipe, self.model, self.ranks.device
+        recipe, model = self.recipe, self.model
         if PAST in recipe.opponents and self.updates % recipe.snapshot_every == 0:
             self.league.add_snapshot(model.snapshot(), stream(recipe, _SNAPSHOT, self.updates))
 
         random = stream(recipe, _UPDATE, self.ranks.rank, self.updates)
-        stats, bounds = [], [0]
-        for index, collector in enumerate(self.collectors):
-            buffer = self._experience.select(slice(bounds[-1], None))
-            opponents = self.league.lineup(index, model, device, random)
-            stats.append(collector.collect(model, opponents, random, buffer))
-            bounds.append(bounds[-1] + stats[-1].decisions)
-        experience = self._experience.select(slice(bounds[-1]))
-
-        # Each setting's advantages are scaled alone: one round decides less of a match.
-        scales = np.ones(bounds[-1], np.float32)
-        for start, end in itertools.pairwise(bounds):
-            advantages = experience.advantages[start:end]
-            if (known := advantages[~np.isnan(advantages)]).size:
-                scales[start:end] = np.sqrt(np.mean(known**2)) + 1e-4
+        stats = self._play(self.collectors, self.league, random, self._experience)
+        experience = self._experience.between(0, sum(each.decisions for each in stats))
+        longest_hand = max(collector.longest_hand for collector in self.collectors)
         measured = ppo_update(
-            model, self.optimizers, experience, scales, recipe, self.progress, self.ranks, random
+            model,
+            self.optimizers,
+            experience,
+            longest_hand,
+            recipe,
+            self.progress,
+            self.ranks,
+            random,
         )
         self.ranks.share_buffers(model)
 
@@ -141,6 +137,40 @@ class Learner:
         }
         return self.model.bot_file((*self.earlier_runs, run))
 
+    def _new_collectors(self, recipe: Recipe, deals: np.random.Generator) -> list[RolloutCollector]:
+        return [
+            RolloutCollector(recipe, *setting, int(deals.integers(MAX_SEED)), self.games_device)
+            for setting in recipe.settings
+        ]
+
+    def _play(
+        self,
+        collectors: Sequence[RolloutCollector],
+        league: League,
+        random: np.random.Generator,
+        experience: Experience,
+    ) -> list[RolloutStats]:
+        """A rollout at each setting, recorded one after the other."""
+        stats = []
+        for index, collector in enumerate(collectors):
+            opponents = league.lineup(index, collector.longest_hand, self.model, random)
+            stats.append(collector.collect(self.model, opponents, random, experience))
+            experience = experience.between(stats[-1].decisions)
+        return stats
+
+    def _check_memory(self) -> None:
+        recipe, decisions = self.recipe, self.recipe.games * self.recipe.rollout
+        in_flight = 200 * recipe.width * (recipe.depth + 1) // recipe.minibatches
+        needs = collections.Counter({self.games_device: Experience.empty(1, self._sample).nbytes})
+        needs[self.ranks.device if self.ranks.device.type == "cuda" else HOST] += in_flight
+        for device, each in needs.items():
+            if (needed := decisions * each) > (available := memory_of(device)):
+                place = "this machine" if device == HOST else device
+                raise RummyError(
+                    f"games x rollout is {decisions:,} decisions an update, which need about "
+                    f"{needed / 1e9:,.0f} GB; {place} has {available / 1e9:,.0f} GB"
+                )
+
     def _game_measures(self, total: RolloutStats) -> dict[str, float]:
         measures = {
             "turns_per_round": total.turns / total.rounds if total.rounds else np.nan,
@@ -153,18 +183,6 @@ class Learner:
 
 
 def _explained_variance(experience: Experience) -> dict[str, float]:
-    known = ~np.isnan(experience.advantages)
-    errors = experience.advantages[known]
-    spread = (experience.values[known] + errors).var() if errors.size else 0
-    return {"explained_variance": float(1 - errors.var() / spread) if spread else np.nan}
-
-
-def _check_memory(recipe: Recipe, stored: int) -> None:
-    decisions = recipe.games * recipe.rollout
-    in_flight = 200 * recipe.width * (recipe.depth + 1) // recipe.minibatches
-    needed, available = decisions * (stored + in_flight), psutil.virtual_memory().total
-    if needed > available:
-        raise RummyError(
-            f"games x rollout is {decisions:,} decisions an update, which need about "
-            f"{needed / 1e9:,.0f} GB; this machine has {available / 1e9:,.0f} GB"
-        )
+    both = torch.stack([experience.advantages, experience.values + experience.advantages])
+    unexplained, spread = (both - both.nanmean(1, keepdim=True)).square().nanmean(1).tolist()
+    return {"explained_variance": 1 - unexplained / spread if spread else np.nan}

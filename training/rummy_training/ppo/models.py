@@ -76,7 +76,7 @@ def _first_own(recipe: Recipe, ranks: Ranks, random: np.random.Generator) -> Sta
         version = max(checked_version(None, rules) for rules in recipe.rules)
         model = OwnActorCritic(recipe, random, version, ranks.device)
         # A module may draw its first weights from somewhere that no seed reaches.
-        model.network.load(ranks.on_leader(model.snapshot))
+        model.network.load(ranks.on_leader(model.network.weights))
         return Start(recipe, model)
     named = NETWORK_AND_PATH.fullmatch(init)
     with about("init"):

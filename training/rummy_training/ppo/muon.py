@@ -4,7 +4,9 @@ torch has one, but it works in bfloat16, which most processors emulate. There it
 the rest of an update put together.
 """
 
+import collections
 from collections.abc import Iterable
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -23,24 +25,35 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
         for group in self.param_groups:
+            by_shape = collections.defaultdict(list)
             for matrix in group["params"]:
-                if matrix.grad is None:
-                    continue
-                momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
-                momentum.lerp_(matrix.grad, 1 - _MOMENTUM)
-                direction = orthogonalised(matrix.grad.lerp(momentum, _MOMENTUM))
-                matrix *= 1 - group["lr"] * _WEIGHT_DECAY
-                matrix -= group["lr"] * _ADAM_SIZE * max(matrix.shape) ** 0.5 * direction
+                if matrix.grad is not None:
+                    by_shape[matrix.shape].append(matrix)
+            # Small products cost less in the working than in the asking, so like ones go together.
+            for matrices in by_shape.values():
+                self._move(matrices, group["lr"])
+
+    def _move(self, matrices: list[Any], rate: float) -> None:
+        for matrix in matrices:
+            if not self.state[matrix]:
+                self.state[matrix]["momentum"] = torch.zeros_like(matrix)
+        gradients = [matrix.grad for matrix in matrices]
+        momenta = [self.state[matrix]["momentum"] for matrix in matrices]
+        torch._foreach_lerp_(momenta, gradients, 1 - _MOMENTUM)
+        ahead = torch.stack(gradients).lerp_(torch.stack(momenta), _MOMENTUM)
+        directions, size = orthogonalised(ahead), _ADAM_SIZE * max(matrices[0].shape) ** 0.5
+        torch._foreach_mul_(matrices, 1 - rate * _WEIGHT_DECAY)
+        torch._foreach_sub_(matrices, directions.contiguous().unbind(), alpha=rate * size)
 
 
-def orthogonalised(matrix: Tensor) -> Tensor:
-    """The same singular vectors with singular values near 1, by Newton-Schulz iteration."""
-    if matrix.shape[0] > matrix.shape[1]:
-        return orthogonalised(matrix.T).T
+def orthogonalised(matrices: Tensor) -> Tensor:
+    """A stack with the same singular vectors and singular values near 1, by Newton-Schulz."""
+    if matrices.shape[1] > matrices.shape[2]:
+        return orthogonalised(matrices.mT).mT
     linear, cubic, quintic = _QUINTIC
-    matrix = matrix / matrix.norm().clamp(min=1e-12)
+    matrices = matrices / torch.linalg.matrix_norm(matrices, keepdim=True).clamp(min=1e-12)
     for _ in range(_ITERATIONS):
-        gram = matrix @ matrix.T
-        higher = torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic)
-        matrix = torch.addmm(matrix, higher, matrix, beta=linear)
-    return matrix
+        gram = torch.bmm(matrices, matrices.mT)
+        higher = torch.baddbmm(gram, gram, gram, beta=cubic, alpha=quintic)
+        matrices = torch.baddbmm(matrices, higher, matrices, beta=linear)
+    return matrices

@@ -2,17 +2,16 @@
 
 from typing import Protocol
 
-import numpy as np
 from torch import Tensor
 from torch.nn import functional
 
 from rummy_agents.analysis.standing import strength
 from rummy_agents.bots.goals import POINTS_UNIT
 from rummy_env import Rules
-from rummy_env._support.arrays import Array
+from rummy_env._support.arrays import Array, DeviceArray
 from rummy_env.batch import Results
-from rummy_env.engine.backends.cpu import CPU
-from rummy_env.engine.jit import per_game
+from rummy_env.engine.backends.devices import backend_of
+from rummy_env.engine.jit import Shared, per_game
 from rummy_env.engine.state import NOBODY, State
 
 _STALL_COST = 0.25  # the share of its win probability that a seat loses in a match's stalemate
@@ -21,10 +20,10 @@ _STALL_COST = 0.25  # the share of its win probability that a seat loses in a ma
 class Objective(Protocol):
     """A decision's return is its round's outcome, less what was already banked when it was made."""
 
-    def outcomes(self, results: Results, over: Array, rules: Rules) -> Array:
-        """[round, seat]: where each seat stands once these rounds have ended."""
+    def outcomes(self, results: Results, over: Tensor, rules: Rules) -> Tensor:
+        """float32 [game, seat]: where each seat stands after a round that ended so."""
 
-    def write_banked(self, records: Array, games: Array, banked: Array) -> None:
+    def write_banked(self, records: Tensor, games: Tensor, banked: Tensor) -> None:
         """The part of its outcome that the mover in each of these games already has."""
 
     def expected(self, value: Tensor) -> Tensor:
@@ -37,19 +36,16 @@ class Objective(Protocol):
 class Win:
     """The chance of winning the game. A value head gives its log-odds."""
 
-    def outcomes(self, results: Results, over: Array, rules: Rules) -> Array:
-        """A game that nobody wins is a loss for all, so that stalling never pays."""
-        num_players = results.scores.shape[1]
-        outcomes: Array = (results.winner[:, None] == np.arange(num_players)).astype(np.float32)
-        for row in np.flatnonzero(~over):
-            scores = results.scores[row].tolist()
-            strengths = np.array([strength(x, rules.target_score, num_players) for x in scores])
-            kept = 1 - _STALL_COST * (results.went_out[row] == NOBODY)
-            outcomes[row] = kept * strengths / strengths.sum()
-        return outcomes
+    def outcomes(self, results: Results, over: Tensor, rules: Rules) -> Tensor:
+        scores: DeviceArray = results.scores
+        backend = backend_of(scores)
+        chances: Tensor = backend.empty(scores.shape, "float32")
+        ending = map(backend.array, (scores, results.winner, results.went_out, over))
+        backend.run(_write_chances, *ending, rules.target_score, chances)
+        return chances
 
-    def write_banked(self, records: Array, games: Array, banked: Array) -> None:
-        banked[:] = 0
+    def write_banked(self, records: Tensor, games: Tensor, banked: Tensor) -> None:
+        banked.zero_()
 
     def expected(self, value: Tensor) -> Tensor:
         return value.sigmoid()
@@ -62,14 +58,14 @@ class Win:
 class Points:
     """The margin still to come in this round. A value head gives it in `POINTS_UNIT`s."""
 
-    def outcomes(self, results: Results, over: Array, rules: Rules) -> Array:
-        scores = results.scores.astype(np.float64)
-        others = (scores.sum(axis=1, keepdims=True) - scores) / (scores.shape[1] - 1)
-        margins: Array = ((scores - others) / POINTS_UNIT).astype(np.float32)
-        return margins
+    def outcomes(self, results: Results, over: Tensor, rules: Rules) -> Tensor:
+        scores: DeviceArray = results.scores
+        others = (scores.sum(1, keepdim=True) - scores) / (scores.shape[1] - 1)
+        margins: Tensor = (scores - others) / POINTS_UNIT
+        return margins.float().contiguous()
 
-    def write_banked(self, records: Array, games: Array, banked: Array) -> None:
-        CPU.run(_movers_lead, records, games=games, out=[banked])
+    def write_banked(self, records: Tensor, games: Tensor, banked: Tensor) -> None:
+        backend_of(games).run(_movers_lead, records, games=games, out=[banked])
 
     def expected(self, value: Tensor) -> Tensor:
         return value
@@ -79,6 +75,20 @@ class Points:
 
 
 OBJECTIVES: dict[str, Objective] = {"win": Win(), "points": Points()}
+
+
+@per_game
+def _write_chances(
+    scores: Array, winner: int, went_out: int, over: bool, target: Shared[int], chances: Array
+) -> None:
+    """A game that nobody wins is a loss for all, so that stalling never pays."""
+    seats, total = len(scores), 0.0
+    for seat in range(seats):
+        chances[seat] = 1.0 * (seat == winner) if over else strength(scores[seat], target, seats)
+        total += chances[seat]
+    if not over:
+        for seat in range(seats):
+            chances[seat] *= (1 - _STALL_COST * (went_out == NOBODY)) / total
 
 
 @per_game

@@ -17,7 +17,7 @@ from rummy_agents.bots.own.inputs import OwnFeatures
 from rummy_agents.bots.own.network import OwnNetwork
 from rummy_agents.bots.rule_bot import RuleBot
 from rummy_env import NUM_ACTIONS, BatchEnv, RummyError
-from rummy_env._support.arrays import Array
+from rummy_env._support.arrays import DeviceArray
 from rummy_env._support.seeding import next_seed
 from rummy_training.ppo.actor_critic import (
     ActorCritic,
@@ -40,12 +40,12 @@ class OwnPolicy:
         name, arguments = recipe.network or "", recipe.network_arguments
         self.network = OwnNetwork(name, arguments, version, seed, device)
 
-    def choices(self, observations: Array, masks: Array) -> OwnFeatures:
+    def choices(self, observations: DeviceArray, masks: DeviceArray) -> OwnFeatures:
         return OwnFeatures.of(observations, masks, self._moves, self._version)
 
-    def logits(self, inputs: Sequence[Array]) -> Tensor:
+    def logits(self, inputs: Sequence[Tensor], longest_hand: int) -> Tensor:
         logits: Tensor = self.network(inputs)[0]
-        return logits
+        return logits.to(inputs[0].device)
 
 
 class OwnActorCritic(ActorCritic):
@@ -65,18 +65,21 @@ class OwnActorCritic(ActorCritic):
         with seeded_torch(random, device):
             self._try_out()
 
-    def choices(self, observations: Array, masks: Array) -> OwnFeatures:
+    def choices(self, observations: DeviceArray, masks: DeviceArray) -> OwnFeatures:
         return self._policy.choices(observations, masks)
 
     def forward(
-        self, inputs: Sequence[Array], privileged: Array, with_reading: bool = False
+        self,
+        inputs: Sequence[Tensor],
+        privileged: Tensor,
+        longest_hand: int = MAX_TOKENS,
+        with_reading: bool = False,
     ) -> Prediction:
         (logits, value, *guesses), (*_, cards, summary) = self.network(inputs), inputs
-        correction = critic_correction(self.layers, self.tensor(summary), self.tensor(privileged))
+        correction = critic_correction(self.layers, summary, privileged)
         reading = None
         if with_reading and guesses:
-            in_hand = self.tensor(cards[:, :, _PRESENT])
-            present, order = in_hand.sort(dim=1, descending=True, stable=True)
+            present, order = cards[:, :, _PRESENT].sort(dim=1, descending=True, stable=True)
             by_token = guesses[0].take_along_dim(order[:, :MAX_TOKENS, None], dim=1)
             reading = Reading(by_token, present[:, :MAX_TOKENS])
         return Prediction(logits, value, value + correction, reading)
@@ -94,10 +97,10 @@ class OwnActorCritic(ActorCritic):
     def stored_tensors(self) -> dict[str, Tensor]:
         return self.state_dict(keep_vars=True)
 
-    def snapshot(self) -> dict[str, Array]:
-        return self.network.weights()
+    def snapshot(self) -> dict[str, Tensor]:
+        return {name: tensor.clone() for name, tensor in self.module.state_dict().items()}
 
-    def past_self(self, snapshot: Mapping[str, Array]) -> OwnPolicy:
+    def past_self(self, snapshot: Mapping[str, Tensor]) -> OwnPolicy:
         self._past.network.load(snapshot)
         return self._past
 
@@ -106,7 +109,7 @@ class OwnActorCritic(ActorCritic):
         return self._new_policy()
 
     def can_be_saved(self) -> bool:
-        return all(parameter.isfinite().all() for parameter in self.parameters())
+        return bool(torch.stack([each.isfinite().all() for each in self.parameters()]).all())
 
     def bot_file(self, runs: tuple[dict[str, Any], ...]) -> OwnFile:
         recipe = self.recipe
@@ -119,7 +122,7 @@ class OwnActorCritic(ActorCritic):
             temperature=recipe.temperature,
             trained_for=recipe.goals,
             runs=runs,
-            weights=self.snapshot(),
+            weights=self.network.weights(),
         )
 
     def _try_out(self) -> None:
@@ -136,8 +139,9 @@ class OwnActorCritic(ActorCritic):
             logits, value, *_ = self.network(features.inputs)
             if not logits.requires_grad:
                 raise RummyError(f"network {self.network.name} has no parameter behind its logits")
+            allowed = torch.as_tensor(features.action_mask, device=self.network.device)
             try:
-                (logits[torch.from_numpy(features.action_mask)].sum() + value.sum()).backward()
+                (logits.where(allowed, 0).sum() + value.sum()).backward()
             except RuntimeError as error:
                 cause = failure(error)
                 raise RummyError(f"network {self.network.name} cannot learn: {cause}") from error
@@ -145,7 +149,7 @@ class OwnActorCritic(ActorCritic):
             if parameter.grad is not None and not parameter.grad.isfinite().all():
                 raise RummyError(f"network {self.network.name} gave NaN in the gradient of {name}")
         self.module.zero_grad()
-        self.snapshot()
+        self.network.weights()
 
 
 @contextlib.contextmanager
@@ -155,5 +159,7 @@ def seeded_torch(random: np.random.Generator, device: torch.device) -> Iterator[
     with torch.random.fork_rng(
         [] if on_cpu else [device], device_type=None if on_cpu else device.type
     ):
-        (torch.default_generator if on_cpu else torch).manual_seed(seed)
+        torch.default_generator.manual_seed(seed)
+        if not on_cpu:
+            torch.get_device_module(device).manual_seed(seed)  # the current device of its kind
         yield

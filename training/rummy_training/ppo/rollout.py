@@ -1,27 +1,33 @@
-"""Playing games to learn from."""
+"""Playing games to learn from.
+
+A GPU works through a queue, and stands idle whenever Python waits for a result. So a step waits
+only to learn how many positions each player has to decide, and that the moves were legal.
+"""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from rummy_agents.analysis.info_state import NO_MOVE
-from rummy_agents.bots.sampling import Choices, decide, in_rows
+from rummy_agents.bots.sampling import in_rows, sample_slots
 from rummy_env import BatchEnv, Observation, Rules
-from rummy_env._support.arrays import Array
+from rummy_env._support.arrays import Array, DeviceArray
 from rummy_env._support.seeding import next_seed
-from rummy_env.engine.backends.cpu import CPU
+from rummy_env.batch import live_records
+from rummy_env.engine.backends.devices import backend_of
+from rummy_env.engine.deal import hand_size
 from rummy_env.engine.state import NOBODY
 from rummy_training.ppo.actor_critic import ActorCritic, Prediction
 from rummy_training.ppo.experience import Experience, Trajectories
 from rummy_training.ppo.hidden import write_hidden
-from rummy_training.ppo.league import Opponent
+from rummy_training.ppo.league import Opponent, seen_in
 from rummy_training.ppo.objectives import OBJECTIVES
 from rummy_training.recipe import Recipe
 
 _LEARNER_SEAT = 0  # against an opponent; who moves first is random
-_SELF_PLAY = -1
 
 
 class RolloutStats(NamedTuple):
@@ -39,14 +45,20 @@ class RolloutStats(NamedTuple):
 class RolloutCollector:
     """A batch of games at one setting. Each game keeps its opponent, or stays self-play."""
 
-    def __init__(self, recipe: Recipe, rules: Rules, num_players: int, seed: int) -> None:
-        self.recipe, self._objective = recipe, OBJECTIVES[recipe.reward]
+    def __init__(
+        self, recipe: Recipe, rules: Rules, num_players: int, seed: int, device: torch.device
+    ) -> None:
+        self.recipe, self._objective, self._device = recipe, OBJECTIVES[recipe.reward], device
         size = recipe.games // len(recipe.settings)
-        self.batch = BatchEnv(size, rules, num_players)
+        self.batch = BatchEnv(size, rules, num_players, device=device)
         self.batch.reset(seed)
+        self.longest_hand = hand_size(rules, num_players) + 1
+        # The players are the opponents, in the recipe's order, and then the learner.
+        self._learner = len(recipe.opponents)
         bounds = np.cumsum(list(recipe.opponents.values())) * size
-        assigned = np.searchsorted(bounds, np.arange(size) + 0.5)
-        self._opponent_of_game = np.where(assigned < len(bounds), assigned, _SELF_PLAY)
+        rivals = np.searchsorted(bounds, np.arange(size) + 0.5)
+        self._rival_of_game = torch.tensor(rivals, device=device)
+        self._players = torch.arange(self._learner + 1, device=device)[:, None]
 
     @torch.inference_mode()
     def collect(
@@ -57,68 +69,87 @@ class RolloutCollector:
         experience: Experience,
     ) -> RolloutStats:
         """Make `rollout` moves in every game, recording decisions at the start of `experience`."""
-        batch, games = self.batch, np.arange(self.batch.num_games)
-        trajectories = Trajectories(len(experience.slots), batch.num_games, batch.num_players)
-        wins, finished = np.zeros((2, len(opponents)), np.int64)
-        rounds = turns = stalemates = 0
+        batch, size, device = self.batch, self.batch.num_games, self._device
+        trajectories = Trajectories(size * self.recipe.rollout, size, batch.num_players, device)
+        tallies = torch.zeros((5, size), dtype=torch.int64, device=device)
         observations = batch.observe()
         for _ in range(self.recipe.rollout):
-            actions = np.empty(batch.num_games, np.int64)
-            movers = np.where(
-                observations["player"] == _LEARNER_SEAT, _SELF_PLAY, self._opponent_of_game
-            )
-            for index, opponent in enumerate(opponents):
-                rows = np.flatnonzero(movers == index)
-                actions[rows] = opponent.act(observations, games, rows)
-            rows = np.flatnonzero(movers == _SELF_PLAY)
-            buffer = experience.select(slice(trajectories.count, None))
-            actions[rows], deciding = self._decide(model, observations, rows, random, buffer)
-            trajectories.extend(deciding, observations["player"][deciding])
-
+            actions: DeviceArray = torch.empty(size, dtype=torch.int64, device=device)
+            *theirs, own = self._games_by_player(observations["player"])
+            for opponent, games in zip(opponents, theirs, strict=True):
+                if len(games):
+                    actions[games] = opponent.act(observations, games)
+            if len(own):
+                actions[own] = self._decide(
+                    model, observations, own, random, experience, trajectories
+                )
             observations, _, terminated, truncated = batch.step(actions)
-            ended = np.flatnonzero(batch.round_ended)
-            results, over = batch.results(ended), (terminated | truncated)[ended]
-            trajectories.close(ended, self._objective.outcomes(results, over, batch.rules))
-            rounds, turns = rounds + len(ended), turns + int(results.turns.sum())
-            stalemates += int((results.went_out == NOBODY).sum())
-            for index, opponent in enumerate(opponents):
-                against = over & (self._opponent_of_game[ended] == index)
-                opponent.finish(ended[against])
-                finished[index] += against.sum()
-                wins[index] += (results.winner[against] == _LEARNER_SEAT).sum()
+            over: DeviceArray = terminated | truncated
+            tallies += self._close_rounds(over, trajectories)
+            for opponent in opponents:
+                opponent.finish(over)
 
         trajectories.write_advantages(experience, self.recipe.gae_lambda)
-        return RolloutStats(trajectories.count, rounds, turns, stalemates, wins, finished)
+        by_rival = (tallies[:, None] * (self._rival_of_game == self._players)).sum(2)
+        rounds, turns, stalemates, wins, finished = np.array(by_rival.tolist())
+        totals = int(rounds.sum()), int(turns.sum()), int(stalemates.sum())
+        return RolloutStats(trajectories.count, *totals, wins[:-1], finished[:-1])
+
+    def _games_by_player(self, seats: DeviceArray) -> Sequence[Tensor]:
+        """For each player, the games in which it is to move."""
+        movers = self._rival_of_game.masked_fill(seats == _LEARNER_SEAT, self._learner)
+        counts = (movers == self._players).sum(1).tolist()
+        return movers.argsort(stable=True).split_with_sizes(counts)
 
     def _decide(
         self,
         model: ActorCritic,
         observations: Observation,
-        games: Array,
+        games: Tensor,
         random: np.random.Generator,
-        buffer: Experience,
-    ) -> tuple[Array, Array]:
-        """The learner's moves in these games, and the games in which it had a choice."""
-        seen = observations["observation"][games], observations["action_mask"][games]
-        choices = model.choices(*seen)
+        experience: Experience,
+        trajectories: Trajectories,
+    ) -> Tensor:
+        """The learner's moves in these games. Those that were not forced are recorded."""
+        choices: Any = model.choices(*seen_in(observations, games))
+        options: DeviceArray = in_rows(choices.options)
+        actions: Tensor = options.amax(1).long()
+        (rows,) = torch.where(choices.counts > 1)
+        if not len(rows):
+            return actions
 
-        def record_and_score(chosen: Choices) -> Array:
-            new, deciding = buffer.select(slice(len(chosen.counts))), games[choices.counts > 1]
-            for kept, given in zip(new.inputs, chosen.inputs, strict=True):
-                kept[:] = given
-            new.slot_mask[:] = in_rows(chosen.options) != NO_MOVE
-            new.privileged[:], new.reading_targets[:] = 0, 0
-            hidden = new.privileged, new.reading_targets
-            CPU.run(write_hidden, self.batch.records, *hidden, games=deciding)
-            self._objective.write_banked(self.batch.records, deciding, new.banked)
-            if not self.recipe.critic_sees_hands:
-                new.privileged[:] = 0
-            output: Prediction = model(new.inputs, new.privileged)
-            new.values[:] = self._objective.expected(output.critic_value).cpu().numpy()
-            return output.logits.cpu().numpy()
+        new = experience.between(trajectories.count, trajectories.count + len(rows))
+        games, options = games[rows], options.index_select(0, rows)
+        for kept, given in zip(new.inputs, choices.inputs, strict=True):
+            torch.index_select(given, 0, rows, out=kept)
+        torch.ne(options, NO_MOVE, out=new.slot_mask)
+        self._write_hidden(games, new)
+        seats: DeviceArray = observations["player"]
+        trajectories.extend(games, seats[games])
 
-        actions, rows, slots, log_probs = decide(
-            choices, record_and_score, lambda: next_seed(random)
-        )
-        buffer.slots[: len(rows)], buffer.log_probs[: len(rows)] = slots, log_probs
-        return actions, games[rows]
+        there = model.device
+        *inputs, privileged = (each.to(there) for each in (*new.inputs, new.privileged))
+        output: Prediction = model(inputs, privileged, self.longest_hand)
+        logits: DeviceArray = output.logits.to(self._device)
+        new.values[:] = self._objective.expected(output.critic_value).to(self._device)
+        sampled: tuple[DeviceArray, DeviceArray] = sample_slots(logits, options, next_seed(random))
+        new.slots[:], new.log_probs[:] = sampled
+        actions[rows] = options.gather(1, new.slots[:, None])[:, 0].long()
+        return actions
+
+    def _write_hidden(self, games: Tensor, new: Experience) -> None:
+        records, hidden = live_records(self.batch), (new.privileged, new.reading_targets)
+        backend_of(games).run(write_hidden, records, *map(torch.zero_, hidden), games=games)
+        self._objective.write_banked(records, games, new.banked)
+        if not self.recipe.critic_sees_hands:
+            new.privileged.zero_()
+
+    def _close_rounds(self, over: Tensor, trajectories: Trajectories) -> Tensor:
+        """Record what the rounds that just ended were worth, and give `RolloutStats`' tallies."""
+        # Every game's results are read, since finding those that ended would be a wait.
+        results: Any = self.batch.results()
+        ended: DeviceArray = self.batch.round_ended
+        trajectories.close(ended, self._objective.outcomes(results, over, self.batch.rules))
+        stalled, won = results.went_out == NOBODY, results.winner == _LEARNER_SEAT
+        tallies = ended, ended * results.turns, ended & stalled, over & won, over
+        return torch.stack([each.long() for each in tallies])

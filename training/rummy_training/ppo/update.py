@@ -7,9 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+from torch.nn.utils import clip_grad_norm_
 
 from rummy_env import RummyError
-from rummy_env._support.arrays import Array
+from rummy_env._support.seeding import next_seed
 from rummy_training.ppo.actor_critic import ActorCritic, Prediction
 from rummy_training.ppo.experience import Experience
 from rummy_training.ppo.muon import Muon
@@ -50,80 +51,86 @@ def ppo_update(
     model: ActorCritic,
     optimizers: Sequence[torch.optim.Optimizer],
     experience: Experience,
-    scales: Array,
+    longest_hand: int,
     recipe: Recipe,
     progress: float,
     ranks: Ranks,
     random: np.random.Generator,
 ) -> dict[str, float]:
-    """One epoch over the experience. Each advantage is divided by its entry in `scales`."""
+    """One epoch over the experience. No minibatch waits for the device."""
     learning_rate = recipe.learning_rate * (1 - progress)
     entropy_weight = recipe.entropy + (recipe.final_entropy - recipe.entropy) * progress
     for optimizer in optimizers:
         for group in optimizer.param_groups:
             group["lr"] = learning_rate
 
-    rows, importance = sample_decisions(experience, scales, recipe.train_share, random)
-    history, parameters = [], model.learned_parameters()
+    rows, importance = sample_decisions(experience, recipe.train_share, random)
+    parts = (each.tensor_split(recipe.minibatches) for each in (rows, importance.to(ranks.device)))
+    history, norms, parameters = [], [], model.learned_parameters()
     model.train()
-    for part in np.array_split(random.permutation(len(rows)), recipe.minibatches):
-        model.zero_grad()
+    for part, weights in zip(*parts, strict=True):
+        for parameter in parameters:
+            parameter.grad = None
         if len(part):
-            minibatch = experience.select(rows[part])
-            losses = _losses(model, minibatch, scales[rows[part]], importance[part], recipe)
+            minibatch = experience.gathered(part, ranks.device)
+            losses = _losses(model, minibatch, weights, longest_hand, recipe)
             total = losses.policy_loss - entropy_weight * losses.entropy
             total += recipe.value_weight * losses.value_loss
             (total + recipe.reading_weight * losses.reading_loss).backward()
             history.append(torch.stack(losses).detach())
         ranks.average_gradients(parameters)
-        if not torch.nn.utils.clip_grad_norm_(parameters, _MAX_GRADIENT_NORM).isfinite():
-            raise RummyError("the loss is no longer finite: try a lower learning_rate")
-        for optimizer in optimizers:
-            optimizer.step()
+        if any(parameter.grad is not None for parameter in parameters):
+            norms.append(clip_grad_norm_(parameters, _MAX_GRADIENT_NORM))
+            for optimizer in optimizers:
+                optimizer.step()
     model.eval()
 
+    if norms and not torch.stack(norms).isfinite().all():
+        raise RummyError("the loss is no longer finite: try a lower learning_rate")
     means = torch.stack(history).mean(0).tolist() if history else [np.nan] * len(Losses._fields)
     return dict(zip(Losses._fields, means, strict=True)) | {"learning_rate": learning_rate}
 
 
 def sample_decisions(
-    experience: Experience, scales: Array, share: float, random: np.random.Generator
-) -> tuple[Array, Array]:
-    """About `share` of the decisions, and importance weights that keep the gradient unbiased.
+    experience: Experience, share: float, random: np.random.Generator
+) -> tuple[Tensor, Tensor]:
+    """About `share` of the decisions, shuffled, and weights that keep the gradient unbiased.
 
     Most decisions were obvious or changed nothing, and teach little. Each is sampled with a
     probability that follows the size of its policy gradient.
     """
-    rows = np.flatnonzero(~np.isnan(experience.advantages))
-    if share == 1 or not len(rows):
-        return rows, np.ones(len(rows), np.float32)
-    priorities = np.abs(experience.advantages[rows]) / scales[rows]
-    priorities *= 1 - np.exp(experience.log_probs[rows])
-    priorities += _PRIORITY_FLOOR * priorities.mean() + 1e-9
-    probabilities = priorities
-    for _ in range(8):  # what the cap at 1 takes away goes to the others
-        priorities *= share / probabilities.mean()
-        probabilities = np.minimum(priorities, 1)
-    taken = random.random(len(rows)) < probabilities
-    return rows[taken], (share / probabilities[taken]).astype(np.float32)
+    advantages, device = experience.advantages, experience.advantages.device
+    # A NaN advantage gives a NaN probability, which no draw is below.
+    probabilities = advantages * 0 + 1
+    if share < 1:
+        priorities = advantages.abs() / experience.scales * (1 - experience.log_probs.exp())
+        priorities += _PRIORITY_FLOOR * priorities.nanmean() + 1e-9
+        probabilities = priorities
+        for _ in range(8):  # what the cap at 1 takes away goes to the others
+            priorities = priorities * (share / probabilities.nanmean())
+            probabilities = priorities.clamp(max=1)
+    generator = torch.Generator(device).manual_seed(next_seed(random))
+    draws = torch.rand(len(advantages), generator=generator, device=device)
+    (rows,) = torch.where(draws < probabilities)
+    rows = rows[torch.randperm(len(rows), generator=generator, device=device)]
+    return rows, share / probabilities[rows]
 
 
 def _losses(
-    model: ActorCritic, minibatch: Experience, scales: Array, importance: Array, recipe: Recipe
+    model: ActorCritic, minibatch: Experience, importance: Tensor, longest_hand: int, recipe: Recipe
 ) -> Losses:
     clip, objective = recipe.clip, OBJECTIVES[recipe.reward]
-    tensor, shares = model.tensor, model.tensor(importance / len(importance))
-    output: Prediction = model(minibatch.inputs, minibatch.privileged, recipe.reading_weight > 0)
+    shares, with_reading = importance / len(importance), recipe.reading_weight > 0
+    output: Prediction = model(minibatch.inputs, minibatch.privileged, longest_hand, with_reading)
 
-    mask = tensor(minibatch.slot_mask[:, : output.logits.shape[1]])
-    log_probs = output.logits.where(mask, _MASKED_LOGIT).log_softmax(1)
+    mask = minibatch.slot_mask[:, : output.logits.shape[1]]
+    log_probs = output.logits.masked_fill(~mask, _MASKED_LOGIT).log_softmax(1)
     entropy = -(log_probs.softmax(1) * log_probs).sum(1)
-    log_ratio = log_probs.gather(1, tensor(minibatch.slots)[:, None])[:, 0]
-    log_ratio = log_ratio - tensor(minibatch.log_probs)
-    ratio, advantages = log_ratio.exp(), tensor(minibatch.advantages / scales)
+    log_ratio = log_probs.gather(1, minibatch.slots[:, None])[:, 0] - minibatch.log_probs
+    ratio, advantages = log_ratio.exp(), minibatch.advantages / minibatch.scales
     surrogate = torch.minimum(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages)
 
-    returns = tensor(minibatch.values + minibatch.advantages)
+    returns = minibatch.values + minibatch.advantages
     value_loss = objective.loss(output.critic_value, returns)
     value_loss = value_loss + objective.loss(output.own_value, returns)
 
@@ -131,7 +138,7 @@ def _losses(
     reading_loss = value_loss.new_zeros(())
     if output.reading is not None:
         guesses, present = output.reading
-        targets = tensor(minibatch.reading_targets[:, : present.shape[1]]).float()
+        targets = minibatch.reading_targets[:, : present.shape[1]].float()
         errors = cross_entropy(guesses, targets, reduction="none")
         reading_loss = (errors.sum(2) * present).mean(1).mean()
 

@@ -11,6 +11,7 @@ from rummy_agents import BotFile
 from rummy_env import ENV_ID, RummyError
 from rummy_env._support.arrays import Array
 from rummy_env.engine.state import STATE
+from rummy_training.devices import HOST
 from rummy_training.ppo.league import League
 from rummy_training.ppo.learner import WEIGHTS, Learner, stream
 from rummy_training.ppo.models import blank_model
@@ -105,7 +106,7 @@ def restore(state: SavedState, recipe: Recipe, ranks: Ranks) -> tuple[Learner, H
     for optimizer in learner.optimizers:
         _restore_optimizer(optimizer, parameters, state)
     for index in range(description["snapshots"]):
-        learner.league.snapshots.append(state.section(f"snapshots/{index}"))
+        learner.league.snapshots.append(_tensors(state.section(f"snapshots/{index}"), ranks.device))
     for index, collector in enumerate(learner.collectors):
         if fields := state.section(f"games/{ranks.rank}/{index}"):
             collector.batch.restore(fields)
@@ -123,12 +124,12 @@ def _restore_optimizer(
 ) -> None:
     names = {id(parameter): name for name, parameter in parameters.items()}
     saved = {
-        index: _tensors(section)
+        index: _tensors(section, HOST)
         for index, parameter in enumerate(optimizer.param_groups[0]["params"])
         if (section := state.section(f"optimizer/{names[id(parameter)]}"))
     }
     optimizer.load_state_dict(optimizer.state_dict() | {"state": saved})
 
 
-def _tensors(arrays: Mapping[str, Array]) -> dict[str, torch.Tensor]:
-    return {name: torch.tensor(array) for name, array in arrays.items()}
+def _tensors(arrays: Mapping[str, Array], device: torch.device) -> dict[str, torch.Tensor]:
+    return {name: torch.tensor(array, device=device) for name, array in arrays.items()}

@@ -9,7 +9,7 @@ import numpy as np
 from rummy_agents.bots.importing import failure, import_factory
 from rummy_agents.bots.own.inputs import NetworkInputs
 from rummy_env import LAYOUTS, NUM_ACTIONS, RummyError
-from rummy_env._support.arrays import Array
+from rummy_env._support.arrays import Array, DeviceArray
 from rummy_env._support.checks import brief
 from rummy_env.engine.bits import CARDS
 
@@ -51,24 +51,27 @@ class OwnNetwork:
         except (AttributeError, TypeError, ValueError, RuntimeError) as error:
             raise RummyError(f"cannot save network {self.name}: {failure(error)}") from error
 
-    def load(self, weights: Mapping[str, Array]) -> None:
+    def load(self, weights: Mapping[str, DeviceArray]) -> None:
+        state = {name: w if torch.is_tensor(w) else torch.tensor(w) for name, w in weights.items()}
         try:
-            self.module.load_state_dict({name: torch.tensor(w) for name, w in weights.items()})
+            self.module.load_state_dict(state)
         except RuntimeError as error:
             cause = " ".join(str(error).split("\n")[1:2]).strip()[:300]
             raise RummyError(f"the saved weights do not fit network {self.name}: {cause}") from None
 
-    def __call__(self, inputs: Sequence[Array]) -> Sequence[Any]:
+    def __call__(self, inputs: Sequence[DeviceArray]) -> Sequence[Any]:
         """The checked outputs for `OwnFeatures.inputs`: logits, value, and perhaps reading."""
-        tensors = [torch.from_numpy(array).to(self.device) for array in inputs]
+        tensors = [torch.as_tensor(array, device=self.device) for array in inputs]
         try:
             outputs = self.module(self.inputs(*tensors))
+        except torch.OutOfMemoryError:
+            raise  # not the module's fault
         except Exception as error:
             raise RummyError(f"network {self.name} failed: {failure(error)}") from error
         self._check_shapes(outputs, len(inputs[0]))
         # In an update the loss is checked instead, which saves waiting for a device.
         if not torch.is_grad_enabled():
-            self._check_numbers(logits=outputs[0][tensors[1]], value=outputs[1])
+            self._check_numbers(logits=outputs[0].where(tensors[1], 0), value=outputs[1])
         return outputs  # type: ignore[no-any-return]
 
     def inputs(self, observation: Any, *others: Any) -> NetworkInputs:
@@ -89,6 +92,7 @@ class OwnNetwork:
                 )
 
     def _check_numbers(self, **outputs: Any) -> None:
-        for what, output in outputs.items():
-            if not output.isfinite().all():
+        are_finite = torch.stack([output.isfinite().all() for output in outputs.values()])
+        for what, is_finite in zip(outputs, are_finite.tolist(), strict=True):
+            if not is_finite:
                 raise RummyError(f"network {self.name} gave NaN or infinity in its {what}")
