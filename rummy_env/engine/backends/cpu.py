@@ -17,6 +17,7 @@ from rummy_env._support.threads import WorkerThreads
 from rummy_env.engine.backends import cpu_instructions
 from rummy_env.engine.backends.base import Backend
 from rummy_env.engine.backends.cache import KernelCache
+from rummy_env.engine.backends.cpu_compiler import KernelCompiler
 from rummy_env.engine.backends.rows import Signature, defined
 from rummy_env.engine.jit import OPTIONS, F
 from rummy_env.errors import RummyError
@@ -31,7 +32,7 @@ def kernel(function: F) -> F:
     """Compile, on first use, a function that Python calls. It runs without the GIL."""
     if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
         return cast(F, _refuse_to_interpret)
-    compiled: Any = numba.njit(nogil=True, **OPTIONS)(function)
+    compiled: Any = numba.njit(nogil=True, pipeline_class=KernelCompiler, **OPTIONS)(function)
     # With no writable folder anywhere, compiling in each process still works.
     with contextlib.suppress(RuntimeError):
         compiled._cache = KernelCache(function)
@@ -123,7 +124,7 @@ def _loop(function: Callable[..., Any]) -> Callable[..., None]:
         f"    for _row in range(_start, _stop):\n"
         f"        {signature.call()}\n"
     )
-    return kernel(defined(source, like=function, _function=numba.njit(inline="always")(function)))
+    return kernel(defined(source, like=function, _function=function))
 
 
 def _refuse_to_interpret(*arguments: object) -> NoReturn:

@@ -1,0 +1,41 @@
+"""Optimising a kernel once, as a whole.
+
+Numba would optimise each function and make machine code of it, then do both again in each caller.
+"""
+
+from typing import Any
+
+from llvmlite import binding as llvm
+from numba.core.codegen import JITCodeLibrary
+
+
+class InnerLibrary(JITCodeLibrary):
+    """A function that only compiled code calls. It stays as it was written until it is linked."""
+
+    def add_llvm_module(self, module: Any) -> None:
+        self._final_module = module
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+
+class KernelLibrary(JITCodeLibrary):
+    """A function that Python calls, with all that it reaches."""
+
+    def add_llvm_module(self, module: Any) -> None:
+        self._final_module.link_in(module)
+
+    def add_linking_library(self, library: Any) -> None:
+        # Callers go first, because the linker leaves out a function that nothing calls yet.
+        if library not in self._linking_libraries:
+            super().add_linking_library(library)
+            for callee in library._linking_libraries:
+                self.add_linking_library(callee)
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage == llvm.Linkage.linkonce_odr:
+                function.linkage = llvm.Linkage.internal  # so LLVM may fit it to its callers
+        options = llvm.create_pipeline_tuning_options(speed_level=3)
+        passes = llvm.create_pass_builder(self.codegen._tm, options)
+        passes.getModulePassManager().run(self._final_module, passes)
