@@ -9,7 +9,7 @@ RUMMY := $(BIN)/rummy
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
 DEMO_RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: setup demo play test test-slow lint bots bots-page
+.PHONY: setup demo play test test-slow test-gpu lint bots bots-page
 .DELETE_ON_ERROR:
 
 setup: $(VENV)/.has-dev
@@ -38,6 +38,9 @@ test: setup
 
 test-slow: setup
 	$(PYTEST) -m slow
+
+test-gpu: setup
+	RUMMY_TEST_DEVICE=cuda $(PYTEST) tests/devices
 
 lint: setup
 	$(BIN)/ruff check .

@@ -288,14 +288,13 @@ class BatchEnv(Picklable, Seedable):
         chosen = self._chosen(games)
         observation = self._blank_observation(len(chosen))
         rows, masks, players = observation.values()
-        if seats is None:
-            players[:] = many.MOVER
-        else:
-            observers = checked_indices(self._backend, "seats", seats, self.num_players)
-            if (shape := tuple(observers.shape)) not in ((), (len(chosen),)):
+        wanted = self._backend.full((len(chosen),), many.MOVER, "int64")
+        if seats is not None:
+            given = checked_indices(self._backend, "seats", seats, self.num_players)
+            if (shape := tuple(given.shape)) not in ((), (len(chosen),)):
                 raise RummyError(f"expected one seat, or {len(chosen)}, but got shape {shape}")
-            players[:] = observers
-        self._backend.run(many.observe, source, players, rows, masks, out=[players], games=chosen)
+            wanted[:] = given
+        self._backend.run(many.observe, source, wanted, rows, masks, out=[players], games=chosen)
         return observation
 
     def _blank_observation(self, count: int) -> Observation:

@@ -16,12 +16,14 @@ from rummy_env.rules import Rules
 from rummy_env.states import new_states
 
 _GAMES = 37  # more than a warp, and leaves one part empty
-_MOVES = 300  # in each game: enough for rounds to end, and stocks to run out
+_MOVES = 300  # in each game
+_MOST_TURNS = 100  # long enough for a stock to run out, and short enough for every round to end
 
 
 @functools.cache
 def rehearse(gpu: Backend, rules: Rules, num_players: int, version: int, reward: str) -> None:
     """Stop with an error unless the GPU plays random games of this kind as the processor does."""
+    rules = rules.replace(max_turns=min(rules.max_turns, _MOST_TURNS))
     plays = [_random_play(each, rules, num_players, version, reward) for each in (gpu, CPU)]
     for move, (got, expected) in enumerate(zip(*plays, strict=True), 1):
         for name, array in expected.items():

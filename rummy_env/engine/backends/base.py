@@ -25,7 +25,7 @@ class Backend(abc.ABC):
     ) -> None:
         """Call a `per_game` function once for each of `games`, or else for each row of the first.
 
-        Nothing is checked: the arrays must be this back end's, contiguous and long enough.
+        Nothing is checked: the arrays must be this back end's, contiguous, long enough and apart.
         """
 
     @abc.abstractmethod

@@ -32,11 +32,12 @@ def backend_of(array: Any) -> Backend:
 
 def backend_for_input(values: object) -> Backend:
     """What is on a GPU stays there. All else becomes numpy's, a tensor on the processor too."""
-    return backend_of(values) if getattr(values, "is_cuda", False) else CPU
+    is_tensor = hasattr(values, "is_cuda")
+    return backend if is_tensor and (backend := backend_of(values)).is_gpu else CPU
 
 
 def has_cuda_extra() -> bool:
-    return importlib.util.find_spec("numba_cuda") is not None
+    return bool(importlib.util.find_spec("numba_cuda"))
 
 
 _shared_on = functools.cache(backend_on)
@@ -44,7 +45,11 @@ _shared_on = functools.cache(backend_on)
 
 @functools.cache
 def _on_gpu(device: Any) -> Backend:
-    raise RummyError(f"the engine cannot run on {device}: {_install('cuda')}")
+    if not has_cuda_extra():
+        raise RummyError(f"games on {device} need the cuda extra: {_install('cuda')}")
+    from rummy_env.engine.backends.cuda.backend import CudaBackend
+
+    return CudaBackend(device)
 
 
 def _install(extra: str) -> str:
