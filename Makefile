@@ -22,7 +22,8 @@ $(VENV)/.has-core: pyproject.toml constraints.txt | $(BIN)/pip
 	touch $@
 
 # The core and one of pyproject.toml's extras.
-$(VENV)/.has-train $(VENV)/.has-dev: $(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/pip
+EXTRAS := $(addprefix $(VENV)/.has-,train dev cuda)
+$(EXTRAS): $(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) -e ".[$*]"
 	touch $(VENV)/.has-core $@
 
@@ -36,11 +37,12 @@ play: $(VENV)/.has-core
 test: setup
 	$(PYTEST)
 
-test-slow: setup
+# NVIDIA makes no compiler for macOS, so there the test that needs one is skipped.
+test-slow: setup $(if $(filter Linux,$(shell uname)),$(VENV)/.has-cuda)
 	$(PYTEST) -m slow
 
-test-gpu: setup
-	RUMMY_TEST_DEVICE=cuda $(PYTEST) tests/devices
+test-gpu: setup $(VENV)/.has-cuda
+	RUMMY_TEST_DEVICE=cuda $(BIN)/python -m pytest tests/devices
 
 lint: setup
 	$(BIN)/ruff check .

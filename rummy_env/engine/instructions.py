@@ -1,4 +1,4 @@
-"""The few operations that each back end spells in its own machine instructions.
+"""The few operations that a back end may spell in its own machine instructions.
 
 The bodies here say what they mean, and are what Python runs.
 """
@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rummy_env._support.arrays import Array, Row
+from rummy_env.engine.jit import inner
 
 FLAGS = 52
 SCRATCH_SIZE = 64
@@ -46,6 +47,13 @@ def copy_plane(row: Row, offset: int, plane: Row) -> None:
     """Copy 52 bytes, which must also go where the row is blank."""
     for index in range(FLAGS):
         row[offset + index] = plane[index]
+
+
+@inner
+def age_plane(plane: Row, oldest: int) -> None:
+    """Add one to each of 52 ages that is neither zero nor the oldest."""
+    for index in range(FLAGS):
+        plane[index] += (plane[index] > 0) & (plane[index] < oldest)
 
 
 def copy_state(target: Any, source: Any) -> None:

@@ -7,9 +7,9 @@ from rummy_env.engine.actions import (
     MELD_SET,
     PLACES,
 )
-from rummy_env.engine.bits import CARDS, bit, fold_aces
+from rummy_env.engine.bits import bit, fold_aces
 from rummy_env.engine.deal import pop_stock, restock, stock_is_known
-from rummy_env.engine.instructions import popcount
+from rummy_env.engine.instructions import age_plane, popcount
 from rummy_env.engine.jit import inner
 from rummy_env.engine.melds import TableMelds, after_laying, fits_anywhere, table_of
 from rummy_env.engine.rule_fields import END
@@ -104,17 +104,10 @@ def _end_turn(game: State) -> None:
         game.phase = DRAW
         game.taken = 0
         for seat in range(game.num_players):
-            for card in range(CARDS):
-                game.discarded[seat, card] = _older(game.discarded[seat, card])
-            for card in range(CARDS):
-                game.passed[seat, card] = _older(game.passed[seat, card])
+            age_plane(game.discarded[seat], MAX_AGE)
+            age_plane(game.passed[seat], MAX_AGE)
         if not game.stock_size:
             restock(game)
-
-
-@inner
-def _older(age: int) -> int:
-    return age + ((age > 0) & (age < MAX_AGE))
 
 
 @inner

@@ -33,4 +33,6 @@ def test_every_kernel_compiles_and_runs_as_ptx(tmp_path):
     done = subprocess.run(command, env=variables, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     ran = {path.stem for path in tmp_path.glob("emulator0/*.ptx")}
-    assert ran == set(per_game_functions()), "give each new function a test in this folder"
+    wanted = set(per_game_functions())
+    assert "rummy_env.engine.many.step" in wanted
+    assert wanted - ran == set(), "give each new function a test in this folder"

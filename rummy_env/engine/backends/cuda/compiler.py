@@ -24,7 +24,10 @@ from rummy_env.engine.backends.cuda.parameters import ParameterType
 from rummy_env.engine.backends.rows import Signature, defined
 from rummy_env.engine.instructions import FLAGS, SCRATCH_SIZE, trailing_zeros
 
+_WORD = ir.IntType(64)
 _BLOCK = 16  # the most bytes that one instruction can store
+_LOW_BITS = 0x7F7F_7F7F_7F7F_7F7F
+_GATHER = sum(1 << 7 * byte for byte in range(8))  # moves each byte's top bit into the top byte
 
 
 def ptx_of(
@@ -75,8 +78,8 @@ def _swapped(value: Any, attributes: Sequence[str]) -> Any:
     return _twin(value) if inspect.isfunction(value) else value
 
 
-# `engine.instructions`, where a GPU has a better way than the plain one. Neighbouring threads write
-# to rows that lie far apart, so each store is a trip to memory of its own: these make few of them.
+# `engine.instructions`, where a GPU has a better way than the plain one. Neighbouring threads have
+# rows that lie far apart, so each access is a trip to memory of its own: these make few of them.
 
 
 def _popcount(word: int) -> Any:
@@ -100,10 +103,29 @@ def _store_flags(row: Row, offset: int, flags: int) -> None:
         flags &= flags - 1
 
 
+def _load_flags(row: Row, offset: int) -> int:
+    """By whole aligned words. Bytes beside the plane share its words, so reading them is safe."""
+    before: int = (_address(row) + offset) % 8
+    flags = 0
+    for start in range(0, before + FLAGS, 8):
+        word = _load_word(row, offset - before + start)
+        tops = ((word & _LOW_BITS) + _LOW_BITS | word) & ~_LOW_BITS  # of the bytes that are not 0
+        flags |= (tops * _GATHER >> 56 & 0xFF) << start
+    return flags >> before & (1 << FLAGS) - 1
+
+
 def _copy_plane(row: Row, offset: int, plane: Row) -> None:
-    for index in range(FLAGS):
-        if plane[index]:
-            row[offset + index] = plane[index]
+    flags = _load_flags(plane, 0)
+    while flags:
+        row[offset + trailing_zeros(flags)] = plane[trailing_zeros(flags)]
+        flags &= flags - 1
+
+
+def _age_plane(plane: Row, oldest: int) -> None:
+    flags = _load_flags(plane, 0)
+    while flags:
+        plane[trailing_zeros(flags)] = min(plane[trailing_zeros(flags)] + 1, oldest)
+        flags &= flags - 1
 
 
 def _copy_state(target: Any, source: Any) -> None:
@@ -117,30 +139,40 @@ def _scratch() -> Array:
 @intrinsic
 def _address(typing: Any, row: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(row)(context, builder, arguments[0]).data
-        return builder.ptrtoint(data, ir.IntType(64))
+        return builder.ptrtoint(context.make_array(row)(context, builder, arguments[0]).data, _WORD)
 
     return types.int64(row), generate
 
 
 @intrinsic
+def _load_word(typing: Any, row: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_pointer(context, builder, row, arguments, _WORD), align=8)
+
+    return types.int64(row, types.int64), generate
+
+
+@intrinsic
 def _clear_block(typing: Any, row: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(row)(context, builder, arguments[0]).data
-        block = ir.VectorType(ir.IntType(64), _BLOCK // 8)
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), block.as_pointer())
-        builder.store(block(None), address, align=_BLOCK)
+        block = ir.VectorType(_WORD, _BLOCK // 8)
+        builder.store(block(None), _pointer(context, builder, row, arguments, block), align=_BLOCK)
         return context.get_dummy_value()
 
     return types.void(row, types.int64), generate
 
 
+def _pointer(context: Any, builder: Any, row_type: Any, arguments: Any, item: Any) -> Any:
+    row, index = arguments
+    data = context.make_array(row_type)(context, builder, row).data
+    return builder.bitcast(builder.gep(data, [index]), item.as_pointer())
+
+
 @intrinsic
 def _copy_record(typing: Any, target: Any, source: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        word = ir.IntType(64)
-        pointers = [builder.bitcast(each, word.as_pointer()) for each in arguments]
-        cgutils.memcpy(builder, *pointers, word(target.size // 8))
+        pointers = [builder.bitcast(each, _WORD.as_pointer()) for each in arguments]
+        cgutils.memcpy(builder, *pointers, _WORD(target.size // 8))
         return context.get_dummy_value()
 
     return types.void(target, source), generate
@@ -150,7 +182,9 @@ _INSTRUCTIONS: dict[Any, Any] = {
     instructions.popcount: _popcount,
     instructions.clear: _clear,
     instructions.store_flags: _store_flags,
+    instructions.load_flags: _load_flags,
     instructions.copy_plane: _copy_plane,
+    instructions.age_plane: _age_plane,
     instructions.copy_state: _copy_state,
     instructions.scratch: _scratch,
 }

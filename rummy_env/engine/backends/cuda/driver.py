@@ -48,4 +48,4 @@ class Gpu:
         status, *results = function(*arguments)
         if status != driver.CUresult.CUDA_SUCCESS:
             raise RummyError(f"cuda:{self._index} failed in {function.__name__}: {status.name}")
-        return results
+        return list(results)

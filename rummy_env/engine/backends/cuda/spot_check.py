@@ -53,4 +53,4 @@ def _agreement(got: Array, expected: Array) -> Array:
     """The two round `exp` and `log` differently, so floats may differ in their last places."""
     if got.dtype.kind == "f":
         return np.isclose(got, expected, rtol=1e-5, atol=1e-6, equal_nan=True)
-    return np.equal(got.view(np.uint8), expected.view(np.uint8))  # type: ignore[no-any-return]
+    return np.equal(got.view(np.uint8), expected.view(np.uint8))
