@@ -15,16 +15,17 @@ from rummy_env.errors import RummyError
 Observation: TypeAlias = dict[str, Array]
 """What a seat knows, as `observation` and `action_mask`. A batch's also has `player`."""
 
-_HIGHS = [
+HIGHS = [
     np.concatenate([np.full(part.size, part.high, np.int8) for part in layout.values()])
     for layout in LAYOUTS
 ]
+"""For each environment version, the highest value of each entry."""
 _HIDDEN_HIGH = np.repeat(np.array([1] * MAX_PLAYERS + [CARDS], np.int8), CARDS)
 
 
 def observation_space(version: int = 0) -> spaces.Space[Any]:
     return spaces.Dict(
-        observation=spaces.Box(0, _HIGHS[version], dtype=np.int8),
+        observation=spaces.Box(0, HIGHS[version], dtype=np.int8),
         action_mask=spaces.Box(0, 1, (NUM_ACTIONS,), np.int8),
     )
 
@@ -35,7 +36,7 @@ def action_space() -> "spaces.Discrete[Any]":
 
 def state_space(version: int = 0) -> spaces.Box:
     """Seat 0's observation, then each seat's hand, then each card's depth in the stock."""
-    return spaces.Box(0, np.concatenate([_HIGHS[version], _HIDDEN_HIGH]), dtype=np.int8)
+    return spaces.Box(0, np.concatenate([HIGHS[version], _HIDDEN_HIGH]), dtype=np.int8)
 
 
 def split_observation(observation: Array) -> dict[str, Array]:

@@ -14,18 +14,15 @@ from rummy_agents.features.v1.analysis_layout import (
     LIMIT,
     SUMMARY_COLUMNS,
 )
-from rummy_env import LAYOUTS, OBSERVATION_SIZES, Observation
+from rummy_env import OBSERVATION_SIZES, Observation
 from rummy_env._support.checks import one_of, whole_number
 from rummy_env.engine.bits import CARDS
-from rummy_env.observation import observation_space
+from rummy_env.observation import HIGHS, observation_space
 
 FORMS = ("dict", "flat", "analysis")
 
 # By an observation's size, which tells its environment version.
-_HIGHS = {
-    size: np.concatenate([np.full(part.size, part.high, np.float32) for part in layout.values()])
-    for size, layout in zip(OBSERVATION_SIZES, LAYOUTS, strict=True)
-}
+_HIGHS = {len(highs): highs.astype(np.float32) for highs in HIGHS}
 
 
 def analyse(observation: Observation, version: int = ANALYSIS_VERSION) -> Analysis:

@@ -8,10 +8,11 @@ import numpy as np
 
 from rummy_agents.bots.importing import failure, import_factory
 from rummy_agents.bots.own.inputs import NetworkInputs
-from rummy_env import LAYOUTS, NUM_ACTIONS, RummyError
+from rummy_env import NUM_ACTIONS, RummyError
 from rummy_env._support.arrays import Array, DeviceArray
 from rummy_env._support.checks import brief
 from rummy_env.engine.bits import CARDS
+from rummy_env.observation import HIGHS
 
 # This package runs without torch, and imports this file only for someone who has a torch module.
 torch: Any = importlib.import_module("torch")
@@ -40,8 +41,7 @@ class OwnNetwork:
         if not isinstance(module, torch.nn.Module):
             raise RummyError(f"{name} must make a torch.nn.Module, not {brief(module)}")
         self.name, self.module, self.device = name, module.to(device).eval(), device
-        highest = [np.full(part.size, part.high) for part in LAYOUTS[version].values()]
-        self._highest = torch.tensor(np.concatenate(highest), dtype=torch.float32, device=device)
+        self._highest = torch.tensor(HIGHS[version], dtype=torch.float32, device=device)
 
     def weights(self) -> dict[str, Array]:
         """A copy of the module's state."""
