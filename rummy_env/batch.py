@@ -161,7 +161,8 @@ class BatchEnv(Picklable, Seedable):
         moves = self._checked_actions(actions, chosen)
         count, empty = len(chosen), self._backend.empty
         rewards = empty((count, self.num_players), "float32")
-        terminated, truncated, self.round_ended = empty((3, count), "bool")
+        terminated, truncated = empty(count, "bool"), empty(count, "bool")
+        self.round_ended = empty(count, "bool")
         observation = self._blank_observation(count)
         rows, masks, players = observation.values()
         inputs = self._games, self._finals, moves, self.reward == "points"
@@ -275,7 +276,7 @@ class BatchEnv(Picklable, Seedable):
         if self.on_illegal == "raise":
             legal = backend.empty(len(chosen), "bool")
             backend.run(many.allows, self._games, numbers, out=[legal], games=chosen)
-            if not legal.all():
+            if backend.xp.count_nonzero(legal) < len(chosen):  # quicker than `all`
                 row = int(backend.host(legal).argmin())
                 game = int(chosen[row])
                 state = backend.host_records(self._games[game : game + 1])[0]

@@ -7,7 +7,7 @@ to king, and bit 13 is an ace played above the king. The spare bits keep shifts 
 import numpy as np
 
 from rummy_env._support.arrays import Row
-from rummy_env.engine.instructions import load_flags, store_flags, trailing_zeros
+from rummy_env.engine.instructions import load_flags, popcount, store_lanes, trailing_zeros
 from rummy_env.engine.jit import inner
 
 RANKS = 13
@@ -38,9 +38,12 @@ def lowest_card(cards: int) -> int:
 
 @inner
 def nth_card(cards: int, n: int) -> int:
-    for _ in range(n):
-        cards &= cards - 1  # drops the lowest card
-    return lowest_card(cards)
+    """Counting from zero. It searches by halves, which leaves no branch to be mispredicted."""
+    place = 0
+    for power in range(5, -1, -1):
+        below = cards & (1 << place + (1 << power)) - 1
+        place += (popcount(below) <= n) << power
+    return lowest_card(1 << place)
 
 
 @inner
@@ -78,10 +81,7 @@ def set_ranks(cards: int) -> int:
 @inner
 def write_plane(row: Row, offset: int, cards: int) -> None:
     """Write a bitboard as zeros and ones, where the row is blank."""
-    flags = 0
-    for suit in range(SUITS):
-        flags |= (cards >> LANE * suit & ONE_SUIT) << RANKS * suit
-    store_flags(row, offset, flags)
+    store_lanes(row, offset, cards)
 
 
 @inner

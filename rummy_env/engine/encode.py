@@ -23,8 +23,9 @@ def write_observation(game: State, observer: int, row: Row) -> None:
     write_plane(row, at.RUN_LOWS, game.run_lows)
     write_plane(row, at.RUN_HIGHS, fold_aces(game.run_highs))
     write_plane(row, at.RESHUFFLED, game.reshuffled)
-    for height in range(game.pile_size):
-        row[np.uint64(at.PILE + game.pile[height])] = game.pile_size - height
+    pile_size = game.pile_size
+    for height in range(pile_size):
+        row[np.uint64(at.PILE + game.pile[height])] = pile_size - height
 
     seat = observer
     for place in range(game.num_players):
@@ -32,7 +33,7 @@ def write_observation(game: State, observer: int, row: Row) -> None:
         copy_plane(row, at.DISCARDED + CARDS * place, game.discarded[seat])
         copy_plane(row, at.PASSED + CARDS * place, game.passed[seat])
         row[at.HAND_SIZES + place] = popcount(game.hands[seat])
-        row[at.TO_MOVE + place] = seat == game.to_move and game.phase != OVER
+        row[at.TO_MOVE + place] = (seat == game.to_move) & (game.phase != OVER)
         _write_wide(row, at.SCORES + 2 * place, game.scores[seat])
         seat = seat + 1 if seat + 1 < game.num_players else 0
 
@@ -42,14 +43,19 @@ def write_observation(game: State, observer: int, row: Row) -> None:
     row[at.NUM_PLAYERS] = game.num_players
     row[at.ACE_HIGH] = game.ace_high
     row[at.REDISCARD] = game.rediscard
-    _write_wide(row, at.TURN, game.turn)
-    _write_wide(row, at.ROUND, game.round)
-    _write_wide(row, at.MELD_POINTS, game.meld_points)
-    _write_wide(row, at.LAYOFF_POINTS, game.layoff_points)
-    _write_wide(row, at.OUT_BONUS, game.out_bonus)
-    _write_wide(row, at.TARGET_SCORE, game.target_score)
-    _write_wide(row, at.MAX_TURNS, game.max_turns)
-    _write_wide(row, at.MAX_ROUNDS, game.max_rounds)
+    # All are read before any is written, so that the processor can work on them together.
+    numbers = (
+        (at.TURN, game.turn),
+        (at.ROUND, game.round),
+        (at.MELD_POINTS, game.meld_points),
+        (at.LAYOFF_POINTS, game.layoff_points),
+        (at.OUT_BONUS, game.out_bonus),
+        (at.TARGET_SCORE, game.target_score),
+        (at.MAX_TURNS, game.max_turns),
+        (at.MAX_ROUNDS, game.max_rounds),
+    )
+    for offset, number in numbers:
+        _write_wide(row, offset, number)
     if len(row) > at.OBSERVATION_SIZE:
         _write_v1_parts(game, observer, row)
 

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from rummy_env._support.arrays import Array, Row
-from rummy_env.engine.jit import inner
 
-FLAGS = 52
+# A bitboard has four lanes of 16 bits, and a plane has a byte for each of the low 13 of each.
+LANES, LANE_BITS, LANE_FLAGS = 4, 16, 13
+FLAGS = LANES * LANE_FLAGS
 SCRATCH_SIZE = 64
 
 
@@ -29,14 +30,14 @@ def clear(row: Row) -> None:
         row[index] = 0
 
 
-def store_flags(row: Row, offset: int, flags: int) -> None:
-    """Write 52 bits as 52 bytes of a contiguous row. Those must be blank: zeros may be skipped."""
+def store_lanes(row: Row, offset: int, lanes: int) -> None:
+    """Write a bitboard as 52 bytes of a contiguous row. Those must be blank, to skip zeros."""
     for index in range(FLAGS):
-        row[offset + index] = flags >> index & 1
+        row[offset + index] = lanes >> index // LANE_FLAGS * LANE_BITS + index % LANE_FLAGS & 1
 
 
 def load_flags(row: Row, offset: int) -> int:
-    """The reverse, with a bit for each byte that is not zero."""
+    """52 bytes as 52 bits, with a one for each that is not zero."""
     flags = 0
     for index in range(FLAGS):
         flags |= (1 if row[offset + index] else 0) << index
@@ -49,7 +50,6 @@ def copy_plane(row: Row, offset: int, plane: Row) -> None:
         row[offset + index] = plane[index]
 
 
-@inner
 def age_plane(plane: Row, oldest: int) -> None:
     """Add one to each of 52 ages that is neither zero nor the oldest."""
     for index in range(FLAGS):

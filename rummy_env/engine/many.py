@@ -49,7 +49,8 @@ def step(
         seat, gain = mover, forfeit_reward(for_points, game, game.num_players)
     share = share_of_others(gain, game.num_players)
     for other in range(game.num_players):
-        rewards[other] = gain if other == seat else share
+        rewards[other] = share
+    rewards[seat] = gain
 
     over, truncated, round_ended = game.phase == OVER, game.truncated != 0, game.ending != PLAYING
     if round_ended:

@@ -100,7 +100,7 @@ def _end_turn(game: State) -> None:
         game.ending = TURN_LIMIT
     else:
         game.turn += 1
-        game.to_move = (game.to_move + 1) % game.num_players
+        game.to_move = game.to_move + 1 if game.to_move + 1 < game.num_players else 0
         game.phase = DRAW
         game.taken = 0
         for seat in range(game.num_players):

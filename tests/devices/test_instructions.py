@@ -11,7 +11,7 @@ from rummy_env.engine.jit import per_game
 def use_each(source: Row, plane: Row, row: Row, offset: int) -> tuple[int, int, int]:
     flags = ops.load_flags(source, offset)
     ops.clear(row)
-    ops.store_flags(row, offset, flags)
+    ops.store_lanes(row, offset, flags << 11 ^ flags)
     ops.copy_plane(row, offset + ops.FLAGS, plane)
     ops.age_plane(plane, 127)
     return flags, ops.popcount(flags), ops.trailing_zeros(flags | 1 << 62)

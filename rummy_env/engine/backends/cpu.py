@@ -43,6 +43,7 @@ class CpuBackend(Backend):
     """Runs `per_game` functions over numpy arrays. The thread count never changes a result."""
 
     xp = np
+    empty = staticmethod(np.empty)  # type: ignore[assignment]
 
     def __init__(self, threads: int = 1) -> None:
         self._threads = threads
@@ -119,12 +120,13 @@ def on_first_compile(announce: Callable[[], object]) -> Iterator[None]:
 @functools.cache
 def _loop(function: Callable[..., Any]) -> Callable[..., None]:
     signature = Signature.of(function)
+    # Numba tests a signed index, in case it counts from the end.
     source = (
         f"def run(_start, _stop, {signature.parameters}):\n"
-        f"    for _row in range(_start, _stop):\n"
+        f"    for _row in range(_unsigned(_start), _unsigned(_stop)):\n"
         f"        {signature.call()}\n"
     )
-    return kernel(defined(source, like=function, _function=function))
+    return kernel(defined(source, like=function, _function=function, _unsigned=np.uint64))
 
 
 def _refuse_to_interpret(*arguments: object) -> NoReturn:

@@ -10,13 +10,15 @@ from numba.extending import lower_builtin, type_callable
 from numba.np.arrayobj import populate_array
 
 from rummy_env.engine import instructions
-from rummy_env.engine.instructions import FLAGS, SCRATCH_SIZE
+from rummy_env.engine.instructions import FLAGS, LANE_BITS, LANE_FLAGS, LANES, SCRATCH_SIZE
 
-_WORD = ir.IntType(64)
+_BYTE, _WORD = ir.IntType(8), ir.IntType(64)
+_PLACES = [LANE_BITS * lane + flag for lane in range(LANES) for flag in range(LANE_FLAGS)]
 # 52 flags move as two overlapping vectors of 32: with AVX2, LLVM aborts on a vector of 52.
 _HALF = ir.IntType(32)
 _BITS = ir.VectorType(ir.IntType(1), _HALF.width)
-_BYTES = ir.VectorType(ir.IntType(8), _HALF.width)
+_BYTES = ir.VectorType(_BYTE, _HALF.width)
+_CHOICES = ir.VectorType(ir.IntType(32), _HALF.width)  # of a shuffle
 _HALF_STARTS = _WORD(0), _WORD(FLAGS - _HALF.width)
 _SCRATCH = types.Array(types.int16, 1, "C")
 
@@ -26,9 +28,10 @@ def register() -> None:
     _define(instructions.popcount, _popcount, lambda _: word(word))
     _define(instructions.trailing_zeros, _trailing_zeros, lambda _: word(word))
     _define(instructions.clear, _clear, lambda row: void(row))
-    _define(instructions.store_flags, _store_flags, lambda row, _, __: void(row, word, word))
+    _define(instructions.store_lanes, _store_lanes, lambda row, _, __: void(row, word, word))
     _define(instructions.load_flags, _load_flags, lambda row, _: word(row, word))
     _define(instructions.copy_plane, _copy_plane, lambda row, _, plane: void(row, word, plane))
+    _define(instructions.age_plane, _age_plane, lambda plane, _: void(plane, types.int8))
     _define(instructions.copy_state, _copy_state, lambda target, source: void(target, source))
     _define(instructions.scratch, _scratch, lambda: _SCRATCH())
 
@@ -60,10 +63,16 @@ def _halves(context: Any, builder: Any, signature: Any, arguments: Any) -> Itera
         yield start, builder.bitcast(address, _BYTES.as_pointer())
 
 
-def _store_flags(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _store_lanes(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Each entry takes the byte of the word that has its bit, and tests that bit."""
+    word = builder.bitcast(arguments[2], ir.VectorType(_BYTE, _WORD.width // _BYTE.width))
     for start, address in _halves(context, builder, signature, arguments):
-        bits = builder.bitcast(builder.trunc(builder.lshr(arguments[2], start), _HALF), _BITS)
-        builder.store(builder.zext(bits, _BYTES), address, align=1)
+        places = _PLACES[start.constant :][: _HALF.width]
+        which = _CHOICES([place // _BYTE.width for place in places])
+        masks = _BYTES([1 << place % _BYTE.width for place in places])
+        bits = builder.and_(builder.shuffle_vector(word, word, which), masks)
+        flags = builder.zext(builder.icmp_unsigned("==", bits, masks), _BYTES)
+        builder.store(flags, address, align=1)
     return context.get_dummy_value()
 
 
@@ -82,6 +91,18 @@ def _copy_plane(context: Any, builder: Any, signature: Any, arguments: Any) -> A
     for start, address in _halves(context, builder, signature, arguments):
         half = builder.bitcast(builder.gep(source, [start]), address.type)
         builder.store(builder.load(half, align=1), address, align=1)
+    return context.get_dummy_value()
+
+
+def _age_plane(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """LLVM would widen each byte to 64 bits. The halves overlap, so both are read first."""
+    halves = _halves(context, builder, signature, [arguments[0], _WORD(0)])
+    oldest = builder.insert_element(_BYTES(None), arguments[1], _HALF(0))
+    oldest = builder.shuffle_vector(oldest, oldest, _CHOICES(None))
+    for address, ages in [(address, builder.load(address, align=1)) for _, address in halves]:
+        begun = builder.icmp_signed(">", ages, _BYTES(None))
+        growing = builder.and_(begun, builder.icmp_signed("<", ages, oldest))
+        builder.store(builder.add(ages, builder.zext(growing, _BYTES)), address, align=1)
     return context.get_dummy_value()
 
 

@@ -37,5 +37,6 @@ class KernelLibrary(JITCodeLibrary):
             if function.linkage == llvm.Linkage.linkonce_odr:
                 function.linkage = llvm.Linkage.internal  # so LLVM may fit it to its callers
         options = llvm.create_pipeline_tuning_options(speed_level=3)
+        options.slp_vectorization = True
         passes = llvm.create_pass_builder(self.codegen._tm, options)
         passes.getModulePassManager().run(self._final_module, passes)

@@ -22,6 +22,7 @@ from rummy_env._support.arrays import Array, Row
 from rummy_env.engine import instructions
 from rummy_env.engine.backends.cuda.parameters import ParameterType
 from rummy_env.engine.backends.rows import Signature, defined
+from rummy_env.engine.bits import DECK, lowest_card
 from rummy_env.engine.instructions import FLAGS, SCRATCH_SIZE, trailing_zeros
 
 _WORD = ir.IntType(64)
@@ -97,10 +98,11 @@ def _clear(row: Row) -> None:
         row[index] = 0
 
 
-def _store_flags(row: Row, offset: int, flags: int) -> None:
-    while flags:
-        row[offset + trailing_zeros(flags)] = 1
-        flags &= flags - 1
+def _store_lanes(row: Row, offset: int, lanes: int) -> None:
+    cards = lanes & DECK
+    while cards:
+        row[offset + lowest_card(cards)] = 1
+        cards &= cards - 1
 
 
 def _load_flags(row: Row, offset: int) -> int:
@@ -181,7 +183,7 @@ def _copy_record(typing: Any, target: Any, source: Any) -> Any:
 _INSTRUCTIONS: dict[Any, Any] = {
     instructions.popcount: _popcount,
     instructions.clear: _clear,
-    instructions.store_flags: _store_flags,
+    instructions.store_lanes: _store_lanes,
     instructions.load_flags: _load_flags,
     instructions.copy_plane: _copy_plane,
     instructions.age_plane: _age_plane,
