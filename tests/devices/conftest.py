@@ -6,6 +6,7 @@ import pytest
 
 from rummy_env import RummyError
 from rummy_env.engine.backends.devices import backend_on
+from tests.devices.emulator import emulated_h100
 
 CHOSEN = os.environ.get("RUMMY_TEST_DEVICE", "cpu")
 
@@ -19,11 +20,8 @@ def device(tmp_path_factory):
             pytest.exit(str(error), 1)
         yield CHOSEN
         return
-    from tests.devices import emulator
-
-    with pytest.MonkeyPatch.context() as patch:
-        emulator.install(patch, tmp_path_factory.mktemp("emulator"))
-        yield "cpu"
+    with emulated_h100(tmp_path_factory.mktemp("emulator")):
+        yield "cuda"
 
 
 @pytest.fixture

@@ -1,18 +1,22 @@
 """A stand-in for NVIDIA's driver, which runs each kernel's PTX on the processor, thread by thread.
 
-All else is real: the compiler, NVIDIA's bindings, and the CUDA back end. Tensors on the processor
-count as its own. It cannot show what the last stage of compiling or a real chip would do.
+Tensors only pretend to be on a GPU. The compiler, NVIDIA's bindings and the CUDA back end are
+real. It cannot show what the last stage of compiling or a real chip would do.
 """
 # ruff: noqa: N802 - the driver's own names
 
+import contextlib
 import ctypes
 import subprocess
 from ctypes import CFUNCTYPE, POINTER, c_char_p, c_int, c_uint, c_uint64, c_void_p
 from types import SimpleNamespace
 
+import pytest
 import torch
 
+from rummy_env.engine.backends import devices
 from tests.devices.ptx_to_c import translate
+from tests.training.pretend_gpu import pretend_gpus
 
 SUCCESS, INVALID_VALUE, INVALID_CONTEXT, MISALIGNED_ADDRESS = 0, 1, 201, 716
 CONTEXT, STREAM = 0xC0, 0x57
@@ -107,26 +111,28 @@ class Driver:
         return MISALIGNED_ADDRESS if faulted else SUCCESS
 
 
-def install(patch, folder):
-    """From here on, this process takes tensors on the processor for an H100's."""
+@contextlib.contextmanager
+def emulated_h100(folder):
+    """Each function's PTX is left in the folder."""
     driver = Driver(folder)
-    from rummy_env.engine.backends import devices, tensors
     from rummy_env.engine.backends.cuda import backend
 
     def binary_of(function, *arguments, real=backend.binary_of):
         binary = real(function, *arguments)
-        (folder / f"{function.__module__}.{function.__name__}.ptx").write_text(binary.ptx)
         assert binary.entry.encode() + b"\0" in binary.cubin
+        (folder / f"{function.__module__}.{function.__name__}.ptx").write_text(binary.ptx)
         driver.ptx[binary.entry] = binary.ptx
         return binary
 
-    gpu = backend.CudaBackend(torch.device("cpu", 0))
-    gpu.device = torch.device("cpu")
-    patch.setattr(backend, "binary_of", binary_of)
-    patch.setattr(tensors, "TensorBackend", lambda device, threads: gpu)
-    patch.setattr(torch.cuda, "get_device_capability", lambda device: (9, 0))
-    patch.setattr(torch.cuda, "current_stream", lambda device: SimpleNamespace(cuda_stream=STREAM))
-    patch.setattr(
-        torch.cuda, "get_device_properties", lambda device: SimpleNamespace(total_memory=80 << 30)
-    )
-    devices._shared_on.cache_clear()
+    def set_sync_debug_mode(mode):
+        assert mode == "error" or not gpus.waits, "Python waited for the GPU"
+        gpus.waits.clear()
+
+    real_backend, stream = devices._on_gpu, SimpleNamespace(cuda_stream=STREAM)
+    with pretend_gpus(pytest.MonkeyPatch) as gpus, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(devices, "_on_gpu", real_backend)
+        patch.setattr(backend, "binary_of", binary_of)
+        patch.setattr(torch.cuda, "get_device_capability", lambda device: (9, 0))
+        patch.setattr(torch.cuda, "current_stream", lambda device: stream)
+        patch.setattr(torch.cuda, "set_sync_debug_mode", set_sync_debug_mode)
+        yield

@@ -1,5 +1,6 @@
 """A batch of tensors plays the games that a batch of numpy's arrays does."""
 
+import collections
 import copy
 import pickle
 import random
@@ -157,3 +158,23 @@ def test_games_move_between_devices(device):
         lambda **options: BatchEnv.from_games([game] * 9, **options),
     ):
         assert_same(device, make(device=device).step([0] * 9), make().step([0] * 9))
+
+
+def test_between_its_checks_a_gpu_is_never_waited_for(device, gpu, monkeypatch):
+    monkeypatch.setattr(gpu, "_launches", collections.Counter())
+    batch = BatchEnv(200, on_illegal="forfeit", device=device)
+    batch.reset(1)
+
+    def play(moves):
+        for _ in range(moves):
+            batch.step(batch.random_actions())
+            batch.observe(), batch.final_observation(), batch.results()
+
+    play(17)
+    before = batch.records
+    torch.cuda.set_sync_debug_mode("error")
+    try:
+        play(14)
+    finally:
+        torch.cuda.set_sync_debug_mode("default")
+    assert (batch.records["turn"] > before["turn"]).any()

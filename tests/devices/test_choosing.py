@@ -49,9 +49,7 @@ def test_what_is_no_device(name):
         BatchEnv(4, device=name)
 
 
-def test_tensors_on_the_processor_still_give_numpys_arrays(device, backend):
-    if device == "cpu" and backend.is_gpu:
-        pytest.skip("the emulator takes such tensors for its own")
+def test_tensors_on_the_processor_still_give_numpys_arrays():
     batch = BatchEnv(3)
     seen = {key: torch.tensor(rows) for key, rows in batch.reset(1).items()}
     actions = load("guide").act_batch(seen)

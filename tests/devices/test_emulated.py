@@ -29,7 +29,7 @@ def per_game_functions():
 )
 def test_every_kernel_compiles_and_runs_as_ptx(tmp_path):
     command = [sys.executable, "-m", "pytest", "-q", "--basetemp", tmp_path, Path(__file__).parent]
-    variables = os.environ | {"RUMMY_TEST_DEVICE": "emulated"}
+    variables = os.environ | {"RUMMY_TEST_DEVICE": "emulated", "CUDA_VISIBLE_DEVICES": ""}
     done = subprocess.run(command, env=variables, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     ran = {path.stem for path in tmp_path.glob("emulator0/*.ptx")}

@@ -158,6 +158,8 @@ def pretend_gpus(monkeypatch, count=1, memory=80e9, extra=True):
         for name, function in cuda.items():
             patch.setattr(torch.cuda, name, function)
         patch.setattr(torch._C, "_group_tensors_by_device_and_dtype", grouped)
+        # Or a torch that was built for CUDA would look for the driver.
+        patch.setattr(torch.accelerator, "current_accelerator", lambda check_available=False: None)
         patch.setattr(torch, "Generator", Generator)
         patch.setattr(devices, "has_cuda_extra", lambda: extra)
         patch.setattr(backends, "_on_gpu", PretendBackend if extra else None)
