@@ -44,6 +44,7 @@ They sum to zero. With `reward="win"` the winner gets 1 at the end, and the othe
 `reward="points"` each seat gets its own points as they are scored, less the mean of the others'.
 """
 
+import sys
 import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -175,25 +176,29 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
             self.render()
 
     def step(self, action: int | None) -> None:
-        game = self.game
+        game = self._game or self.game  # the property is slower, and is only there to raise
         self._stepped = True
         mover = game.to_move
         if mover is None:
             self._retire(action)
             return
+        forfeited = False
         try:
             number = action_number(action)
-            game.step(number)
+            game._play(number)
         except (IllegalMoveError, MalformedMoveError):
             if self.on_illegal == "raise":
                 raise
             game.forfeit()
-            self._begin_rewards()
+            forfeited = True
+
+        self._cumulative_rewards[self.agent_selection] = 0.0
+        if self._paid:
+            self.rewards, self._paid = dict.fromkeys(self.agents, 0.0), False
+        if forfeited:
             self._pay(mover, forfeit_reward(self.reward == "points", self.rules, self.num_players))
-        else:
-            self._begin_rewards()
-            if number >= LAYOFF_SET or len(game.rounds) > self._rounds_scored:
-                self._score(mover)
+        elif number >= LAYOFF_SET or len(game.rounds) > self._rounds_scored:
+            self._score(mover)
 
         if game.to_move is None:
             ended = self.truncations if game.truncated else self.terminations
@@ -210,7 +215,7 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
     def last(
         self, observe: bool = True
     ) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
-        game, agent = self.game, self.agent_selection
+        game, agent = self._game or self.game, self.agent_selection
         return (
             game.observe(self._seats[agent]) if observe else None,
             self._cumulative_rewards[agent],
@@ -223,7 +228,7 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
         """Yield the agent to step until all have left."""
         if self._game is None:
             raise RuntimeError(_NOT_RESET)
-        for _ in range(max_iter):
+        for _ in range(min(max_iter, sys.maxsize)):  # a longer range is slower
             if not self.agents:
                 return
             self._stepped = False
@@ -270,12 +275,6 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
         if action is not None:
             raise IllegalMoveError("the game is over: step each agent with None, or call reset()")
         self._was_dead_step(action)
-
-    def _begin_rewards(self) -> None:
-        self._cumulative_rewards[self.agent_selection] = 0.0
-        if self._paid:
-            self.rewards = dict.fromkeys(self.agents, 0.0)
-            self._paid = False
 
     def _score(self, mover: int) -> None:
         game, agent = self.game, self.agents[mover]

@@ -1,6 +1,8 @@
 """One game, with checked moves. `positions` replays views on it, and `Game` adds those views."""
 
 import dataclasses
+import functools
+import itertools
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
@@ -25,6 +27,8 @@ from rummy_env.refusals import refusal
 from rummy_env.rules import Rules, RulesLike, checked_players
 from rummy_env.saved_states import upgraded
 from rummy_env.versions import checked_version
+
+_INT8 = np.dtype(np.int8)  # `np.empty` would look this up for each array
 
 
 class Shuffles(NamedTuple):
@@ -65,7 +69,7 @@ class BaseGame(Picklable):
         self._shuffles = Shuffles({1: (tuple(cards.tolist()), starter)}, {})
         self._names: tuple[str, ...] | None = None  # those of the record that it came from
         self._records = states.new_states(1, self.rules, self.num_players)
-        # Moves wait as (seat, action, top discard) and become events only if someone looks.
+        # Moves wait as (seat, action, top discard if it drew) and become events only if someone looks.
         self._unread: list[tuple[int, int, int]] = []
         self._history: list[Event] = []
         single.begin(self._records, self.seed, cards, starter)
@@ -74,26 +78,7 @@ class BaseGame(Picklable):
 
     def step(self, move: int | str) -> None:
         """Play a move, by number or in notation. One that is refused changes nothing."""
-        action = action_id(move) if isinstance(move, str) else action_number(move)
-        outcome, top, to_move = single.step(self._records, action)
-        if outcome == single.REFUSED or self.to_move is None:
-            raise refusal(self._state, action)
-        self.actions.append(action)
-        self._unread.append((self.to_move, action, top))
-        self.to_move = to_move
-        if outcome == single.PLAYED:
-            return
-        state, events = self._state, self._events()
-        if outcome == single.ROUND_ENDED:
-            self._close_round()
-        elif outcome == single.DREW_KNOWN_CARD:
-            drawn = CARD_NAMES[state["stock"][state["stock_size"]]]
-            events[-1] = dataclasses.replace(events[-1], cards=(drawn,))
-        elif stock := states.known_stock_of(state):
-            events.append(Event(None, TURN_OVER, stock))
-        else:
-            self._restock_as_chosen()
-            events.append(Event(None, RESHUFFLE, names_in(int(state["reshuffled"]))))
+        self._play(action_id(move) if isinstance(move, str) else action_number(move))
 
     def forfeit(self) -> None:
         """End the game, with no winner, because the mover gives up."""
@@ -106,8 +91,8 @@ class BaseGame(Picklable):
         """The seat's observation and action mask, as new arrays."""
         if type(seat) is not int or not 0 <= seat < self.num_players:
             seat = self._seat(seat)
-        observation = np.empty(OBSERVATION_SIZES[self.version], np.int8)
-        mask = np.empty(NUM_ACTIONS, np.int8)
+        observation = np.empty(OBSERVATION_SIZES[self.version], _INT8)
+        mask = np.empty(NUM_ACTIONS, _INT8)
         single.observe(self._records, seat, observation, mask)
         return {"observation": observation, "action_mask": mask}
 
@@ -197,6 +182,27 @@ class BaseGame(Picklable):
                     for field in (kind, "round_scores"):
                         self._state[field][event.seat] += move_points(self.rules, action)
 
+    def _play(self, action: int) -> None:
+        outcome, top, to_move = single.step(self._records, action)
+        if outcome == single.REFUSED or self.to_move is None:
+            raise refusal(self._state, action)
+        self.actions.append(action)
+        self._unread.append((self.to_move, action, top))
+        self.to_move = to_move
+        if outcome == single.PLAYED:
+            return
+        state, events = self._state, self._events()
+        if outcome == single.ROUND_ENDED:
+            self._close_round()
+        elif outcome == single.DREW_KNOWN_CARD:
+            drawn = CARD_NAMES[state["stock"][state["stock_size"]]]
+            events[-1] = dataclasses.replace(events[-1], cards=(drawn,))
+        elif stock := states.known_stock_of(state):
+            events.append(Event(None, TURN_OVER, stock))
+        else:
+            self._restock_as_chosen()
+            events.append(Event(None, RESHUFFLE, names_in(int(state["reshuffled"]))))
+
     def _seat(self, seat: object, name: str = "seat") -> int:
         return whole_number(name, seat, 0, self.num_players - 1)
 
@@ -225,7 +231,7 @@ class BaseGame(Picklable):
         }
 
     def _events(self) -> list[Event]:
-        self._history += [_event(*move) for move in self._unread]
+        self._history += itertools.starmap(_event, self._unread)
         self._unread.clear()
         return self._history
 
@@ -251,6 +257,7 @@ class BaseGame(Picklable):
             stock[::-1] = chosen
 
 
+@functools.cache  # events never change, and making one takes longer than playing its move
 def _event(seat: int, action: int, top: int) -> Event:
     if action == DRAW_STOCK:
         return Event(seat, ACTION_NAMES[action], passed=CARD_NAMES[top])

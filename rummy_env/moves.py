@@ -57,6 +57,7 @@ MOVES: tuple[Move, ...] = (
 ACTION_NAMES = tuple(str(move) for move in MOVES)
 """Each action in notation, by its number."""
 
+_BOOLS = bool, np.bool_  # older NumPy takes its own as an index too
 _EXACT_IDS = {name: action for action, name in enumerate(ACTION_NAMES)}
 _ACTION_IDS = {(m.verb, tuple(sorted(m.cards)), m.place): i for i, m in enumerate(MOVES)}
 
@@ -72,7 +73,7 @@ def action_number(action: Any) -> int:
         number = operator.index(action)
     except TypeError:
         number = None
-    if number is None or isinstance(action, (bool, np.bool_)):  # older NumPy takes it as an index
+    if number is None or type(action) in _BOOLS:
         raise MalformedMoveError(f"an action must be an integer, not {brief(action)}")
     if not 0 <= number < NUM_ACTIONS:
         raise MalformedMoveError(

@@ -1,6 +1,7 @@
 """The kernels behind `Game`. Each takes an array of one record."""
 
 from rummy_env._support.arrays import Array, Row
+from rummy_env.engine.actions import DISCARD
 from rummy_env.engine.backends.cpu import kernel
 from rummy_env.engine.bits import CARDS, NO_CARD
 from rummy_env.engine.deal import deal_from_stock, start_game, start_round, stock_is_known
@@ -41,12 +42,12 @@ def _deal_as_chosen(game: State, deck: Row, first_player: int) -> None:
 def step(games: Array, action: int) -> tuple[int, int, int]:
     """Play the move if it is legal.
 
-    Returns what happened, the card that was on top of the pile, and the seat now to move.
+    Returns what happened, the card that was on top of the pile if it drew, and the seat now to move.
     """
     game = games[0]
     if not is_legal(game, action):
         return REFUSED, NO_CARD, game.to_move
-    top = game.pile[game.pile_size - 1] if game.pile_size else NO_CARD
+    top = game.pile[game.pile_size - 1] if action < DISCARD else NO_CARD
     stock_size = game.stock_size
     play(game, action)
     if game.ending:
