@@ -69,7 +69,7 @@ class BaseGame(Picklable):
         self._shuffles = Shuffles({1: (tuple(cards.tolist()), starter)}, {})
         self._names: tuple[str, ...] | None = None  # those of the record that it came from
         self._records = states.new_states(1, self.rules, self.num_players)
-        # Moves wait as (seat, action, top discard if it drew) and become events only if someone looks.
+        # Moves wait as (seat, action, a draw's top discard), and become events if someone looks.
         self._unread: list[tuple[int, int, int]] = []
         self._history: list[Event] = []
         single.begin(self._records, self.seed, cards, starter)

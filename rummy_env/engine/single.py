@@ -42,7 +42,7 @@ def _deal_as_chosen(game: State, deck: Row, first_player: int) -> None:
 def step(games: Array, action: int) -> tuple[int, int, int]:
     """Play the move if it is legal.
 
-    Returns what happened, the card that was on top of the pile if it drew, and the seat now to move.
+    Returns what happened, the top discard before a draw, and the seat now to move.
     """
     game = games[0]
     if not is_legal(game, action):
