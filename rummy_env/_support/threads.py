@@ -1,56 +1,144 @@
 """Threads that each take a share of a batch."""
 
+import itertools
+import math
 import os
 import threading
+import time
 import weakref
 from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 from queue import SimpleQueue
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
-T = TypeVar("T")
-_Job: TypeAlias = tuple[Callable[[int], Any], "SimpleQueue[tuple[int, Any]]"]
+# What each thread adds to a call, as they take turns at the GIL to start and to finish.
+SECONDS_TO_WAKE = 100e-6
+_LONGEST_REST = 16
+_CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
+
+_Share: TypeAlias = list[tuple[Callable[..., None], tuple[Any, ...]]]
+"""One call, until a thread claims it by taking it out."""
+_Answers: TypeAlias = "SimpleQueue[Exception | None]"
+_Inbox: TypeAlias = "SimpleQueue[tuple[_Share, _Answers] | None]"
+
+
+@dataclass
+class _Pace:
+    """What one loop's calls have shown of how many threads it should have."""
+
+    row_seconds: float
+    rest: int = 0  # calls to make on one thread before trying more again
+    next_rest: int = 1
+
+    def threads_for(self, count: int) -> int:
+        # n threads take `work / n + n * SECONDS_TO_WAKE`, which is least at the root of this.
+        wakings = count * self.row_seconds / SECONDS_TO_WAKE
+        if wakings < 4:
+            return 1
+        if self.rest:
+            self.rest -= 1
+            return 1
+        return math.isqrt(int(wakings))
+
+    def note(self, own_row_seconds: float, shared_row_seconds: float) -> None:
+        # A slow call was more likely interrupted, or compiling, than a sign of more work.
+        self.row_seconds = min(own_row_seconds, 1.05 * self.row_seconds)
+        if shared_row_seconds < self.row_seconds:
+            self.next_rest = 1
+        else:  # one thread would have been as quick, so the other cores must be busy
+            self.rest, self.next_rest = self.next_rest, min(2 * self.next_rest, _LONGEST_REST)
 
 
 class WorkerThreads:
-    """`size` threads, the caller's among them.
+    """Up to `most` threads, the caller's among them. A call uses as many as its work repays.
 
-    A share always goes to the same thread, in whose core's cache its games then stay. That, and
+    A share goes to the same thread each time, in whose core's cache its games then stay. That, and
     answering in a fraction of the time, is why this is not a `ThreadPoolExecutor`.
     """
 
-    def __init__(self, size: int) -> None:
-        self.process = os.getpid()
-        self._inboxes: list[SimpleQueue[_Job | None]] = [SimpleQueue() for _ in range(size - 1)]
-        self.dismiss = weakref.finalize(self, _dismiss, self._inboxes)
-        for share, inbox in enumerate(self._inboxes, 1):
-            threading.Thread(target=_serve, args=(share, inbox), daemon=True).start()
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._paces: dict[Callable[..., None], _Pace] = {}
+        self._process = os.getpid()
+        self._inboxes: list[_Inbox] = []
+        weakref.finalize(self, _dismiss, self._inboxes)
 
-    def run(self, work: Callable[[int], T]) -> list[T]:
-        """`work(share)` for every share, at once."""
-        answers: SimpleQueue[tuple[int, Any]] = SimpleQueue()
-        for inbox in self._inboxes:
-            inbox.put((work, answers))
+    def run(self, loop: Callable[..., None], count: int, arguments: tuple[Any, ...]) -> None:
+        """Call `loop(start, stop, *arguments)` on stretches that make up `range(count)`."""
+        pace = self._paces.get(loop)
+        if pace is None:
+            self._paces[loop] = _Pace(self._share(loop, count, arguments, threads=1)[0])
+        elif (threads := pace.threads_for(count)) == 1:
+            loop(0, count, *arguments)
+        else:
+            pace.note(*self._share(loop, count, arguments, min(threads, self._most, count)))
+
+    def dismiss(self) -> None:
+        """Stop the threads. They start again if needed."""
+        _dismiss(self._inboxes)
+
+    def _share(
+        self, loop: Callable[..., None], count: int, arguments: tuple[Any, ...], threads: int
+    ) -> tuple[float, float]:
+        """Returns the seconds for each row of the caller's own share, and of the whole call."""
+        start = time.perf_counter()
+        bounds = [count * index // threads for index in range(1, threads + 1)]
+        shares: list[_Share] = [[(loop, ends + arguments)] for ends in itertools.pairwise(bounds)]
+        answers: _Answers = SimpleQueue()
+        for inbox, share in zip(self._started(len(shares)), shares, strict=False):
+            inbox.put((share, answers))
         try:
-            results = {0: work(0)}
+            loop(0, bounds[0], *arguments)
+            own = time.perf_counter() - start
         finally:
-            others = [answers.get() for _ in self._inboxes]
-        results.update(others)
-        for result in results.values():
-            if isinstance(result, Exception):
-                raise result
-        return [results[share] for share in range(len(results))]
+            for share in shares:  # a thread that has yet to start may have no core to run on
+                _claim(share, answers)
+            errors = [answers.get() for _ in shares]
+        for error in filter(None, errors):
+            raise error
+        return own / bounds[0], (time.perf_counter() - start) / count
+
+    def _started(self, count: int) -> list[_Inbox]:
+        if self._process != os.getpid():  # a fork leaves the threads behind
+            self._process = os.getpid()
+            self._inboxes.clear()
+        while len(self._inboxes) < count:
+            self._inboxes.append(SimpleQueue())
+            threading.Thread(target=_serve, args=(self._inboxes[-1],), daemon=True).start()
+        return self._inboxes
 
 
-def _serve(share: int, inbox: "SimpleQueue[_Job | None]") -> None:
+def usable_cores() -> int:
+    """How many cores this process may keep busy, by its affinity and its container's quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    try:
+        quota, period = map(int, _CPU_QUOTA.read_text().split())
+    except (OSError, ValueError):  # there is no such file, or its quota is `max`
+        return cores or 1
+    return max(min(cores or 1, quota // period), 1)
+
+
+def _claim(share: _Share, answers: _Answers) -> None:
+    """Do the share and answer for it, unless another thread has taken it."""
+    try:
+        loop, arguments = share.pop()
+    except IndexError:
+        return
+    try:
+        loop(*arguments)
+    except Exception as error:
+        answers.put(error)
+    else:
+        del arguments  # their memory must be free to use again when the caller goes on
+        answers.put(None)
+
+
+def _serve(inbox: _Inbox) -> None:
     while job := inbox.get():
-        work, answers = job
-        try:
-            answers.put((share, work(share)))
-        except Exception as error:
-            answers.put((share, error))
-        del job, work  # they hold the batch, which must be free to be collected
+        _claim(*job)
 
 
-def _dismiss(inboxes: "list[SimpleQueue[_Job | None]]") -> None:
-    for inbox in inboxes:
-        inbox.put(None)
+def _dismiss(inboxes: list[_Inbox]) -> None:
+    while inboxes:
+        inboxes.pop().put(None)

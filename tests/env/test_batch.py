@@ -6,7 +6,6 @@ import multiprocessing
 import pickle
 import random
 import threading
-import time
 
 import numpy as np
 import pytest
@@ -22,11 +21,16 @@ from rummy_env import (
     action_id,
     split_observation,
 )
-from rummy_env._support.threads import WorkerThreads
 from rummy_env.engine.backends.cpu import FEWEST_SHARED
 from tests.env.playing import HOUSE, SETTINGS, eager_action, same_observation
 
 SHARED = FEWEST_SHARED + 5  # enough games for threads to be used, in unequal shares
+
+
+@pytest.fixture(autouse=True)
+def every_thread_is_used(monkeypatch):
+    monkeypatch.setattr("rummy_env._support.threads.SECONDS_TO_WAKE", 1e-15)
+    monkeypatch.setattr("rummy_env.engine.backends.cpu.usable_cores", lambda: 8)
 
 
 def row(observation, index):
@@ -200,6 +204,8 @@ def test_only_the_chosen_games_are_touched():
 )
 def test_one_bad_action_leaves_the_whole_batch_unchanged(threads, last, error, message):
     batch = started(SHARED, threads=threads)
+    batch.step([0] * SHARED)  # a kernel's first call is never shared
+    batch.reset(seed=1)
     before = batch.records.copy()
     with pytest.raises(error, match=message):
         batch.step([0] * (SHARED - 1) + [last])
@@ -294,11 +300,13 @@ def test_saved_records_go_on_alike():
 
 
 @pytest.mark.parametrize("closed", [True, False])
-def test_threads_end_with_their_batch(closed):
+@pytest.mark.parametrize(("threads", "used"), [(3, 3), (64, 8)])
+def test_threads_are_no_more_than_the_cores_and_end_with_their_batch(closed, threads, used):
     before = set(threading.enumerate())
-    batch = started(SHARED, threads=3)
+    batch = started(SHARED, threads=threads)
+    trace(batch, 2)
     workers = set(threading.enumerate()) - before
-    assert len(workers) == 2
+    assert len(workers) == used - 1
     if closed:
         batch.close()
         assert len(batch.random_actions()) == SHARED
@@ -314,21 +322,13 @@ def test_threads_end_with_their_batch(closed):
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_forked_child_starts_threads_of_its_own():
     batch = started(SHARED, threads=2)
-    trace(batch, 1)
-    child = multiprocessing.get_context("fork").Process(target=trace, args=(batch, 2), daemon=True)
+    trace(batch, 2)
+
+    def go_on():
+        trace(batch, 2)
+        assert threading.active_count() == 2
+
+    child = multiprocessing.get_context("fork").Process(target=go_on, daemon=True)
     child.start()
     child.join(30)
     assert child.exitcode == 0
-
-
-def test_an_error_in_one_thread_reaches_the_caller_once_all_have_stopped():
-    crew, done = WorkerThreads(3), []
-
-    def work(share):
-        time.sleep(0.02 * share)
-        done.append(1 / (share - 1))
-
-    with pytest.raises(ZeroDivisionError):
-        crew.run(work)
-    assert done == [-1, 1]
-    assert crew.run(str) == ["0", "1", "2"]

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NoReturn, cast
 
@@ -13,7 +12,7 @@ from numba.core import event
 
 from rummy_env._support.arrays import Array
 from rummy_env._support.buffers import BufferPool
-from rummy_env._support.threads import WorkerThreads
+from rummy_env._support.threads import WorkerThreads, usable_cores
 from rummy_env.engine.backends import cpu_instructions
 from rummy_env.engine.backends.base import Backend
 from rummy_env.engine.backends.cache import KernelCache
@@ -22,7 +21,7 @@ from rummy_env.engine.backends.rows import Signature, defined
 from rummy_env.engine.jit import OPTIONS, F
 from rummy_env.errors import RummyError
 
-FEWEST_SHARED = 512  # with fewer games, waking a thread takes longer than playing them
+FEWEST_SHARED = 512  # with fewer rows, even asking how many threads to use is a loss
 _NO_GAMES = np.empty(0, np.int64)
 
 cpu_instructions.register()
@@ -46,8 +45,8 @@ class CpuBackend(Backend):
     empty = staticmethod(np.empty)  # type: ignore[assignment]
 
     def __init__(self, threads: int = 1) -> None:
-        self._threads = threads
-        self._workers: WorkerThreads | None = None
+        most = min(threads, usable_cores()) if threads > 1 else 1
+        self._workers = WorkerThreads(most) if most > 1 else None
 
     def run(
         self,
@@ -58,13 +57,10 @@ class CpuBackend(Backend):
     ) -> None:
         loop, count = _loop(function), len(arguments[0] if games is None else games)
         arguments = _NO_GAMES if games is None else games, *arguments, *out
-        if self._threads == 1 or count < FEWEST_SHARED:
+        if count < FEWEST_SHARED or self._workers is None:
             loop(0, count, *arguments)
-            return
-        if self._workers is None or self._workers.process != os.getpid():
-            self._workers = WorkerThreads(self._threads)  # a fork leaves the old ones behind
-        bounds = [count * share // self._threads for share in range(self._threads + 1)]
-        self._workers.run(lambda share: loop(bounds[share], bounds[share + 1], *arguments))
+        else:
+            self._workers.run(loop, count, arguments)
 
     def given(self, values: object) -> Array:
         return np.asarray(values)
@@ -95,7 +91,6 @@ class CpuBackend(Backend):
     def close(self) -> None:
         if self._workers is not None:
             self._workers.dismiss()
-            self._workers = None
 
 
 CPU = CpuBackend()
