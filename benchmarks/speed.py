@@ -1,11 +1,11 @@
 """Moves a second, beside other card-game environments. Needs the `peers` extra.
 
 Every contestant plays at random, and for each move gets the mover's observation and legal moves.
-They take turns in short spells, so that a disturbance falls on all alike; the median spell counts.
+They take turns in short spells, so that a disturbance falls on all alike. A rate is the median of a
+contestant's spells, and a ratio is the median of the ratios within each round of spells.
 """
 
 import argparse
-import functools
 import os
 import random
 import statistics
@@ -20,6 +20,7 @@ import pettingzoo
 from timing import Figure, machine, report
 
 import rummy_env
+from rummy_env._support.arrays import Array
 
 Contestant: TypeAlias = Iterator[int]  # plays a little, and yields how many moves that was
 
@@ -29,6 +30,7 @@ OPEN_SPIEL = "OpenSpiel gin_rummy"
 HOLDEM = "PettingZoo texas_holdem"
 RLCARD = "RLCard gin-rummy"
 PGX = "Pgx sparrow_mahjong"
+SIZES = 1, 64, 512, 1024, 2048, 4096, 8192, 32_768
 
 
 def batch(games: int, threads: int = 1) -> Contestant:
@@ -61,11 +63,12 @@ def open_spiel() -> Contestant:
 
     game, choose = pyspiel.load_game("gin_rummy"), random.Random(1).choice
     observation = make_observation(game)  # fills an array, where the state's methods build lists
+    terminal, chance = int(pyspiel.PlayerId.TERMINAL), int(pyspiel.PlayerId.CHANCE)
     while True:
         state, moves = game.new_initial_state(), 0
-        while not state.is_terminal():
-            if not state.is_chance_node():
-                observation.set_from(state, state.current_player())
+        while (player := state.current_player()) != terminal:
+            if player != chance:
+                observation.set_from(state, player)
                 moves += 1
             # This game's chance is uniform, so this is also the quickest fair way to deal.
             state.apply_action(choose(state.legal_actions()))
@@ -85,6 +88,7 @@ def rlcard_gin() -> Contestant:
 
 
 def pgx_mahjong(games: int) -> Contestant:
+    """With `auto_reset`, which deals for every row at every step and keeps what it needs."""
     os.environ.setdefault("JAX_PLATFORMS", "cpu")
     import jax
     import pgx
@@ -106,6 +110,31 @@ def pgx_mahjong(games: int) -> Contestant:
         yield games
 
 
+def pgx_mahjong_in_waves(games: int) -> Contestant:
+    """Each batch is dealt once and played to its end. Rows that have ended make no moves."""
+    os.environ.setdefault("JAX_PLATFORMS", "cpu")
+    import jax
+    import pgx
+    from pgx.experimental import act_randomly
+
+    env = pgx.make("sparrow_mahjong")
+    deal, key = jax.jit(jax.vmap(env.init)), jax.random.PRNGKey(1)
+
+    @jax.jit
+    def advance(state: Any, key: Any) -> tuple[Any, Any, Any]:
+        key, for_moves = jax.random.split(key)
+        state = jax.vmap(env.step)(state, act_randomly(for_moves, state.legal_action_mask))
+        return state, key, (~state.terminated).sum()
+
+    while True:
+        key, for_deals = jax.random.split(key)
+        state, playing, moves = deal(jax.random.split(for_deals, games)), games, 0
+        while playing := int(playing):
+            moves += playing
+            state, key, playing = advance(state, key)
+        yield moves
+
+
 def spell(contestant: Contestant, seconds: float, clock: Callable[[], float]) -> float:
     start, moves = clock(), 0
     while (elapsed := clock() - start) < seconds:
@@ -113,46 +142,67 @@ def spell(contestant: Contestant, seconds: float, clock: Callable[[], float]) ->
     return moves / elapsed
 
 
-def race(
-    contestants: dict[str, Contestant], spells: int, seconds: float, clock: Callable[[], float]
-) -> dict[str, float]:
+def rates_by_round(
+    contestants: dict[Any, Contestant], spells: int, seconds: float, clock: Callable[[], float]
+) -> dict[Any, Array]:
     for contestant in contestants.values():
         next(contestant)  # compiles
         spell(contestant, seconds, clock)
-    rates = [[spell(each, seconds, clock) for each in contestants.values()] for _ in range(spells)]
-    return dict(zip(contestants, map(statistics.median, np.transpose(rates)), strict=True))
+    rates: dict[Any, list[float]] = {name: [] for name in contestants}
+    shuffled = random.Random(1).sample
+    for _ in range(spells):
+        for name in shuffled(list(contestants), len(contestants)):
+            rates[name].append(spell(contestants[name], seconds, clock))
+    return {name: np.array(each) for name, each in rates.items()}
 
 
-def against_peers(run: Callable[..., dict[str, float]], games: int) -> bool:
+def race(
+    contestants: dict[str, Contestant], spells: int, seconds: float, clock: Callable[[], float]
+) -> dict[str, float]:
+    rates = rates_by_round(contestants, spells, seconds, clock)
+    return {name: statistics.median(each) for name, each in rates.items()}
+
+
+def against_peers(games: int, spells: int) -> bool:
     contestants = {
         BATCH: batch(games),
         AEC: aec(rummy_env.env()),
         OPEN_SPIEL: open_spiel(),
-        HOLDEM: aec(pettingzoo.make("aec", "classic/texas_holdem")),
+        HOLDEM: aec(pettingzoo.make("aec", "classic/texas_holdem").unwrapped),
         RLCARD: rlcard_gin(),
-        PGX: pgx_mahjong(games),
+        PGX: pgx_mahjong_in_waves(games),
+        f"{PGX}, auto_reset": pgx_mahjong(games),
     }
-    rates = run(contestants, clock=time.process_time)
+    rates = rates_by_round(contestants, spells, 0.08, time.process_time)
     title = f"Moves a second of processor time, {games:,} games in a batch"
-    report(title, [Figure(name, rate) for name, rate in rates.items()])
+    report(title, [Figure(name, statistics.median(each)) for name, each in rates.items()])
+    rates[PGX] = max(rates[PGX], rates[f"{PGX}, auto_reset"], key=statistics.median)
     pairs = [
-        (BATCH, OPEN_SPIEL, 100),
+        (BATCH, OPEN_SPIEL, 200),
         (BATCH, RLCARD, None),
         (BATCH, PGX, None),
-        (AEC, OPEN_SPIEL, 2),
+        (AEC, OPEN_SPIEL, 4),
         (AEC, HOLDEM, 10),
     ]
-    ratios = [Figure(f"{a} / {b}", rates[a] / rates[b], "x", least) for a, b, least in pairs]
+    ratios = [
+        Figure(f"{a} / {b}", statistics.median(rates[a] / rates[b]), "x", least)
+        for a, b, least in pairs
+    ]
     return report("Ratios", ratios)
 
 
-def with_threads(run: Callable[..., dict[str, float]], games: int, least: float | None) -> bool:
-    contestants = {"One thread": batch(games), "Two threads": batch(games, threads=2)}
-    rates = run(contestants, clock=time.perf_counter)
-    one, two = rates.values()
-    figures = [Figure(name, rate) for name, rate in rates.items()]
-    title = f"Moves a second by the clock, {games:,} games in a batch"
-    return report(title, [*figures, Figure("Two / one", two / one, "x", least)])
+def with_threads(sizes: list[int], counts: list[int], spells: int) -> bool:
+    """More threads must never lose to one, and two must gain on the largest usual batch."""
+    figures = []
+    for games in sizes:
+        contestants = {threads: batch(games, threads) for threads in (1, *counts)}
+        rates = rates_by_round(contestants, spells, 0.005, time.perf_counter)
+        for threads in counts:
+            ratio = statistics.median(rates[threads] / rates[1])
+            least = 1.6 if (games, threads) == (SIZES[-1], 2) else None
+            figures.append(Figure(f"{threads} threads, a batch of {games:,}", ratio, "x", least))
+    worst = Figure("The worst", min(figure.value for figure in figures), "x", least=0.95)
+    return report("More threads / one, by the clock", [*figures, worst])
 
 
 def dealing(seconds: float) -> bool:
@@ -178,20 +228,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["peers", "threads"], help="run one half")
     parser.add_argument("--games", type=int, default=1024, help="batch size beside the peers")
-    parser.add_argument("--thread-games", type=int, default=32_768, help="batch size for threads")
-    parser.add_argument("--quick", action="store_true", help="fewer and shorter spells")
+    parser.add_argument(
+        "--thread-games", type=int, nargs="+", default=SIZES, help="batch sizes for threads"
+    )
+    parser.add_argument(
+        "--threads", type=int, nargs="+", default=[2, 4, 16], help="counts to set against one"
+    )
+    parser.add_argument("--quick", action="store_true", help="fewer spells")
     options = parser.parse_args()
-    spells, seconds = (3, 0.2) if options.quick else (11, 0.6)
-    run = functools.partial(race, spells=spells, seconds=seconds)
+    spells = 11 if options.quick else 51
     warnings.simplefilter("ignore")  # the peers' deprecation notices
     print(machine(), end="\n\n")
-    met = True
-    if options.only != "peers":
-        met = with_threads(run, options.thread_games, least=1.6)
-        with_threads(run, options.thread_games // 8, least=None)  # shows the cost of waking them
-    met &= options.only is not None or dealing(spells * seconds / 2)
+    met = options.only == "peers" or with_threads(options.thread_games, options.threads, 2 * spells)
+    met &= options.only is not None or dealing(spells / 20)
     try:
-        met &= options.only == "threads" or against_peers(run, options.games)
+        met &= options.only == "threads" or against_peers(options.games, spells)
     except ImportError as error:
         sys.exit(f"{error}: install the peers with pip install -e '.[peers]'")
     sys.exit(not met)

@@ -22,7 +22,8 @@ class Figure(NamedTuple):
     @property
     def target(self) -> str:
         bounds = (("at least", self.least), ("at most", self.most))
-        return ", ".join(f"{word} {bound:,.12g}" for word, bound in bounds if bound is not None)
+        rounded = ((word, round(bound, 3)) for word, bound in bounds if bound is not None)
+        return ", ".join(f"{word} {bound:,.12g}" for word, bound in rounded)
 
     @property
     def met(self) -> bool:
