@@ -10,7 +10,7 @@ from numba.core import compiler, typed_passes, typing, untyped_passes
 from numba.core.registry import cpu_target
 from numba.extending import models, register_model
 
-from rummy_env.engine.backends.cpu_linking import InnerLibrary, KernelLibrary
+from rummy_env.engine.backends.cpu_linking import EngineLibrary, InnerLibrary, KernelLibrary
 from rummy_env.engine.jit import INNER_FUNCTIONS, OPTIONS
 
 _NEEDLESS_PASSES = (
@@ -39,7 +39,9 @@ class KernelCompiler(_LeanCompiler):
     """The `pipeline_class` for a function that Python calls."""
 
     def compile_extra(self, function: Callable[..., Any]) -> Any:
-        self.state.library = KernelLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        in_engine = function.__module__.startswith("rummy_env.engine.")
+        library = EngineLibrary if in_engine else KernelLibrary
+        self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()
         return super().compile_extra(function)
 

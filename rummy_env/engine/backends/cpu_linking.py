@@ -33,10 +33,23 @@ class KernelLibrary(JITCodeLibrary):
                 self.add_linking_library(callee)
 
     def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if function.linkage == llvm.Linkage.linkonce_odr:
-                function.linkage = llvm.Linkage.internal  # so LLVM may fit it to its callers
         options = llvm.create_pipeline_tuning_options(speed_level=3)
-        options.slp_vectorization = True
+        self._tune(options)
         passes = llvm.create_pass_builder(self.codegen._tm, options)
         passes.getModulePassManager().run(self._final_module, passes)
+
+    def _tune(self, options: Any) -> None:
+        """LLVM's usual options suit most kernels."""
+
+
+class EngineLibrary(KernelLibrary):
+    """One of the engine's kernels, whose loops are short and whose calls would be much of its time.
+
+    Others would take longer to compile this way, and run no faster.
+    """
+
+    def _tune(self, options: Any) -> None:
+        options.loop_vectorization, options.slp_vectorization = False, True
+        for function in self._final_module.functions:
+            if function.linkage == llvm.Linkage.linkonce_odr:
+                function.linkage = llvm.Linkage.internal  # so that it is merged into its callers
