@@ -101,7 +101,7 @@ def main() -> None:
             times = [timed(arguments, cache)[0] for _ in range(1 if options.quick else 7)]
             figures.append(Figure(name, statistics.median(times), " s", most=most))
     if options.against:
-        figures.append(compiling_against(options.against, evaluate, 1 if options.quick else 3))
+        figures.append(compiling_against(options.against, evaluate, 1 if options.quick else 5))
     sys.exit(not report("Start-up", figures))
 
 
