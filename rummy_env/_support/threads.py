@@ -1,5 +1,6 @@
 """Threads that each take a share of a batch."""
 
+import collections
 import itertools
 import math
 import os
@@ -27,22 +28,12 @@ _Inbox: TypeAlias = "SimpleQueue[tuple[_Share, _Answers] | None]"
 class _Pace:
     """What one loop's calls have shown of how many threads it should have."""
 
-    row_seconds: float
-    rest: int = 0  # calls to make on one thread before trying more again
+    row_seconds: float = math.inf
+    rest: int = 1  # calls to time on one thread before trying more
     next_rest: int = 1
 
-    def threads_for(self, count: int) -> int:
-        # n threads take `work / n + n * SECONDS_TO_WAKE`, which is least at the root of this.
-        wakings = count * self.row_seconds / SECONDS_TO_WAKE
-        if wakings < 4:
-            return 1
-        if self.rest:
-            self.rest -= 1
-            return 1
-        return math.isqrt(int(wakings))
-
     def note(self, own_row_seconds: float, shared_row_seconds: float) -> None:
-        # A slow call was more likely interrupted, or compiling, than a sign of more work.
+        # A slow call was more likely interrupted than a sign of more work.
         self.row_seconds = min(own_row_seconds, 1.05 * self.row_seconds)
         if shared_row_seconds < self.row_seconds:
             self.next_rest = 1
@@ -59,20 +50,24 @@ class WorkerThreads:
 
     def __init__(self, most: int) -> None:
         self._most = most
-        self._paces: dict[Callable[..., None], _Pace] = {}
+        self._paces: dict[Callable[..., None], _Pace] = collections.defaultdict(_Pace)
         self._process = os.getpid()
         self._inboxes: list[_Inbox] = []
         weakref.finalize(self, _dismiss, self._inboxes)
 
     def run(self, loop: Callable[..., None], count: int, arguments: tuple[Any, ...]) -> None:
         """Call `loop(start, stop, *arguments)` on stretches that make up `range(count)`."""
-        pace = self._paces.get(loop)
-        if pace is None:
-            self._paces[loop] = _Pace(self._share(loop, count, arguments, threads=1)[0])
-        elif (threads := pace.threads_for(count)) == 1:
+        pace = self._paces[loop]
+        # n threads take `work / n + n * SECONDS_TO_WAKE`, which is least at the root of this.
+        wakings = count * pace.row_seconds / SECONDS_TO_WAKE
+        if wakings < 4:
             loop(0, count, *arguments)
+        elif pace.rest:
+            pace.rest -= 1
+            pace.row_seconds, _ = self._share(loop, count, arguments, threads=1)
         else:
-            pace.note(*self._share(loop, count, arguments, min(threads, self._most, count)))
+            threads = min(int(math.sqrt(wakings)), self._most, count)
+            pace.note(*self._share(loop, count, arguments, threads))
 
     def dismiss(self) -> None:
         """Stop the threads. They start again if needed."""

@@ -22,15 +22,16 @@ class Loop:
 
     def __init__(self, clock, row_seconds):
         self.clock, self.row_seconds, self.stretches = clock, row_seconds, []
+        self.slowing = 1  # of a call that is shared
 
-    def __call__(self, start, stop):
+    def __call__(self, start, stop, count):
         self.stretches.append((start, stop))
         if start == 0:
-            self.clock.now += stop * self.row_seconds
+            self.clock.now += stop * self.row_seconds * (self.slowing if stop < count else 1)
 
     def shares(self, workers, count):
         self.stretches.clear()
-        workers.run(self, count, ())
+        workers.run(self, count, (count,))
         assert sorted(row for each in self.stretches for row in range(*each)) == list(range(count))
         return len(self.stretches)
 
@@ -56,19 +57,18 @@ def test_a_first_call_that_compiled_misleads_only_the_next(clock):
     assert [loop.shares(workers, 1000) for _ in range(3)] == [4, 1, 1]
 
 
-def test_an_interrupted_call_wakes_no_more_threads(clock):
-    workers, loop = WorkerThreads(8), Loop(clock, SECONDS_TO_WAKE / 100)
-    loop.shares(workers, 500)
-    loop.row_seconds *= 100
-    assert max(loop.shares(workers, 500) for _ in range(4)) == 2
+def test_a_machine_that_slows_down_costs_one_call_on_one_thread(clock):
+    workers, loop = WorkerThreads(2), Loop(clock, 1.0)
+    loop.shares(workers, 10)
+    loop.row_seconds = 4.0
+    assert [loop.shares(workers, 10) for _ in range(5)] == [2, 1, 2, 2, 2]
 
 
 def test_sharing_that_gains_nothing_is_tried_ever_less_often_until_it_gains(clock):
     workers, loop = WorkerThreads(2), Loop(clock, 1.0)
-    loop.shares(workers, 10)
-    loop.row_seconds = 4.0  # as if the other core were taken
-    assert "".join(str(loop.shares(workers, 10)) for _ in range(11)) == "21211211112"
-    loop.row_seconds = 1.0
+    loop.slowing = 3  # as if the other core were taken
+    assert "".join(str(loop.shares(workers, 10)) for _ in range(12)) == "121211211112"
+    loop.slowing = 1
     assert [loop.shares(workers, 10) for _ in range(11)] == [1] * 8 + [2] * 3
 
 
