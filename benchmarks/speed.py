@@ -36,6 +36,8 @@ SIZES = 1, 64, 512, 1024, 2048, 4096, 8192, 32_768
 def batch(games: int, threads: int = 1) -> Contestant:
     env = rummy_env.BatchEnv(games, threads=threads)
     env.reset(seed=1)
+    for _ in range(300):  # or all the games would draw together, and then all discard
+        env.step(env.random_actions())
     while True:
         _kept = env.step(env.random_actions())  # held through the next step, as a learner would
         yield games

@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 
 # What each thread adds to a call, as they take turns at the GIL to start and to finish.
 SECONDS_TO_WAKE = 100e-6
-_LONGEST_REST = 16
+_LONGEST_REST = 64
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
 _Share: TypeAlias = list[tuple[Callable[..., None], tuple[Any, ...]]]
@@ -35,9 +35,9 @@ class _Pace:
     def note(self, own_row_seconds: float, shared_row_seconds: float) -> None:
         # A slow call was more likely interrupted than a sign of more work.
         self.row_seconds = min(own_row_seconds, 1.05 * self.row_seconds)
-        if shared_row_seconds < self.row_seconds:
+        if shared_row_seconds < 0.9 * self.row_seconds:
             self.next_rest = 1
-        else:  # one thread would have been as quick, so the other cores must be busy
+        else:  # one thread would have been about as quick: the other cores may be busy
             self.rest, self.next_rest = self.next_rest, min(2 * self.next_rest, _LONGEST_REST)
 
 
