@@ -7,7 +7,7 @@ import numpy as np
 
 from rummy_env._support.arrays import Array
 
-_SMALLEST_WORTH_KEEPING = 1 << 20
+_SMALLEST_WORTH_KEEPING = 1 << 21  # bytes; below this, keeping track costs more than it saves
 
 
 class BufferPool:
