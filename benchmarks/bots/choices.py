@@ -1,4 +1,4 @@
-"""The evidence for the default recipe: undo one choice at a time, from three seeds."""
+"""The evidence for the recipe keys' defaults: change one at a time, from three seeds."""
 
 import time
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ STEPS = 800_000
 SEEDS = (0, 1, 2)
 RIVALS = ("guide", "holder")
 CHOICES: dict[str, tuple[str, dict[str, Any]]] = {
-    "default": ("The default recipe", {}),
+    "default": ("Every key at its default", {}),
     "blind-critic": ("The critic sees no other hand", {"critic_sees_hands": False}),
     "no-reading": ("No guessing at the other hands", {"reading_weight": 0}),
     "every-decision": ("Trained on every decision", {"train_share": 1}),
@@ -33,7 +33,7 @@ def measure(runs: Path, only: Sequence[str] | None) -> None:
         overrides = CHOICES[name][1] | {"eval_every": STEPS // 4}
         started = time.process_time()
         reports = train_seeds(
-            SEEDS, out=runs / "choices" / name, steps=STEPS, threads=1, overrides=overrides
+            SEEDS, {}, out=runs / "choices" / name, steps=STEPS, threads=1, overrides=overrides
         )
         seconds = round((time.process_time() - started) / len(SEEDS), 1)
         scores = {rival: [_score(report, rival) for report in reports] for rival in RIVALS}

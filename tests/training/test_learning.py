@@ -10,7 +10,9 @@ from rummy_env.engine.backends.cpu import CPU
 from rummy_training import Recipe, train
 from rummy_training.ppo.card_network import CardActorCritic
 from rummy_training.ppo.hidden import PRIVILEGED_SIZE, READING_TARGETS, write_hidden
+from rummy_training.ppo.models import first_model
 from rummy_training.ppo.muon import orthogonalised
+from rummy_training.ranks import Ranks
 from tests.learned.positions import deck_with, positions
 from tests.training.runs import TINY, log_rows
 
@@ -74,6 +76,28 @@ def test_the_critics_privileged_inputs_never_reach_the_policy():
     assert torch.equal(blind.logits, told.logits)
     assert torch.equal(blind.own_value, told.own_value)
     assert not torch.equal(blind.critic_value, told.critic_value)
+
+
+def test_a_primed_critic_favours_the_better_hand_and_leaves_the_policy_alone():
+    hands = "2S 3S 4S 8S 8D 8H QS QD 4H 5H", "AC 3C 5C 7C 9C JC KC 2D 6H 9H"
+    games = [Game(deck=deck_with(*hands, "KD", "TH"), first_player=seat) for seat in (0, 1)]
+    batch = BatchEnv.from_games(games)
+    privileged = np.zeros((2, PRIVILEGED_SIZE), np.float32)
+    targets = np.zeros((2, 11, READING_TARGETS), np.int8)
+    CPU.run(write_hidden, batch.records, privileged, targets, games=np.arange(2))
+    seen = batch.observe()
+    inputs = as_tensors(*FEATURE_SETS[1].of(seen["observation"], seen["action_mask"], None).inputs)
+
+    def first_output(prior):
+        recipe, ranks = Recipe(critic_prior=prior), Ranks(torch.device("cpu"))
+        model = first_model(recipe, ranks, np.random.default_rng(0)).model
+        return model(inputs, torch.from_numpy(privileged))
+
+    plain, primed = first_output(0), first_output(0.4)
+    ahead, behind = primed.critic_value.sigmoid()
+    assert behind < 0.3 < 0.7 < ahead
+    assert plain.critic_value.abs().max() < 0.1
+    assert torch.equal(plain.logits, primed.logits)
 
 
 def test_the_reading_targets_are_about_the_next_hand():

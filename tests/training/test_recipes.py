@@ -14,6 +14,8 @@ import pytest
 from rummy_env import Rules, RummyError
 from rummy_env._support.files import shipped
 from rummy_training import Recipe
+from rummy_training.runs.resuming import resumed_recipe
+from rummy_training.tuned import new_recipe
 
 SHIPPED = sorted(path.stem for path in (shipped("configs") / "recipes").glob("*.toml"))
 
@@ -81,7 +83,31 @@ def test_every_key_has_its_help_beside_it():
 
 def test_a_file_with_only_its_format_asks_for_the_defaults(tmp_path):
     (tmp_path / "mine.toml").write_text("format = 1")
-    assert Recipe.load(tmp_path / "mine.toml") == Recipe.load("default") == Recipe()
+    assert Recipe.load(tmp_path / "mine.toml") == Recipe()
+
+
+def test_the_demo_is_the_default_recipe_with_two_minutes():
+    assert Recipe.load("demo") == Recipe.load("default").replace(minutes=2)
+
+
+@pytest.mark.parametrize("name", ["default", "demo"])
+def test_a_run_from_before_a_shipped_recipe_was_tuned_resumes_under_its_name(name):
+    began = Recipe(minutes=2, seed=3)
+    assert resumed_recipe(began, name, {"seed": 3, "minutes": 5}) == began.replace(minutes=5)
+    with pytest.raises(RummyError, match="keeps its recipe"):
+        resumed_recipe(began.replace(clip=0.3), name, {"seed": 3})
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{"init": "easy"}, {"network": "a:B"}, {"reward": "points"}, {"rules": ["basic", "match"]}],
+)
+def test_the_tuning_is_only_for_learning_single_rounds_from_nothing(changes):
+    tuned = Recipe.load("default")
+    assert new_recipe(None, {"players": 4}) == tuned.replace(players=4) != Recipe(players=4)
+    assert new_recipe(None, changes) == Recipe(**changes)
+    assert new_recipe("demo", changes) == Recipe(minutes=2, **changes)
+    assert new_recipe(tuned, changes) == tuned.override(changes)
 
 
 def test_a_recipe_made_in_python_is_checked_too():

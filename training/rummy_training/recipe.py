@@ -185,6 +185,8 @@ class Recipe:
     """The weight of the auxiliary loss for guessing at other hands."""
     critic_sees_hands: StrictBool = True
     """Whether the critic is told about hidden cards. The policy never is."""
+    critic_prior: Annotated[float, _number(0, 10)] = 0.0
+    """What a new critic first takes a loose card to cost, in log-odds. Not used with `init`."""
 
     eval_every: Annotated[int, _whole(1, 10**15)] = 250_000
     """Steps between the run's evaluations of itself. The first and last update get one too."""

@@ -13,7 +13,7 @@ from rummy_agents.analysis.options import MAX_TOKENS
 from rummy_agents.bots.own.file import OwnFile
 from rummy_agents.bots.sampling import Choices
 from rummy_env._support.arrays import DeviceArray
-from rummy_training.ppo.hidden import PRIVILEGED_SIZE
+from rummy_training.ppo.hidden import PRIVILEGED_SIZE, lead_weights
 
 SavedBot: TypeAlias = BotFile | OwnFile
 _CRITIC_WIDTH = 64
@@ -50,6 +50,8 @@ class Prediction(NamedTuple):
 class ActorCritic(nn.Module, abc.ABC):
     """The parameters being learned: a bot's, and those of the heads that only training has."""
 
+    layers: nn.ModuleDict
+    """The critic's, and any others that the trainer makes."""
     features_version: int
     observation_version = 0
     """The environment version of the raw observation, for a network that reads it."""
@@ -115,6 +117,22 @@ def critic_correction(layers: nn.ModuleDict, summary: Tensor, privileged: Tensor
     hidden = torch.relu(layers["critic_hidden"](torch.relu(hidden)))
     correction: Tensor = layers["critic_value"](hidden)[:, 0]
     return correction
+
+
+@torch.no_grad()
+def prime_critic(layers: nn.ModuleDict, card_value: float) -> None:
+    """Make a new critic value the mover's lead at so much a card. It is free to unlearn that.
+
+    Random play seldom ends a round, so a critic that knew nothing would long have nothing to learn
+    from. Two hidden units carry the lead, one for each sign, since a ReLU passes only one.
+    """
+    weights = {name: layers.get_parameter(f"{name}.weight") for name in critic_sizes(0)}
+    lead = torch.from_numpy(lead_weights())
+    for unit, sign in enumerate((1, -1)):
+        weights["critic_summary"][unit] = weights["critic_hidden"][unit] = 0
+        weights["critic_privileged"][unit] = sign * lead
+        weights["critic_hidden"][unit, unit] = 1
+        weights["critic_value"][0, unit] = sign * card_value
 
 
 def new_layers(

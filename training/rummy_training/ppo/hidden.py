@@ -1,5 +1,7 @@
 """Hidden information, which only training sees: the critic's inputs, and hand-reading targets."""
 
+import numpy as np
+
 from rummy_agents.analysis.hand import Outlook, completers, loose_after_draw, loose_cards, outlook
 from rummy_env._support.arrays import Array
 from rummy_env.engine.bits import bit
@@ -10,11 +12,23 @@ from rummy_env.engine.scoring import hand_points
 from rummy_env.engine.state import DRAW, MAX_PLAYERS, State
 
 _PER_SEAT = 11
+_LOOSE, _HELPFUL = 0, 5  # two of a seat's columns
+_LOOSE_UNIT = 4
 PRIVILEGED_SIZE = _PER_SEAT * MAX_PLAYERS + 4
 
 # For each token, whether the card would help the next seat, complete a meld for it, or put it out;
 # and whether another hand holds a card that this one is waiting for.
 READING_TARGETS = 4
+
+
+def lead_weights() -> Array:
+    """Weights on the privileged inputs for about how many cards the mover leads the next seat by.
+
+    A loose card counts against a seat, and a good chance of a helpful draw for it.
+    """
+    seat = np.zeros(_PER_SEAT, np.float32)
+    seat[_LOOSE], seat[_HELPFUL] = -_LOOSE_UNIT, 1
+    return np.pad(np.concatenate([seat, -seat]), (0, PRIVILEGED_SIZE - 2 * _PER_SEAT))
 
 
 @per_game
@@ -70,7 +84,7 @@ def _write_seat(
 ) -> None:
     share = 8 / max(game.stock_size, 8)
     for value in (
-        ahead.loose / 4,
+        ahead.loose / _LOOSE_UNIT,
         1.0 * (ahead.loose <= 1),
         1.0 * (ahead.loose <= 2),
         1.0 * (ahead.loose <= 3),

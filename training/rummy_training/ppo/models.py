@@ -13,8 +13,9 @@ from rummy_agents.features import DEFAULT_FEATURES, FEATURE_SETS, features_for
 from rummy_env import RummyError
 from rummy_env._support.checks import about
 from rummy_env.versions import checked_version
-from rummy_training.ppo.actor_critic import ActorCritic
+from rummy_training.ppo.actor_critic import ActorCritic, prime_critic
 from rummy_training.ppo.card_network import CardActorCritic
+from rummy_training.ppo.objectives import OBJECTIVES
 from rummy_training.ppo.own_network import OwnActorCritic
 from rummy_training.ranks import Ranks
 from rummy_training.recipe import Recipe
@@ -32,7 +33,11 @@ class Start(NamedTuple):
 
 def first_model(recipe: Recipe, ranks: Ranks, random: np.random.Generator) -> Start:
     _refuse_ignored_keys(recipe)
-    return (_first_own if recipe.network else _first_built_in)(recipe, ranks, random)
+    start = (_first_own if recipe.network else _first_built_in)(recipe, ranks, random)
+    if recipe.critic_prior and not recipe.init:
+        unit = OBJECTIVES[recipe.reward].log_odds_unit
+        prime_critic(start.model.layers, recipe.critic_prior * unit)
+    return start
 
 
 def blank_model(

@@ -20,6 +20,9 @@ _STALL_COST = 0.25  # the share of its win probability that a seat loses in a ma
 class Objective(Protocol):
     """A decision's return is its round's outcome, less what was already banked when it was made."""
 
+    log_odds_unit: float
+    """About what one in the log-odds of winning a round comes to in a value head's output."""
+
     def outcomes(self, results: Results, over: Tensor, rules: Rules) -> Tensor:
         """float32 [game, seat]: where each seat stands after a round that ended so."""
 
@@ -35,6 +38,8 @@ class Objective(Protocol):
 
 class Win:
     """The chance of winning the game. A value head gives its log-odds."""
+
+    log_odds_unit = 1.0
 
     def outcomes(self, results: Results, over: Tensor, rules: Rules) -> Tensor:
         scores: DeviceArray = results.scores
@@ -57,6 +62,8 @@ class Win:
 
 class Points:
     """The margin still to come in this round. A value head gives it in `POINTS_UNIT`s."""
+
+    log_odds_unit = 25 / POINTS_UNIT
 
     def outcomes(self, results: Results, over: Tensor, rules: Rules) -> Tensor:
         scores: DeviceArray = results.scores

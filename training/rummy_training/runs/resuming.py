@@ -1,5 +1,6 @@
 """What may change in a recipe when its run is resumed."""
 
+import contextlib
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,6 +12,7 @@ from rummy_agents.bots.importing import NETWORK_AND_PATH
 from rummy_env import RummyError
 from rummy_env._support.checks import brief
 from rummy_training.recipe import BUILT_IN_BOTS, Recipe, RecipeLike
+from rummy_training.tuned import untuned
 
 _FROM_INIT = ("width", "summary_width", "depth", "patience")  # what a bot given as `init` brings
 _FREE = ("minutes", "steps", "threads")
@@ -18,6 +20,16 @@ _FREE = ("minutes", "steps", "threads")
 
 def resumed_recipe(stored: Recipe, config: RecipeLike | None, changes: Mapping[str, Any]) -> Recipe:
     """Keys may be given again, but only the budget and the threads may change."""
+    try:
+        return _continued(stored, config, changes)
+    except RummyError:
+        if config is not None and (plain := untuned(config)):
+            with contextlib.suppress(RummyError):
+                return _continued(stored, plain, changes)
+        raise
+
+
+def _continued(stored: Recipe, config: RecipeLike | None, changes: Mapping[str, Any]) -> Recipe:
     # Code is named by the user each time, and never by the run's files.
     asked = (
         stored.override({"network": None, "init": None}) if config is None else Recipe.load(config)
