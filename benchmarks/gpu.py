@@ -10,7 +10,7 @@ import tempfile
 import time
 
 import torch
-from speed import PGX, Contestant, pgx_mahjong, race
+from speed import PGX, Contestant, pgx_mahjong, pgx_mahjong_in_waves, race
 from timing import Figure, machine, report
 
 import rummy_agents
@@ -37,11 +37,13 @@ def playing(device: torch.device, games: int) -> bool:
     contestants = {
         "BatchEnv": batch(games, device, "forfeit"),  # as Pgx treats an illegal move
         "BatchEnv, refusing illegal moves": batch(games, device, "raise"),
-        PGX: pgx_mahjong(games),
+        PGX: pgx_mahjong_in_waves(games),
+        f"{PGX}, auto_reset": pgx_mahjong(games),
     }
     rates = race(contestants, spells=7, seconds=1, clock=time.perf_counter)
     figures = [Figure(name, rate) for name, rate in rates.items()]
-    ratio = Figure(f"BatchEnv / {PGX}", rates["BatchEnv"] / rates[PGX], "x", least=8)
+    peer = max(rates[PGX], rates[f"{PGX}, auto_reset"])
+    ratio = Figure("BatchEnv / the faster Pgx", rates["BatchEnv"] / peer, "x", least=8)
     return report(f"Moves a second by the clock, {games:,} games in a batch", [*figures, ratio])
 
 

@@ -65,7 +65,7 @@ class BatchEnv(Picklable, Seedable):
     _PICKLE_FORMAT = 3
     # For pickles from before there was a choice of either.
     version = 0
-    device: Any = None
+    _device_name: str | None = None
 
     def __init__(
         self,
@@ -206,6 +206,11 @@ class BatchEnv(Picklable, Seedable):
             turns=final("turn")[chosen],
         )
 
+    @functools.cached_property  # unlike a property, it lets a subclass have a `device` of its own
+    def device(self) -> Any:
+        """The torch device of its tensors, or None if its arrays are numpy's."""
+        return self._backend.device
+
     @property
     def final_scores(self) -> Array:
         """[game, seat]: the totals when each game's latest finished round ended."""
@@ -239,7 +244,6 @@ class BatchEnv(Picklable, Seedable):
         return {
             name: each for name, each in super().__getstate__().items() if name not in _REMADE
         } | {
-            "device": self.device and str(self.device),
             "round_ended": backend.host(self.round_ended),
             "_games": backend.host_records(self._games),
             "_finals": backend.host_records(self._finals),
@@ -248,7 +252,7 @@ class BatchEnv(Picklable, Seedable):
     def _unpickled(self, version: int) -> None:
         for name in ("_crew", "_observations", "_masks"):  # earlier formats' threads and buffers
             vars(self).pop(name, None)
-        self._use(backend_on(self.device, self.threads))
+        self._use(backend_on(self._device_name, self.threads))
         self.round_ended = self._backend.array(self.round_ended)
         self._games = self._backend.records(upgraded(self._games, self.num_games))
         self._finals = self._backend.records(upgraded(self._finals, self.num_games))
@@ -256,7 +260,7 @@ class BatchEnv(Picklable, Seedable):
     def _use(self, backend: Backend) -> None:
         if backend.is_gpu:
             rehearse(backend, self.rules, self.num_players, self.version, self.reward)
-        self._backend, self.device = backend, backend.device
+        self._backend, self._device_name = backend, backend.device and str(backend.device)
         self._all = backend.arange(self.num_games)
         self._new_observations = backend.row_maker(self.num_games, OBSERVATION_SIZES[self.version])
         self._new_masks = backend.row_maker(self.num_games, NUM_ACTIONS)

@@ -30,7 +30,7 @@ def as_given(
 ) -> DeviceArray:
     try:
         return backend.given(values)
-    except ValueError:
+    except (TypeError, ValueError):
         raise error(f"{name} must be a flat list of integers") from None
 
 

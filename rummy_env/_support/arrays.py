@@ -19,3 +19,8 @@ def kind_of(array: DeviceArray) -> str:
     if array.is_floating_point() or array.is_complex():
         return "c" if array.is_complex() else "f"
     return "b" if str(array.dtype) == "torch.bool" else "i"
+
+
+def is_tensor(values: object) -> bool:
+    """Whether this is torch's, which need not be installed."""
+    return hasattr(values, "is_cuda")

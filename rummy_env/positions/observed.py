@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rummy_env._support.arrays import Array
+from rummy_env._support.arrays import Array, is_tensor
 from rummy_env._support.checks import MAX_SEED, about, checked_seed
 from rummy_env.engine import many
 from rummy_env.engine.actions import NUM_ACTIONS, SHORTEST_RUN
@@ -54,7 +54,7 @@ def deals_from(observation: Observation | Array, count: int, seed: int | None) -
 def _checked_row(observation: Observation | Array) -> Array:
     given = observation.get("observation") if isinstance(observation, Mapping) else observation
     is_flat = isinstance(given, list) and all(map(np.isscalar, given))
-    row = np.asarray(given if is_flat or isinstance(given, np.ndarray) else ())
+    row = CPU.given(given if is_flat or isinstance(given, np.ndarray) or is_tensor(given) else ())
     if row.ndim != 1 or len(row) not in OBSERVATION_SIZES or row.dtype.kind not in "iuf":
         raise RummyError(
             f"expected one observation, such as env.observe(agent), not a {type(given).__name__} "

@@ -67,6 +67,11 @@ class Driver:
     def cuInit(self, flags):
         return SUCCESS
 
+    @takes(POINTER(c_int))
+    def cuDriverGetVersion(self, version):
+        version[0] = 13_000
+        return SUCCESS
+
     @takes(POINTER(c_int), c_int)
     def cuDeviceGet(self, device, index):
         device[0] = index

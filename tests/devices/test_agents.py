@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 
-from rummy_agents import RULE_BOTS, analyse, load
+from rummy_agents import RULE_BOTS, PolicyBot, analyse, load
 from rummy_agents.bots.own.inputs import OwnFeatures
 from rummy_agents.bots.rule_bot import rule_moves
 from rummy_agents.bots.sampling import NO_SEED, decide
@@ -116,6 +116,12 @@ class TestOnAGpu:
         assert_same(device, load(name, seed=1).act_batch(on(device, seen)), plain)
         one = {key: rows[9] for key, rows in seen.items()}
         assert load(name, seed=1).act(on(device, one)) == load(name, seed=1).act(one)
+
+    @pytest.mark.parametrize("form", ["flat", "analysis"])
+    def test_another_librarys_policy_gets_numpys_arrays(self, device, form):
+        seen = movers(("basic", 2))
+        bot = PolicyBot(lambda rows, masks: np.where(masks, rows[:, :563], -9).argmax(1), form)
+        assert_same(device, bot.act_batch(on(device, seen)), bot.act_batch(seen))
 
     def test_a_network_gives_its_probabilities_there(self, device):
         seen, bot = movers(("basic", 2)), load("easy")

@@ -151,6 +151,11 @@ def test_games_move_between_devices(device):
     ours.step(ours.random_actions())
     assert_same(device, ours.observe(), plain.restore(ours.records))
 
+    actions, row = ours.random_actions(), ours.observe()["observation"][0]
+    assert_same(device, ours.step(actions), plain.step(actions))
+    deals = [BatchEnv.from_observation(each, 2, 1).records for each in (row, row.tolist())]
+    assert deals[0].tobytes() == deals[1].tobytes()
+
     game = Game(seed=3)
     seen = game.observe(game.to_move)
     for make in (

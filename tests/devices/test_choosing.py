@@ -1,5 +1,7 @@
 """Asking for a device that is not there, and tensors where none was asked for."""
 
+import copy
+import importlib.metadata
 import importlib.util
 
 import numpy as np
@@ -34,13 +36,48 @@ def test_a_missing_gpu(monkeypatch, name, gpus, cuda, message):
     assert str(refusal.value) == message
 
 
-@pytest.mark.parametrize("missing", ["torch", "numba_cuda"])
-def test_a_missing_extra(monkeypatch, missing):
-    with_gpus(monkeypatch, 1)
-    find = importlib.util.find_spec
-    monkeypatch.setattr(importlib.util, "find_spec", lambda name: name != missing and find(name))
-    with pytest.raises(RummyError, match=r'^.*pip install "rummy-env\[cuda\]".*$'):
+def test_missing_torch(monkeypatch):
+    monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
+    with pytest.raises(RummyError, match=r'^.*needs torch: pip install "rummy-env\[cuda\]".*$'):
         BatchEnv(4, device="cuda")
+
+
+@pytest.mark.parametrize(
+    "installed", [{}, {"numba-cuda": "0.30.4"}, {"numba-cuda": "0.20.1", "cuda-core": "1.0.0"}]
+)
+def test_a_missing_extra_or_another_packages_version_of_it(monkeypatch, installed):
+    def version(name):
+        if name not in installed:
+            raise importlib.metadata.PackageNotFoundError(name)
+        return installed[name]
+
+    with_gpus(monkeypatch, 1)
+    monkeypatch.setattr(importlib.metadata, "version", version)
+    with pytest.raises(RummyError, match=r'^.*cuda extra: pip install "rummy-env\[cuda\]".*$'):
+        BatchEnv(4, device="cuda")
+
+
+def test_a_gpu_or_a_driver_that_is_too_old(device, gpu, monkeypatch):
+    from cuda.bindings import driver
+
+    monkeypatch.setattr(driver, "cuDriverGetVersion", lambda: (driver.CUresult(0), 12_080))
+    with pytest.raises(RummyError, match="need a driver for CUDA 13, not 12"):
+        type(gpu)(gpu.device)
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda device: (7, 0))
+    with pytest.raises(RummyError, match=r"of capability 7\.5 or more"):
+        type(gpu)(gpu.device)
+
+
+class ForMyNetwork(BatchEnv):
+    def __init__(self):
+        self.device = "cuda:5"
+        super().__init__(2)
+
+
+def test_a_subclass_keeps_a_device_of_its_own():
+    batch = copy.copy(ForMyNetwork())
+    assert (batch.device, type(batch.reset(1)["player"])) == ("cuda:5", np.ndarray)
+    assert (BatchEnv(1).device, BatchEnv(1, device="cpu").device) == (None, torch.device("cpu"))
 
 
 @pytest.mark.parametrize("name", ["gpu", "", "cuda:x", "cuda:-1", "meta", 0, True, ["cuda"]])

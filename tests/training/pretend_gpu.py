@@ -16,7 +16,6 @@ from torch.utils._pytree import tree_leaves
 
 from rummy_env.engine.backends import devices as backends
 from rummy_env.engine.backends.tensors import TensorBackend
-from rummy_training import devices
 
 CPU = torch.device("cpu")
 READS = {"item", "tolist", "__bool__", "__int__", "__float__", "__index__"}
@@ -161,8 +160,10 @@ def pretend_gpus(monkeypatch, count=1, memory=80e9, extra=True):
         # Or a torch that was built for CUDA would look for the driver.
         patch.setattr(torch.accelerator, "current_accelerator", lambda check_available=False: None)
         patch.setattr(torch, "Generator", Generator)
-        patch.setattr(devices, "has_cuda_extra", lambda: extra)
-        patch.setattr(backends, "_on_gpu", PretendBackend if extra else None)
+        if extra:
+            patch.setattr(backends, "_on_gpu", PretendBackend)
+        else:
+            patch.setattr(backends, "has_cuda_extra", lambda: False)
         patch.setattr(backends, "_shared_on", functools.cache(backends.backend_on))
         with gpus:
             yield gpus

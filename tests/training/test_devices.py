@@ -100,7 +100,7 @@ def test_without_the_extra_only_the_network_is_on_the_gpu(gpus, tmp_path, name, 
     with gpus(extra=False):
         split = train(RECIPES[name], steps=1, device="cuda", out=tmp_path / "split")
     (warning,) = caplog.messages
-    assert "'cuda' extra" in warning
+    assert "need the cuda extra" in warning
     assert "\n" not in warning
     plain = train(RECIPES[name], steps=1, out=tmp_path / "plain")
     for column in ("steps", "policy_loss", "value_loss", "entropy"):

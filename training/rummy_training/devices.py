@@ -5,11 +5,13 @@ import logging
 import os
 from collections.abc import Iterator
 
-import psutil
 import torch
 
 from rummy_env import RummyError
-from rummy_env.engine.backends.devices import has_cuda_extra
+from rummy_env._support.checks import brief
+from rummy_env.engine.backends.cpu import CPU
+from rummy_env.engine.backends.devices import backend_on
+from rummy_env.engine.backends.tensors import gpu_number
 
 HOST = torch.device("cpu")
 
@@ -19,10 +21,15 @@ _logger = logging.getLogger(__name__)
 @contextlib.contextmanager
 def training_on(name: str, *, with_others: bool) -> Iterator[torch.device]:
     """This process's device, ready for use. Among other ranks, `cuda` is a GPU of its own."""
-    with _refusing(name):
+    try:
         device = torch.device(name)
+    except (RuntimeError, TypeError):
+        raise RummyError(
+            f"cannot train on device {brief(name)}: name one such as 'cpu', 'cuda' or 'cuda:1'"
+        ) from None
+    with _refusing(name):
         if device.type == "cuda":
-            device = torch.device("cuda", _gpu_number(device.index, with_others))
+            device = torch.device("cuda", _own_gpu(device.index, with_others))
     with contextlib.ExitStack() as stack:
         with _refusing(name):
             if device.type == "cuda":  # first, or torch would also take memory on GPU 0
@@ -39,39 +46,38 @@ def training_on(name: str, *, with_others: bool) -> Iterator[torch.device]:
 
 def games_device(device: torch.device) -> torch.device:
     """Where the games and the experience are, for a network on this device."""
-    return device if device.type == "cuda" and has_cuda_extra() else HOST
+    return device if device.type == "cuda" and not _obstacle(device) else HOST
 
 
 def warn_of_idle_gpu(device: torch.device) -> None:
-    if device.type == "cuda" and games_device(device) == HOST:
-        _logger.warning(
-            "The games stay on the CPU, since playing them on %s needs the 'cuda' extra: "
-            'pip install ".[cuda]" in the project\'s folder',
-            device,
-        )
+    if device.type == "cuda" and (obstacle := _obstacle(device)):
+        _logger.warning("The games stay on the CPU, since %s", obstacle)
+
+
+def _obstacle(gpu: torch.device) -> str:
+    """Why games cannot be played there, if they cannot. A network can still learn there."""
+    try:
+        backend_on(gpu)
+    except RummyError as error:
+        return str(error)
+    return ""
 
 
 def memory_of(device: torch.device) -> int:
     """In bytes. Any device but a CUDA GPU is taken to share the machine's."""
     if device.type == "cuda":
         return int(torch.cuda.get_device_properties(device).total_memory)
-    return int(psutil.virtual_memory().total)
+    return CPU.memory
 
 
-def _gpu_number(asked: int | None, with_others: bool) -> int:
-    if not torch.cuda.is_available():
-        raise ValueError(
-            "torch finds no GPU" if torch.version.cuda else "this torch was built without CUDA"
-        )
-    count, rank, ranks = torch.cuda.device_count(), 0, 1
+def _own_gpu(asked: int | None, with_others: bool) -> int:
+    rank, ranks = 0, 1
     if with_others:
         rank = int(os.environ.get("LOCAL_RANK", "0"))
         ranks = max(int(os.environ.get("LOCAL_WORLD_SIZE", "1")), rank + 1)
-    if ranks == 1:
-        if asked is not None and asked >= count:
-            raise ValueError(f"the last GPU here is cuda:{count - 1}")
-        return torch.cuda.current_device() if asked is None else asked
-    if ranks > count:
+    if ranks == 1 or not torch.cuda.is_available():
+        return gpu_number(asked)
+    if ranks > (count := torch.cuda.device_count()):
         raise ValueError(
             f"{ranks} ranks need a GPU each, and this machine has {count}: "
             f"give --nproc-per-node {count}"

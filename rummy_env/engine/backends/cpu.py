@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 from numba.core import event
 
-from rummy_env._support.arrays import Array
+from rummy_env._support.arrays import Array, is_tensor
 from rummy_env._support.buffers import BufferPool
 from rummy_env._support.threads import WorkerThreads, usable_cores
 from rummy_env.engine.backends import cpu_instructions
@@ -62,8 +62,8 @@ class CpuBackend(Backend):
         else:
             self._workers.run(loop, count, arguments)
 
-    def given(self, values: object) -> Array:
-        return np.asarray(values)
+    def given(self, values: Any) -> Array:
+        return np.asarray(values.numpy(force=True) if is_tensor(values) else values)
 
     def array(self, values: Any, dtype: str | None = None) -> Array:
         array = np.asarray(values, dtype, order="C")

@@ -1,11 +1,13 @@
 """Choosing a back end. Torch and CUDA are imported only by a caller who asks for them."""
 
 import functools
+import importlib.metadata
 import importlib.util
 from typing import Any
 
 import numpy as np
 
+from rummy_env._support.arrays import is_tensor
 from rummy_env._support.checks import brief
 from rummy_env.engine.backends.base import Backend
 from rummy_env.engine.backends.cpu import CPU, CpuBackend
@@ -32,12 +34,17 @@ def backend_of(array: Any) -> Backend:
 
 def backend_for_input(values: object) -> Backend:
     """What is on a GPU stays there. All else becomes numpy's, a tensor on the processor too."""
-    is_tensor = hasattr(values, "is_cuda")
-    return backend if is_tensor and (backend := backend_of(values)).is_gpu else CPU
+    return backend if is_tensor(values) and (backend := backend_of(values)).is_gpu else CPU
 
 
 def has_cuda_extra() -> bool:
-    return bool(importlib.util.find_spec("numba_cuda"))
+    """Whether it is there at the versions that work. Another package may have brought others."""
+    try:
+        numba_cuda, cuda_core = map(importlib.metadata.version, ("numba-cuda", "cuda-core"))
+    except importlib.metadata.PackageNotFoundError:
+        return False
+    is_numpy_fit = np.lib.NumpyVersion(np.__version__) < "2.5.0"
+    return numba_cuda.startswith("0.30.") and cuda_core.startswith("1.") and is_numpy_fit
 
 
 _shared_on = functools.cache(backend_on)

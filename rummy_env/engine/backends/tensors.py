@@ -87,10 +87,18 @@ def checked_device(name: Any) -> torch.device:
         raise RummyError(f"device must be 'cpu', 'cuda' or one such as 'cuda:1', not {brief(name)}")
     if device.type == "cpu":
         return torch.device("cpu")
+    try:
+        return torch.device("cuda", gpu_number(device.index))
+    except ValueError as error:
+        raise RummyError(f"cannot use device '{device}': {error}") from None
+
+
+def gpu_number(asked: int | None) -> int:
+    """The GPU asked for, or else the current one. A ValueError says why it is not there."""
     if not torch.cuda.is_available():
-        cause = "torch finds no GPU" if torch.version.cuda else "this torch was built without CUDA"
-        raise RummyError(f"cannot use device '{device}': {cause}")
-    index = torch.cuda.current_device() if device.index is None else device.index
-    if index >= (count := torch.cuda.device_count()):
-        raise RummyError(f"cannot use device '{device}': the last GPU here is cuda:{count - 1}")
-    return torch.device("cuda", index)
+        raise ValueError(
+            "torch finds no GPU" if torch.version.cuda else "this torch was built without CUDA"
+        )
+    if asked is not None and asked >= (count := torch.cuda.device_count()):
+        raise ValueError(f"the last GPU here is cuda:{count - 1}")
+    return torch.cuda.current_device() if asked is None else asked

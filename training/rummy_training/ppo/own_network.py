@@ -135,7 +135,7 @@ class OwnActorCritic(ActorCritic):
             with torch.no_grad():
                 self.network(features.inputs)
                 self.network(features.select(slice(1)).inputs)
-        with torch.enable_grad():
+        with torch.enable_grad(), _without_cudnn():
             logits, value, *_ = self.network(features.inputs)
             if not logits.requires_grad:
                 raise RummyError(f"network {self.network.name} has no parameter behind its logits")
@@ -150,6 +150,16 @@ class OwnActorCritic(ActorCritic):
                 raise RummyError(f"network {self.network.name} gave NaN in the gradient of {name}")
         self.module.zero_grad()
         self.network.weights()
+
+
+@contextlib.contextmanager
+def _without_cudnn() -> Iterator[None]:
+    """In eval mode it refuses to give a recurrent layer's gradient."""
+    before, torch.backends.cudnn.enabled = torch.backends.cudnn.enabled, False
+    try:
+        yield
+    finally:
+        torch.backends.cudnn.enabled = before
 
 
 @contextlib.contextmanager

@@ -16,6 +16,9 @@ from rummy_env.engine.backends.cuda.spot_check import spot_check
 from rummy_env.engine.backends.rows import Signature
 from rummy_env.engine.backends.tensors import TensorBackend
 from rummy_env.engine.jit import Role
+from rummy_env.errors import RummyError
+
+_OLDEST_CAPABILITY = 7, 5  # that CUDA 13 compiles for
 
 
 class CudaBackend(TensorBackend):
@@ -28,6 +31,10 @@ class CudaBackend(TensorBackend):
 
     def __init__(self, device: torch.device) -> None:
         super().__init__(device)
+        self._capability = torch.cuda.get_device_capability(device)
+        # AMD's build of torch also calls its GPUs "cuda".
+        if torch.version.hip or self._capability < _OLDEST_CAPABILITY:
+            raise RummyError(f"games on {device} need an NVIDIA GPU of capability 7.5 or more")
         self._gpu = Gpu(device.index)
         self._no_games = self.empty(0, "int64")
         self._kernels: dict[tuple[Any, ...], Any] = {}
@@ -63,7 +70,7 @@ class CudaBackend(TensorBackend):
 
     def _kernel(self, function: Callable[..., Any], types: tuple[ParameterType, ...]) -> Any:
         if (function, types) not in self._kernels:
-            binary = binary_of(function, types, torch.cuda.get_device_capability(self.device))
+            binary = binary_of(function, types, self._capability)
             self._kernels[function, types] = self._gpu.load(binary)
         return self._kernels[function, types]
 
