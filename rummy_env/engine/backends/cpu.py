@@ -21,7 +21,7 @@ from rummy_env.engine.backends.rows import Signature, defined
 from rummy_env.engine.jit import OPTIONS, F
 from rummy_env.errors import RummyError
 
-FEWEST_SHARED = 512  # with fewer rows, even asking how many threads to use is a loss
+FEWEST_SHARED = 1024  # with fewer rows, even asking how many threads to use is a loss
 _NO_GAMES = np.empty(0, np.int64)
 
 cpu_instructions.register()

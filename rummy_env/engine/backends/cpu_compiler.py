@@ -1,8 +1,10 @@
 """Numba's compiler, less the work that kernels do not need. Other code keeps numba's own."""
 
+import contextlib
 import functools
+import gc
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from numba import typeof, types
@@ -43,11 +45,24 @@ class KernelCompiler(_LeanCompiler):
         library = EngineLibrary if in_engine else KernelLibrary
         self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()
-        return super().compile_extra(function)
+        with _collector_paused():
+            return super().compile_extra(function)
 
     # CPython maps and unmaps memory whenever a call crosses the end of a block of frames, which a
     # compiler's recursion does all the time. A huge frame gets a block with room for all of it.
     compile_extra.__code__ = compile_extra.__code__.replace(co_stacksize=1 << 16)
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Most of what compiling makes is kept, so looking through it for garbage is time lost."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @functools.cache
