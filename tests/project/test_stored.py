@@ -1,4 +1,4 @@
-"""Files as the first release wrote them. They must open, whole, for ever: never remake them."""
+"""Files as each format was first written. They must open, whole, for ever: never remake them."""
 
 import json
 import pickle
@@ -77,6 +77,17 @@ def test_a_pickle_goes_on_as_it_would_have(name):
     saved_again = pickle.loads(pickle.dumps(unpickled(name)))
     assert holds(CONTINUATIONS[name](unpickled(name)), future)
     assert holds(CONTINUATIONS[name](saved_again), future)
+
+
+@pytest.mark.parametrize(("version", "device"), [(2, "None"), (3, "cpu")])
+def test_a_batch_pickled_in_a_later_format(version, device):
+    stored, fresh = unpickled(f"batch-{version}"), BatchEnv(6, "printed", 3)
+    fresh.reset(7)
+    for batch, moves in ((stored, 100), (fresh, 140)):
+        for _ in range(moves):
+            batch.step(batch.random_actions())
+    assert (stored.records == fresh.records).all()
+    assert str(stored.device) == device
 
 
 def test_pickled_values_keep_every_field():
