@@ -60,3 +60,34 @@ def test_the_cache_notices_a_change_however_far_away(tmp_path, changed, old, new
     assert (answer(), answer()) == (["compiling", "11"], ["11"])
     (tmp_path / changed).write_text(sources[changed].replace(old, new))
     assert answer() == ["compiling", "12"]
+
+
+SHARING_CALLEES = """
+import numpy as np
+from rummy_env import BatchEnv
+from rummy_env.engine.backends.cpu import CPU
+from rummy_env.engine.deal import start_game, start_round
+from rummy_env.engine.jit import per_game
+from rummy_env.engine.state import State
+
+@per_game
+def deal(game: State, seed: int) -> None:
+    if seed:
+        start_game(game, seed)
+    else:
+        start_round(game)
+
+batch = BatchEnv(2)
+batch.reset([1, 2])
+batch.step(batch.random_actions())
+records = batch.records.copy()
+CPU.run(deal, records, np.array([3, 0]), games=np.arange(2))
+print(records["seed"], records["round"])
+"""
+
+
+def test_a_kernel_does_not_call_the_copy_of_a_function_that_was_fitted_to_another(tmp_path):
+    (tmp_path / "program.py").write_text(SHARING_CALLEES)
+    for _ in ("compiled", "cached"):
+        printed = run([tmp_path / "program.py"], NUMBA_CACHE_DIR=str(tmp_path))
+        assert printed == "[3 2] [1 2]\n"

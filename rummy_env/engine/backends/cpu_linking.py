@@ -50,6 +50,8 @@ class EngineLibrary(KernelLibrary):
 
     def _tune(self, options: Any) -> None:
         options.loop_vectorization, options.slp_vectorization = False, True
+        # With no other callers, a function may be merged into its own, or have its arguments
+        # changed. An `internal` one would keep its name, and another kernel would find and call it.
         for function in self._final_module.functions:
             if function.linkage == llvm.Linkage.linkonce_odr:
-                function.linkage = llvm.Linkage.internal  # so that it is merged into its callers
+                function.linkage = llvm.Linkage.private
