@@ -119,8 +119,11 @@ class TestOnAGpu:
 
     @pytest.mark.parametrize("form", ["flat", "analysis"])
     def test_another_librarys_policy_gets_numpys_arrays(self, device, form):
-        seen = movers(("basic", 2))
-        bot = PolicyBot(lambda rows, masks: np.where(masks, rows[:, :563], -9).argmax(1), form)
+        def policy(rows, masks):
+            assert type(rows) is type(masks) is np.ndarray
+            return masks.argmax(1)
+
+        seen, bot = movers(("basic", 2)), PolicyBot(policy, form)
         assert_same(device, bot.act_batch(on(device, seen)), bot.act_batch(seen))
 
     def test_a_network_gives_its_probabilities_there(self, device):
