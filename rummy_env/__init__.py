@@ -5,20 +5,20 @@ import pettingzoo
 from rummy_env._support.moved import keep_old_paths
 from rummy_env.aec import RummyEnv
 from rummy_env.batch import BatchEnv
-from rummy_env.cards import CARD_NAMES, card_id
+from rummy_env.boundary.versions import ENV_ID, ENV_IDS
 from rummy_env.engine.actions import NUM_ACTIONS
 from rummy_env.engine.layout import LAYOUT, LAYOUTS, OBSERVATION_SIZE, OBSERVATION_SIZES
 from rummy_env.errors import IllegalMoveError, MalformedMoveError, RummyError
 from rummy_env.events import Event, RoundResult
 from rummy_env.game import Game
-from rummy_env.moves import ACTION_NAMES, MOVES, Move, action_id, action_name
+from rummy_env.notation.cards import CARD_NAMES, card_id
+from rummy_env.notation.moves import ACTION_NAMES, MOVES, Move, action_id, action_name
 from rummy_env.observation import Observation, split_observation
 from rummy_env.positions.rebuild import observation_from_view
 from rummy_env.record import Record
 from rummy_env.rendering.picture import render_picture
 from rummy_env.rendering.text import render_text
 from rummy_env.rules import PRESETS, Rules, RulesLike
-from rummy_env.versions import ENV_ID, ENV_IDS
 from rummy_env.view import View
 
 env = RummyEnv

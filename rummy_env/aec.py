@@ -58,7 +58,8 @@ from rummy_env._support.arrays import Array
 from rummy_env._support.checks import MAX_SEED, brief, checked_seed, one_of, unknown, whole_number
 from rummy_env._support.pickling import Picklable
 from rummy_env._support.seeding import Seedable
-from rummy_env.engine.actions import LAYOFF_SET
+from rummy_env.boundary.versions import ENV_ID, ENV_IDS, checked_version
+from rummy_env.engine.actions import is_lay_down
 from rummy_env.engine.rewards import (
     ON_ILLEGAL,
     REWARDS,
@@ -70,13 +71,12 @@ from rummy_env.engine.rule_fields import MAX_LIMIT
 from rummy_env.engine.state import NOBODY
 from rummy_env.errors import IllegalMoveError, MalformedMoveError, RummyError
 from rummy_env.game import Game
-from rummy_env.moves import action_number
+from rummy_env.notation.moves import action_number
 from rummy_env.observation import Observation
 from rummy_env.rendering.captions import agent_names
 from rummy_env.rendering.picture import render_picture
 from rummy_env.rendering.text import render_text
 from rummy_env.rules import Rules, RulesLike, checked_players
-from rummy_env.versions import ENV_ID, ENV_IDS, checked_version
 from rummy_env.view import View
 
 _NOT_RESET = "call reset() before using the environment"
@@ -197,7 +197,7 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
             self.rewards, self._paid = dict.fromkeys(self.agents, 0.0), False
         if forfeited:
             self._pay(mover, forfeit_reward(self.reward == "points", self.rules, self.num_players))
-        elif number >= LAYOFF_SET or len(game.rounds) > self._rounds_scored:
+        elif is_lay_down(number) or len(game.rounds) > self._rounds_scored:
             self._score(mover)
 
         if game.to_move is None:

@@ -11,14 +11,19 @@ from rummy_env._support.arrays import Array, DeviceArray
 from rummy_env._support.checks import MAX_SEED, brief, checked_seed, one_of, whole_number
 from rummy_env._support.pickling import Picklable
 from rummy_env._support.seeding import Seedable, next_seed
-from rummy_env.base_game import BaseGame
-from rummy_env.batch_arguments import (
+from rummy_env.boundary.base_game import BaseGame
+from rummy_env.boundary.batch_arguments import (
     as_given,
     checked_actions,
     checked_games,
     checked_indices,
     checked_size,
 )
+from rummy_env.boundary.refusals import refusal
+from rummy_env.boundary.rehearsal import rehearse
+from rummy_env.boundary.saved_states import check_playable, upgraded
+from rummy_env.boundary.states import new_states
+from rummy_env.boundary.versions import checked_version
 from rummy_env.engine import many
 from rummy_env.engine.actions import NUM_ACTIONS
 from rummy_env.engine.backends.base import Backend
@@ -30,12 +35,7 @@ from rummy_env.engine.state import NOBODY, STATE, WENT_OUT, State
 from rummy_env.errors import MalformedMoveError, RummyError
 from rummy_env.observation import Observation
 from rummy_env.positions.observed import deals_from
-from rummy_env.refusals import refusal
-from rummy_env.rehearsal import rehearse
 from rummy_env.rules import Rules, RulesLike, checked_players
-from rummy_env.saved_states import check_playable, upgraded
-from rummy_env.states import new_states
-from rummy_env.versions import checked_version
 
 MAX_THREADS = 256
 _REMADE = "_backend", "_all", "_new_observations", "_new_masks"  # and so not pickled

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from rummy_env.notation.moves import MOVES, action_id
+
 Cards: TypeAlias = tuple[str, ...]
 
 PHASES = ("draw", "play", "over")
@@ -24,6 +26,11 @@ class Event:
     """The cards played, drawn in the open or reshuffled; or a turned-over stock, from its top."""
     passed: str | None = None
     """The top discard that a draw from the stock passed over."""
+
+    @property
+    def kind(self) -> str:
+        """`draw`, `meld`, `layoff`, `discard`, `reshuffle` or `turn over`."""
+        return self.move if self.move in SEATLESS else MOVES[action_id(self.move)].verb
 
 
 @dataclass(frozen=True)

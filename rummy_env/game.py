@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from rummy_env._support.arrays import Array
-from rummy_env.base_game import BaseGame
+from rummy_env.boundary.base_game import BaseGame
 from rummy_env.errors import RummyError
 from rummy_env.observation import Observation
 from rummy_env.positions.observed import deals_from

@@ -39,8 +39,20 @@ def state_space(version: int = 0) -> spaces.Box:
     return spaces.Box(0, np.concatenate([HIGHS[version], _HIDDEN_HIGH]), dtype=np.int8)
 
 
+def version_of(length: int) -> int:
+    """The environment version whose observations have this length, or else the first."""
+    return OBSERVATION_SIZES.index(length) if length in OBSERVATION_SIZES else 0
+
+
 def split_observation(observation: Array) -> dict[str, Array]:
-    """The named parts of an observation array, or of a batch of them."""
+    """The named parts of an observation array, or of a batch of them.
+
+    Args:
+        observation: An array or tensor of shape `(..., length)`. A `state` will do too.
+
+    Returns:
+        A view of shape `(..., *part.shape)` for each part in `LAYOUTS`, by its name.
+    """
     shape = tuple(getattr(observation, "shape", ()))  # tensors work too, and so does a state
     if not shape or shape[-1] < OBSERVATION_SIZE:
         given = f"one of shape {shape}" if shape else f"a {type(observation).__name__}"
@@ -48,8 +60,9 @@ def split_observation(observation: Array) -> dict[str, Array]:
             f"expected an array with {OBSERVATION_SIZE} entries on its last axis, such as "
             f"env.observe(agent)['observation'], not {given}"
         )
-    rows, v1_sizes = shape[:-1], (OBSERVATION_SIZES[1], OBSERVATION_SIZES[1] + len(_HIDDEN_HIGH))
+    rows, length = shape[:-1], shape[-1]
+    version = version_of(length) or version_of(length - len(_HIDDEN_HIGH))
     return {
         name: observation[..., part.slice].reshape(*rows, *part.shape)
-        for name, part in LAYOUTS[shape[-1] in v1_sizes].items()
+        for name, part in LAYOUTS[version].items()
     }

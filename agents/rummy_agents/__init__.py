@@ -6,8 +6,9 @@ from types import ModuleType
 import gymnasium
 
 from rummy_agents.arena.evaluation import Evaluation, Score, evaluate
-from rummy_agents.bots.bot_file import BotFile
-from rummy_agents.bots.learned_bot import LearnedBot
+from rummy_agents.bots.learned.bot import LearnedBot
+from rummy_agents.bots.learned.bot_file import BotFile
+from rummy_agents.bots.learned.network_bot import NetworkBot
 from rummy_agents.bots.loading import (
     DIFFICULTIES,
     LEARNED_BOTS,
@@ -16,10 +17,9 @@ from rummy_agents.bots.loading import (
     load,
     read_bot_file,
 )
-from rummy_agents.bots.network_bot import NetworkBot
 from rummy_agents.bots.own.inputs import NetworkInputs
 from rummy_agents.bots.protocol import Bot
-from rummy_agents.bots.rule_bot import RULE_BOTS
+from rummy_agents.bots.rules.bot import RULE_BOTS
 from rummy_agents.coach.advice import Advice, advise
 from rummy_agents.coach.grades import GRADES
 from rummy_agents.coach.judgement import Judgement, Verdict

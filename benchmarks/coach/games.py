@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rummy_agents import BotFile, LearnedBot
-from rummy_agents.bots.cost_head import TWINS
+from rummy_agents.bots.learned.cost_head import TWINS
 from rummy_agents.bots.protocol import BatchBot
 from rummy_agents.coach.appraisal import appraise
 from rummy_agents.coach.going_out import standing

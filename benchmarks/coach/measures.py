@@ -10,8 +10,8 @@ import numpy as np
 
 from benchmarks.coach.games import Judged, Played, judge, play, play_out
 from rummy_agents import GRADES, BotFile, Coach, evaluate, load, read_bot_file
-from rummy_agents.bots.cost_head import TWINS
-from rummy_agents.bots.goals import goal_of
+from rummy_agents.bots.learned.cost_head import TWINS
+from rummy_agents.bots.learned.goals import goal_of
 from rummy_agents.coach.grades import grade_of
 from rummy_env import Game, Rules
 from rummy_env._support.arrays import Array

@@ -1,8 +1,11 @@
 """The action table. Its numbers are public and never change within an environment version."""
 
+from typing import Any
+
 import numpy as np
 
 from rummy_env.engine.bits import CARDS, LANE, RANKS, SUITS
+from rummy_env.engine.jit import inner
 from rummy_env.engine.state import MAX_HAND
 
 SHORTEST_RUN = 3
@@ -44,3 +47,42 @@ PLACES = np.array(
 # RUN_ACTIONS[length, bit of the lowest card]
 RUN_ACTIONS = np.zeros((MAX_HAND + 1, SUITS * LANE), np.int16)
 RUN_ACTIONS[tuple(np.transpose(_RUNS))] = np.arange(MELD_RUN, NUM_ACTIONS)
+
+
+# The kinds of action. Each takes one action's number, or an array of them.
+
+
+@inner
+def is_draw(action: Any) -> Any:
+    return action < DISCARD
+
+
+@inner
+def is_discard(action: Any) -> Any:
+    return (action >= DISCARD) & (action < LAYOFF_SET)
+
+
+@inner
+def is_lay_down(action: Any) -> Any:
+    """Whether it is a meld or a lay-off."""
+    return action >= LAYOFF_SET
+
+
+@inner
+def is_meld(action: Any) -> Any:
+    return action >= MELD_SET
+
+
+@inner
+def is_run_meld(action: Any) -> Any:
+    return action >= MELD_RUN
+
+
+@inner
+def is_layoff_high(action: Any) -> Any:
+    return (action >= LAYOFF_HIGH) & (action < LAYOFF_LOW)
+
+
+@inner
+def is_layoff_low(action: Any) -> Any:
+    return (action >= LAYOFF_LOW) & (action < MELD_SET)

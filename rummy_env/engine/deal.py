@@ -9,7 +9,7 @@ from rummy_env.engine.state import DRAW, MAX_PLAYERS, NOBODY, PLAYING, State
 
 @inner
 def hand_size(rules: RuleFields, num_players: int) -> int:
-    return rules.hand_size + 0 or (10 if num_players == 2 else 7)
+    return rules.hand_size or (10 if num_players == 2 else 7)
 
 
 @inner

@@ -11,7 +11,6 @@ T = TypeVar("T")
 
 # Kernels never allocate, so they skip reference counting, whose atomics threads would fight over.
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-INNER_FUNCTIONS: set[Callable[..., Any]] = set()
 
 
 class Role(enum.Enum):
@@ -28,7 +27,6 @@ Shared: TypeAlias = Annotated[T, Role.SHARED]
 
 def inner(function: F) -> F:
     """Let compiled code call a function. Python still calls the function as it is written."""
-    INNER_FUNCTIONS.add(function)
     return register_jitable(**OPTIONS)(function)
 
 

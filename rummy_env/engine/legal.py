@@ -8,13 +8,15 @@ from rummy_env.engine.actions import (
     LAYOFF_HIGH,
     LAYOFF_LOW,
     LAYOFF_SET,
-    MELD_RUN,
     MELD_SET,
     NUM_ACTIONS,
     PLACES,
     RUN_ACTIONS,
     SET_SHAPES,
     SHORTEST_RUN,
+    is_draw,
+    is_meld,
+    is_run_meld,
 )
 from rummy_env.engine.bits import (
     CARDS,
@@ -63,7 +65,7 @@ def list_melds(game: State, melds: Array) -> int:
     while ranks:
         first = MELD_SET + SET_SHAPES * trailing_zeros(ranks)
         for action in range(first, first + SET_SHAPES):
-            if not PLACES[action] & ~hand and _may_lay(game, hand, popcount(PLACES[action])):
+            if not (PLACES[action] & ~hand) and _may_lay(game, hand, popcount(PLACES[action])):
                 melds[count] = action
                 count += 1
         ranks &= ranks - 1
@@ -85,15 +87,15 @@ def list_melds(game: State, melds: Array) -> int:
 def is_legal(game: State, action: int) -> bool:
     if game.phase == OVER or not 0 <= action < NUM_ACTIONS:
         return False
-    if game.phase == DRAW or action < DISCARD:
-        return bool(game.phase == DRAW and action < DISCARD)
-    if action < MELD_SET:
+    if game.phase == DRAW or is_draw(action):
+        return bool(game.phase == DRAW and is_draw(action))
+    if not is_meld(action):
         return bool(
             single_card_moves(game)[(action - DISCARD) // CARDS] & fold_aces(PLACES[action])
         )
     hand = game.hands[game.to_move]
-    usable = with_high_aces(hand, game.ace_high) if action >= MELD_RUN else hand
-    return not PLACES[action] & ~usable and _may_lay(game, hand, popcount(PLACES[action]))
+    usable = with_high_aces(hand, game.ace_high) if is_run_meld(action) else hand
+    return not (PLACES[action] & ~usable) and _may_lay(game, hand, popcount(PLACES[action]))
 
 
 @inner

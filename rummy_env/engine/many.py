@@ -39,11 +39,11 @@ def step(
 
     Returns terminated, truncated, whether a round ended, and the seat that is now observed.
     """
-    mover = game.to_move + 0
+    mover = game.to_move
     if is_legal(game, action):
         before = game.scores[mover]
         play(game, action)
-        seat, gain = move_reward(for_points, mover, game.scores[mover] - before, game.winner + 0)
+        seat, gain = move_reward(for_points, mover, game.scores[mover] - before, game.winner)
     else:
         forfeit(game)
         seat, gain = mover, forfeit_reward(for_points, game, game.num_players)
@@ -59,7 +59,7 @@ def step(
             start_game(game, scramble(game.seed, _NEXT_GAME))
         else:
             start_round(game)
-    mover = game.to_move + 0
+    mover = game.to_move
     write_observation(game, mover, observation)
     write_mask(game, mover, mask)
     return over and not truncated, truncated, round_ended, mover

@@ -2,7 +2,12 @@
 
 from typing import NamedTuple
 
-from rummy_env.engine.actions import LAYOFF_HIGH, LAYOFF_LOW, MELD_RUN, MELD_SET, PLACES
+from rummy_env.engine.actions import (
+    PLACES,
+    is_layoff_high,
+    is_layoff_low,
+    is_run_meld,
+)
 from rummy_env.engine.bits import ACES, DECK, RANKS, fold_aces, same_ranks
 from rummy_env.engine.jit import inner
 from rummy_env.engine.state import State
@@ -22,8 +27,8 @@ class TableMelds(NamedTuple):
 
 @inner
 def table_of(game: State, seat: int) -> TableMelds:
-    locked = (game.meld_first != 0 and not game.has_melded[seat]) + 0
-    ace_high, must_discard = game.ace_high + 0, game.must_discard + 0
+    locked = int(game.meld_first != 0 and not game.has_melded[seat])
+    ace_high, must_discard = int(game.ace_high != 0), int(game.must_discard != 0)
     return TableMelds(game.sets, game.run_lows, game.run_highs, ace_high, locked, must_discard)
 
 
@@ -53,13 +58,13 @@ def after_laying(table: TableMelds, action: int) -> TableMelds:
     """The table after a legal meld or lay-off. Whoever made it is not locked."""
     sets, lows, highs = table.sets, table.run_lows, table.run_highs
     places = PLACES[action]
-    if action >= MELD_RUN:
+    if is_run_meld(action):
         lows |= places & ~(places << 1)
         highs |= places & ~(places >> 1)
-    elif action >= MELD_SET or action < LAYOFF_HIGH:
-        sets |= places
-    elif action < LAYOFF_LOW:
+    elif is_layoff_high(action):
         highs ^= places | places >> 1
-    else:
+    elif is_layoff_low(action):
         lows ^= places | places << 1
+    else:
+        sets |= places
     return TableMelds(sets, lows, highs, table.ace_high, 0, table.must_discard)

@@ -3,9 +3,10 @@
 from rummy_env.engine.actions import (
     DISCARD,
     DRAW_DISCARD,
-    LAYOFF_SET,
-    MELD_SET,
     PLACES,
+    is_discard,
+    is_draw,
+    is_meld,
 )
 from rummy_env.engine.bits import bit, fold_aces
 from rummy_env.engine.deal import pop_stock, restock, stock_is_known
@@ -31,14 +32,14 @@ from rummy_env.engine.state import (
 @inner
 def play(game: State, action: int) -> None:
     """Play a legal move. A round that ends stays on the table until `start_round`."""
-    if action < DISCARD:
+    if is_draw(action):
         _draw(game, action)
         return
     seat = game.to_move
     cards = fold_aces(PLACES[action])
     game.hands[seat] &= ~cards
     game.shown[seat] &= ~cards
-    if action < LAYOFF_SET:
+    if is_discard(action):
         game.pile[game.pile_size] = action - DISCARD
         game.pile_size += 1
         game.discarded[seat, action - DISCARD] = 1
@@ -46,13 +47,13 @@ def play(game: State, action: int) -> None:
         table = after_laying(table_of(game, seat), action)
         game.sets, game.run_lows, game.run_highs = table.sets, table.run_lows, table.run_highs
         game.runs |= cards & ~game.sets
-        game.has_melded[seat] |= action >= MELD_SET
+        game.has_melded[seat] |= is_meld(action)
         game.first_laid[seat] = game.first_laid[seat] or game.turn
         score_lay_down(game, action)
 
     if not game.hands[seat]:
         game.ending = WENT_OUT
-    elif action < LAYOFF_SET:
+    elif is_discard(action):
         _end_turn(game)
     if game.ending:
         _end_round(game)
@@ -68,7 +69,7 @@ def forfeit(game: State) -> None:
 @inner
 def is_stalemate(largest_hand: int, table: TableMelds, melded: int) -> bool:
     """Whether, between turns, nobody can ever go out."""
-    return largest_hand <= 1 + table.must_discard and not fits_anywhere(table) & ~melded
+    return largest_hand <= 1 + table.must_discard and not (fits_anywhere(table) & ~melded)
 
 
 @inner
@@ -83,7 +84,8 @@ def _draw(game: State, action: int) -> None:
     else:
         card = bit(pop_stock(game))
         game.hands[seat] |= card
-        game.shown[seat] |= card * stock_is_known(game.restock, game.reshuffled)
+        if stock_is_known(game.restock, game.reshuffled):
+            game.shown[seat] |= card
         game.passed[seat, top] = 1
     game.phase = PLAY
 

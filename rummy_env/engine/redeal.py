@@ -31,10 +31,10 @@ def deal_unseen(
         for count in range(missing[seat]):
             if count < from_stock[seat]:
                 fresh_left -= 1
-                game.hands[seat] |= bit(fresh[fresh_left] + 0)
+                game.hands[seat] |= bit(fresh[fresh_left])
             else:
                 old_left -= 1
-                game.hands[seat] |= bit(old[old_left] + 0)
+                game.hands[seat] |= bit(old[old_left])
     for height in range(buried):
         game.pile[height] = fresh[height]
     for height in range(fresh_left - buried):

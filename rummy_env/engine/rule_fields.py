@@ -44,7 +44,7 @@ class RuleSpec(NamedTuple):
         return self.choices.index(value) if self.choices else int(value)
 
     def value(self, number: int) -> object:
-        """The reverse, for `checked` to judge."""
+        """The value that a number stands for. One that stands for none is left for `checked`."""
         if isinstance(self.default, bool):
             return bool(number)
         return self.choices[number] if number < len(self.choices) else number

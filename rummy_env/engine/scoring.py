@@ -1,6 +1,6 @@
 """What cards and moves are worth, and who has won."""
 
-from rummy_env.engine.actions import LAYOFF_SET, MELD_SET, PLACES
+from rummy_env.engine.actions import PLACES, is_lay_down, is_meld
 from rummy_env.engine.bits import RANKS, lowest_card
 from rummy_env.engine.instructions import popcount
 from rummy_env.engine.jit import inner
@@ -12,7 +12,7 @@ COURT_POINTS = 10
 
 @inner
 def card_points(card: int, ace_points: int = 1) -> int:
-    return min(card % RANKS + 1, COURT_POINTS) if card % RANKS else ace_points + 0
+    return min(card % RANKS + 1, COURT_POINTS) if card % RANKS else ace_points
 
 
 @inner
@@ -27,9 +27,9 @@ def hand_points(cards: int, ace_points: int = 1) -> int:
 @inner
 def move_points(rules: RuleFields, action: int) -> int:
     """What a move scores by itself: nothing, unless it is a meld or a lay-off."""
-    if action < LAYOFF_SET:
+    if not is_lay_down(action):
         return 0
-    each: int = rules.meld_points if action >= MELD_SET else rules.layoff_points
+    each: int = rules.meld_points if is_meld(action) else rules.layoff_points
     return each * popcount(PLACES[action])
 
 
@@ -47,7 +47,7 @@ def laid_down_earlier(game: State, seat: int) -> bool:
 @inner
 def score_lay_down(game: State, action: int) -> None:
     points = move_points(game, action)
-    (game.meld_scores if action >= MELD_SET else game.layoff_scores)[game.to_move] += points
+    (game.meld_scores if is_meld(action) else game.layoff_scores)[game.to_move] += points
     _award(game, points)
 
 

@@ -1,7 +1,7 @@
 """The kernels behind `Game`. Each takes an array of one record."""
 
 from rummy_env._support.arrays import Array, Row
-from rummy_env.engine.actions import DISCARD
+from rummy_env.engine.actions import is_draw
 from rummy_env.engine.backends.cpu import kernel
 from rummy_env.engine.bits import CARDS, NO_CARD
 from rummy_env.engine.deal import deal_from_stock, start_game, start_round, stock_is_known
@@ -47,7 +47,7 @@ def step(games: Array, action: int) -> tuple[int, int, int]:
     game = games[0]
     if not is_legal(game, action):
         return REFUSED, NO_CARD, game.to_move
-    top = game.pile[game.pile_size - 1] if action < DISCARD else NO_CARD
+    top = game.pile[game.pile_size - 1] if is_draw(action) else NO_CARD
     stock_size = game.stock_size
     play(game, action)
     if game.ending:

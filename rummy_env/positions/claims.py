@@ -12,17 +12,17 @@ from pydantic import BeforeValidator as First
 from rummy_env._support.checks import about, brief, one_of, whole_number
 from rummy_env._support.files import check_format, lower_keys
 from rummy_env._support.validation import validated
-from rummy_env.card_reading import CARD_NAMES, card_id, read_cards, read_pile, split_melds
+from rummy_env.boundary.states import MAX_SCORE
 from rummy_env.engine.bits import CARDS
 from rummy_env.engine.rule_fields import MAX_LIMIT
 from rummy_env.engine.state import MAX_HAND, MAX_PLAYERS
 from rummy_env.errors import RummyError
 from rummy_env.events import ENDINGS, PHASES, RESHUFFLE, SEATLESS, Cards, Event, RoundResult
-from rummy_env.moves import ACTION_NAMES, MOVES, action_id, action_of, read_move
+from rummy_env.notation.card_reading import CARD_NAMES, card_id, read_cards, read_pile, split_melds
+from rummy_env.notation.moves import ACTION_NAMES, MOVES, action_id, action_of, read_move
 from rummy_env.positions.format import VIEW_FORMAT
 from rummy_env.positions.melds import read_meld
 from rummy_env.rules import PRESETS, Rules
-from rummy_env.states import MAX_SCORE
 
 T = TypeVar("T")
 

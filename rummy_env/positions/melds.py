@@ -1,9 +1,9 @@
 """Whether cards that someone wrote down are a meld."""
 
-from rummy_env.card_reading import card_id, read_cards, split_melds
 from rummy_env.engine.bits import RANKS
 from rummy_env.errors import RummyError
 from rummy_env.events import Cards
+from rummy_env.notation.card_reading import card_id, read_cards, split_melds
 from rummy_env.rules import Rules
 
 

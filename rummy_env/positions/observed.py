@@ -9,6 +9,8 @@ import numpy as np
 
 from rummy_env._support.arrays import Array, is_tensor
 from rummy_env._support.checks import MAX_SEED, about, checked_seed
+from rummy_env.boundary.saved_states import check_playable
+from rummy_env.boundary.states import new_states, repeated
 from rummy_env.engine import many
 from rummy_env.engine.actions import NUM_ACTIONS, SHORTEST_RUN
 from rummy_env.engine.backends.cpu import CPU
@@ -22,8 +24,6 @@ from rummy_env.errors import RummyError
 from rummy_env.observation import Observation, split_observation
 from rummy_env.positions.draws import most_fresh_cards
 from rummy_env.rules import Rules, checked_players
-from rummy_env.saved_states import check_playable
-from rummy_env.states import new_states, repeated
 
 _Parts = dict[str, Array]
 

@@ -53,7 +53,7 @@ def opening(claims: dict[str, Any]) -> tuple[Position, int]:
 
 def taken_before_history(claims: dict[str, Any]) -> str | None:
     """This turn's card from the pile, if the history does not reach back to its draw."""
-    reaches_back = any(event.move.startswith(("draw", "discard")) for event in claims["history"])
+    reaches_back = any(event.kind in ("draw", "discard") for event in claims["history"])
     return None if reaches_back else claims.get("taken")
 
 
@@ -102,7 +102,7 @@ def opening_turn(claims: dict[str, Any], earliest: int) -> int:
     history = claims["history"]
     if claims["phase"] == "over" and claims["last_round"].ending != "forfeit":
         history = history[:-1]  # a round's last discard starts no new turn
-    elapsed = sum(event.move.startswith("discard") for event in history)
+    elapsed = sum(event.kind == "discard" for event in history)
     # A turn that took from the pile left it no deeper, so the table does not tell of it.
     told = {claims.get("taken"), *(card for event in history for card in event.cards)}
     untold = sum(card not in told for cards in claims.get("shown", ()) for card in cards)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from rummy_env.cards import bitboard, card_id
 from rummy_env.engine.actions import SHORTEST_RUN
 from rummy_env.engine.bits import CARDS, RANKS, bit
 from rummy_env.engine.deal import hand_size
@@ -11,7 +10,8 @@ from rummy_env.engine.melds import TableMelds
 from rummy_env.engine.play import is_stalemate
 from rummy_env.errors import RummyError
 from rummy_env.events import RESHUFFLE, TURN_OVER, Cards, Event
-from rummy_env.moves import MOVES, action_id
+from rummy_env.notation.cards import bitboard, card_id
+from rummy_env.notation.moves import MOVES, action_id
 from rummy_env.positions.melds import is_set
 from rummy_env.rules import Rules
 

@@ -8,21 +8,21 @@ from typing import Any
 import numpy as np
 
 from rummy_env._support.checks import MAX_SEED, about, brief, checked_seed
-from rummy_env.base_game import BaseGame
-from rummy_env.cards import CARD_NAMES, bitboard, card_id, cards_in
+from rummy_env.boundary.base_game import BaseGame
+from rummy_env.boundary.versions import checked_version
 from rummy_env.engine.actions import SHORTEST_RUN
 from rummy_env.engine.bits import DECK, bit
 from rummy_env.engine.layout import LAYOUT
 from rummy_env.engine.state import DRAW, PLAY
 from rummy_env.errors import RummyError
 from rummy_env.events import RESHUFFLE, Event
+from rummy_env.notation.cards import CARD_NAMES, bitboard, card_id, cards_in
 from rummy_env.observation import Observation
 from rummy_env.positions.format import ViewLike
 from rummy_env.positions.opening import opening, opening_turn, taken_before_history
 from rummy_env.positions.position import Position
 from rummy_env.positions.scoring import check_earlier_round, opening_scores
 from rummy_env.positions.turns import event_name
-from rummy_env.versions import checked_version
 
 
 def observation_from_view(view: ViewLike, *, version: int | None = None) -> Observation:
@@ -166,7 +166,7 @@ class Rebuilt:
         elif event.seat != game.to_move:
             raise RummyError(f"seat {game.to_move} was to move, not seat {event.seat}")
         else:
-            if not event.move.startswith("draw"):
+            if event.kind != "draw":
                 self._reveal(game.to_move, event.cards)
             game.step(event.move)
             if not game._events():

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from rummy_env.cards import hand_value
 from rummy_env.engine.scoring import going_out_points, move_points
 from rummy_env.errors import RummyError
 from rummy_env.events import RoundResult
-from rummy_env.moves import action_id
+from rummy_env.notation.cards import hand_value
+from rummy_env.notation.moves import action_id
 from rummy_env.positions.position import Position, check_no_card_twice
 from rummy_env.rules import Rules
 
@@ -21,7 +21,7 @@ def opening_scores(claims: dict[str, Any], start: Position, mover: int) -> list[
     elif "scores" in claims:
         scores = list(claims["scores"])
         for event in claims["history"]:
-            if event.move.startswith(("meld", "layoff")):
+            if event.kind in ("meld", "layoff"):
                 scores[event.seat] -= move_points(rules, action_id(event.move))
     else:
         scores = list(last.scores) if last else [0 for _ in seats]

@@ -18,13 +18,13 @@ def check_no_gaps(claims: dict[str, Any]) -> None:
     for index, event in enumerate(claims["history"]):
         if event.seat is None:
             continue
-        needs = "draw" if event.move.startswith("draw") else "play"
+        needs = "draw" if event.kind == "draw" else "play"
         if mover is not None and (event.seat, needs) != (mover, phase):
             order = f"seat {mover} was to move, not seat {event.seat}: " * (event.seat != mover)
             missing = f"{_next_move(mover, phase)} is missing before it"
             raise RummyError(f"{event_name(index, event)}: {order}{missing}")
         mover, phase = event.seat, "play"
-        if event.move.startswith("discard"):
+        if event.kind == "discard":
             mover, phase = (event.seat + 1) % len(claims["hand_sizes"]), "draw"
     if mover is None or claims["phase"] == "over":
         return

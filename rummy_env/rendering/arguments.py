@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from rummy_env._support.checks import about, brief
-from rummy_env.card_reading import read_cards
 from rummy_env.errors import RummyError
 from rummy_env.events import Cards
+from rummy_env.notation.card_reading import read_cards
 from rummy_env.view import View
 
 

@@ -3,8 +3,8 @@
 import textwrap
 from collections.abc import Sequence
 
-from rummy_env.card_reading import FACE_DOWN
 from rummy_env.events import Cards
+from rummy_env.notation.card_reading import FACE_DOWN
 from rummy_env.rendering import captions
 from rummy_env.rendering.arguments import by_seat, check_view, open_hands
 from rummy_env.view import View

@@ -4,11 +4,11 @@ import os
 
 from rummy_env._support.checks import brief
 from rummy_env._support.files import MAX_TEXT_BYTES, decode_text, read_text
-from rummy_env.base_game import BaseGame, Shuffles
-from rummy_env.card_reading import read_cards
+from rummy_env.boundary.base_game import BaseGame, Shuffles
 from rummy_env.errors import IllegalMoveError, MalformedMoveError, RummyError
 from rummy_env.events import RESHUFFLE, Cards
-from rummy_env.moves import MOVES, Move, action_of, read_move
+from rummy_env.notation.card_reading import read_cards
+from rummy_env.notation.moves import MOVES, Move, action_of, read_move
 from rummy_env.transcripts.header import HOLDS, IS_LEFT_WITH, labels_of
 from rummy_env.transcripts.lines import MOVE, RecordLine, WrittenGame, WrittenRound, on_line
 from rummy_env.transcripts.stand_ins import StandIns

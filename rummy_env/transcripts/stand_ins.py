@@ -6,10 +6,10 @@ places with a stand-in from the same shuffle, so that what has been played so fa
 
 from collections.abc import Iterable, Sequence
 
-from rummy_env.cards import CARD_NAMES, card_id, cards_in
 from rummy_env.engine.bits import bit
 from rummy_env.engine.state import State
 from rummy_env.errors import RummyError
+from rummy_env.notation.cards import CARD_NAMES, card_id, cards_in
 
 
 class StandIns:

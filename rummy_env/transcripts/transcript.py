@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from rummy_env._support.checks import brief
-from rummy_env.base_game import BaseGame, Shuffles
+from rummy_env.boundary.base_game import BaseGame, Shuffles
 from rummy_env.engine.state import FORFEIT
 from rummy_env.errors import IllegalMoveError, RummyError
 from rummy_env.rules import Rules

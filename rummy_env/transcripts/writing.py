@@ -6,13 +6,13 @@ from pathlib import Path
 
 from rummy_env._support.files import MAX_TEXT_BYTES
 from rummy_env._support.writing import write_atomically
-from rummy_env.base_game import BaseGame
-from rummy_env.cards import CARD_NAMES
-from rummy_env.engine.actions import DISCARD, DRAW_STOCK, LAYOFF_SET
+from rummy_env.boundary.base_game import BaseGame
+from rummy_env.boundary.states import pile_of
+from rummy_env.engine.actions import DRAW_STOCK, is_discard, is_draw
 from rummy_env.errors import RummyError
 from rummy_env.events import RESHUFFLE, RoundResult
-from rummy_env.moves import ACTION_NAMES
-from rummy_env.states import pile_of
+from rummy_env.notation.cards import CARD_NAMES
+from rummy_env.notation.moves import ACTION_NAMES
 from rummy_env.transcripts.header import HOLDS, labels_of, write_names, write_rules
 from rummy_env.transcripts.transcript import MAX_MOVES, RECORD_FORMAT, Transcript
 
@@ -44,7 +44,7 @@ def _rounds(transcript: Transcript) -> Iterator[str]:
         label, finished = labels[game._state["to_move"]], len(game.rounds)
         turn.append(_move(game, action))
         game.step(action)
-        if len(game.rounds) > finished or DISCARD <= action < LAYOFF_SET:
+        if len(game.rounds) > finished or is_discard(action):
             yield f"{label}: {'; '.join(turn)}"
             turn = []
         if len(game.rounds) > finished:
@@ -73,7 +73,7 @@ def _stock(game: BaseGame) -> list[str]:
 
 
 def _move(game: BaseGame, action: int) -> str:
-    if action >= DISCARD:
+    if not is_draw(action):
         return ACTION_NAMES[action]
     pile = "stock" if action == DRAW_STOCK else "pile"
     top = game._state[pile][game._state[f"{pile}_size"] - 1]

@@ -4,7 +4,7 @@ import pytest
 
 from rummy_agents.coach.reasons import Reasons
 from rummy_env import Rules, action_id
-from rummy_env.cards import bitboard
+from rummy_env.notation.cards import bitboard
 from tests.env.playing import deal, play
 
 HAND = "4H 5H 6H 8H 8S 2C KS QD 3D JC"

@@ -3,8 +3,8 @@
 import numpy as np
 
 from rummy_agents import BotFile, load
-from rummy_agents.bots.bot_file import Network
-from rummy_agents.bots.network import Shape
+from rummy_agents.bots.learned.bot_file import Network
+from rummy_agents.bots.learned.network import Shape
 from rummy_env import CARD_NAMES, split_observation
 
 # Ten cards that go out on the first turn, whatever is drawn, and ten that meld nothing.

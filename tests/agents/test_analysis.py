@@ -6,9 +6,9 @@ import numba
 import pytest
 
 from rummy_agents.analysis import hand as analysis
-from rummy_env.cards import bitboard, names_in
 from rummy_env.engine.bits import RANKS
 from rummy_env.engine.melds import TableMelds
+from rummy_env.notation.cards import bitboard, names_in
 from tests.agents import plain
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from rummy_agents import DIFFICULTIES, RULE_BOTS, Bot, LearnedBot, bot_label, evaluate, load
 from rummy_agents.bots import loading
-from rummy_agents.bots.rule_bot import RuleBot
+from rummy_agents.bots.rules.bot import RuleBot
 from rummy_env import BatchEnv, RummyError
 from tests.agents.helpers import Diarist, first_legal, untrained_bot_file
 

@@ -8,7 +8,7 @@ import torch
 
 from rummy_agents import RULE_BOTS, PolicyBot, analyse, load
 from rummy_agents.bots.own.inputs import OwnFeatures
-from rummy_agents.bots.rule_bot import rule_moves
+from rummy_agents.bots.rules.bot import rule_moves
 from rummy_agents.bots.sampling import NO_SEED, decide
 from rummy_agents.coach import turn_graph
 from rummy_agents.features import FEATURE_SETS

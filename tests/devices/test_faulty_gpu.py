@@ -7,9 +7,9 @@ import pytest
 
 from rummy_agents import analyse, load
 from rummy_env import BatchEnv, RummyError
+from rummy_env.boundary.rehearsal import rehearse
 from rummy_env.engine import many
 from rummy_env.engine.jit import per_game
-from rummy_env.rehearsal import rehearse
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 from rummy_env import CARD_NAMES, Game, RummyError, View, card_id, render_text
-from rummy_env.card_reading import read_cards
+from rummy_env.notation.card_reading import read_cards
 from tests.env.playing import positions
 
 HAND = ("2S", "3S", "4S", "TC", "TH", "KD")

@@ -8,7 +8,7 @@ import pytest
 
 import rummy_env
 from rummy_env import CARD_NAMES, BatchEnv, Game, IllegalMoveError, Rules
-from rummy_env.cards import bitboard, card_id, names_in
+from rummy_env.notation.cards import bitboard, card_id, names_in
 from tests.env.playing import SETTINGS, deck_of, positions, same_observation
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from rummy_agents import BotFile
-from rummy_agents.bots.bot_file import Network
-from rummy_agents.bots.network import Shape
+from rummy_agents.bots.learned.bot_file import Network
+from rummy_agents.bots.learned.network import Shape
 
 
 def random_network(seed, shape, *trained_for):

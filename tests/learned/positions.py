@@ -5,8 +5,8 @@ import functools
 import numpy as np
 
 import rummy_agents
-from rummy_agents.bots.bot_file import BotFile, Network
-from rummy_agents.bots.network import Shape
+from rummy_agents.bots.learned.bot_file import BotFile, Network
+from rummy_agents.bots.learned.network import Shape
 from rummy_env import CARD_NAMES, BatchEnv
 
 

@@ -37,7 +37,7 @@ CHANGES = [
         '    knock: int = _rule(7, "", 0, 10)\n',
     ),
     ("agents/rummy_agents/features/__init__.py", "__all__ =", NEW_FEATURES),
-    ("rummy_env/base_game.py", "        first_player: int", "        dealer: str = '',\n"),
+    ("rummy_env/boundary/base_game.py", "        first_player: int", "        dealer: str = '',\n"),
     ("training/rummy_training/trainer.py", "    resume: bool", "    quiet: bool = False,\n"),
 ]
 USE_THE_CHANGES = """

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from rummy_agents import BotFile, Coach, read_bot_file
-from rummy_agents.bots.cost_head import HeadInputs
+from rummy_agents.bots.learned.cost_head import HeadInputs
 from rummy_env import Rules, RummyError
 from rummy_training import learn_costs
 from rummy_training.costs import learning

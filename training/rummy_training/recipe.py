@@ -19,9 +19,9 @@ from pydantic import (
 )
 
 from rummy_agents import LEARNED_BOTS, RULE_BOTS
-from rummy_agents.bots.goals import GOALS, goal_of
 from rummy_agents.bots.importing import FACTORY_NAME, NETWORK_AND_PATH
-from rummy_agents.bots.network import TEMPERATURES
+from rummy_agents.bots.learned.goals import GOALS, goal_of
+from rummy_agents.bots.learned.network import TEMPERATURES
 from rummy_agents.bots.own.inputs import MOVE_SETS
 from rummy_env import PRESETS, Rules, RummyError
 from rummy_env._support.checks import MAX_SEED, brief, one_of, real_number, unknown, whole_number

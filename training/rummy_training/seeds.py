@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from rummy_agents.bots.bot_file import RUN_STATE_NAME
+from rummy_agents.bots.learned.bot_file import RUN_STATE_NAME
 from rummy_env import RummyError
 from rummy_env._support.checks import MAX_SEED, whole_number
 from rummy_training.ranks import joined

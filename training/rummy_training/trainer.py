@@ -13,7 +13,7 @@ from pathlib import Path
 import torch
 
 from rummy_agents import NetworkBot
-from rummy_agents.bots.bot_file import RUN_BOT_NAME
+from rummy_agents.bots.learned.bot_file import RUN_BOT_NAME
 from rummy_env import RulesLike, RummyError
 from rummy_env._support.files import lower_keys
 from rummy_training.devices import warn_of_idle_gpu

@@ -30,10 +30,10 @@ def read_info_state(row: Row) -> InfoState:
     highs = read_plane(row, at.RUN_HIGHS)
     highs = highs & ~ACES | (highs & ACES) << RANKS
     sets = read_plane(row, at.SETS)
-    locked = (v1_entry(row, at.RULE.meld_first) != 0 and not v1_entry(row, at.HAS_MELDED)) + 0
+    locked = int(v1_entry(row, at.RULE.meld_first) != 0 and not v1_entry(row, at.HAS_MELDED))
     ace_high, must_discard = (
-        (row[at.ACE_HIGH] != 0) + 0,
-        (v1_entry(row, at.RULE.must_discard) != 0) + 0,
+        int(row[at.ACE_HIGH] != 0),
+        int(v1_entry(row, at.RULE.must_discard) != 0),
     )
     table = TableMelds(sets, read_plane(row, at.RUN_LOWS), highs, ace_high, locked, must_discard)
     hand, melded = read_plane(row, at.HAND), sets | read_plane(row, at.RUNS)
@@ -56,7 +56,7 @@ def read_info_state(row: Row) -> InfoState:
 @inner
 def v1_entry(row: Row, offset: int) -> int:
     """An entry that only rummy-v1's observation has. In rummy-v0's it reads as zero."""
-    return int(row[offset] + 0 if offset < len(row) else 0)
+    return int(row[offset] if offset < len(row) else 0)
 
 
 @inner

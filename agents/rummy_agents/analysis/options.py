@@ -14,11 +14,11 @@ from rummy_env.engine.actions import (
     DRAW_DISCARD,
     DRAW_STOCK,
     LAYOFF_SET,
-    MELD_RUN,
-    MELD_SET,
     NUM_ACTIONS,
     PLACES,
     SHORTEST_RUN,
+    is_meld,
+    is_run_meld,
 )
 from rummy_env.engine.bits import CARDS, lowest_card, read_plane, same_ranks
 from rummy_env.engine.instructions import popcount
@@ -86,11 +86,11 @@ def write_options(
 @inner
 def _stand_in(hand: int, action: int) -> tuple[int, int]:
     """The card (as a bitboard) and slot that stand for a lay-off or a three-card meld."""
-    if action < MELD_SET:
+    if not is_meld(action):
         block, card = divmod(action - LAYOFF_SET, CARDS)
         return PLACES[DISCARD + card], SET_SLOT + block
     cards = PLACES[action]
-    if action >= MELD_RUN:
+    if is_run_meld(action):
         return cards & -cards, RUN_SLOT
     # Three from four of a kind can be chosen four ways, so the card kept back stands for each.
     return hand & same_ranks(cards) & ~cards or cards & -cards, TRIO_SLOT

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias, TypeGuard
 
-from rummy_agents.bots.bot_file import RUN_BOT_NAME, BotFile
 from rummy_agents.bots.forwarding import copied, plays_batches
 from rummy_agents.bots.importing import FACTORY_NAME, NETWORK_AND_PATH, import_factory
-from rummy_agents.bots.learned_bot import LearnedBot
+from rummy_agents.bots.learned.bot import LearnedBot
+from rummy_agents.bots.learned.bot_file import RUN_BOT_NAME, BotFile
 from rummy_agents.bots.own.file import OwnFile
 from rummy_agents.bots.protocol import Bot
-from rummy_agents.bots.rule_bot import RULE_BOTS, RuleBot
+from rummy_agents.bots.rules.bot import RULE_BOTS, RuleBot
 from rummy_env import RummyError
 from rummy_env._support.checks import brief, unknown
 from rummy_env._support.files import looks_like_file, shipped
@@ -139,7 +139,7 @@ def _own_bots(network: str, path: Path, label: str, deterministic: bool) -> Fact
 
 
 def _onnx_bots(path: Path, label: str, deterministic: bool) -> Factory:
-    from rummy_agents.bots.onnx_bot import OnnxBot, OnnxModel
+    from rummy_agents.bots.learned.onnx_bot import OnnxBot, OnnxModel
 
     return functools.partial(OnnxBot, OnnxModel.read(path), label, deterministic=deterministic)
 

@@ -12,6 +12,7 @@ from rummy_env._support.checks import checked_seed
 from rummy_env._support.seeding import next_seed
 from rummy_env.engine import layout
 from rummy_env.engine.backends.devices import backend_for_input, backend_of
+from rummy_env.observation import version_of
 
 _SCALED = (
     "'observation' has been scaled or changed: a bot needs the environment's own whole numbers, "
@@ -87,8 +88,8 @@ def checked_rows(observation: Observation, *, batched: bool) -> tuple[Array, Arr
             )
         return backend.array(array.reshape(-1, size))
 
-    given = np.shape(observation["observation"])[-1:]
-    size = OBSERVATION_SIZES[given == OBSERVATION_SIZES[1:]]
+    *_, length = 0, *np.shape(observation["observation"])  # a lone number has no axis
+    size = OBSERVATION_SIZES[version_of(length)]
     seen, masks = checked("observation", size), checked("action_mask", NUM_ACTIONS)
     int8 = backend.xp.int8
     if masks.dtype != int8:

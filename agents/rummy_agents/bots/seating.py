@@ -14,7 +14,7 @@ from rummy_env import NUM_ACTIONS, Observation, RummyError, action_name
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import checked_seed
 from rummy_env.engine.state import MAX_PLAYERS
-from rummy_env.moves import action_number
+from rummy_env.notation.moves import action_number
 
 
 class SeatedBot:

@@ -10,10 +10,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from rummy_agents.bots.goals import POINTS, goal_of
-from rummy_agents.bots.learned_bot import LearnedBot
+from rummy_agents.bots.learned.bot import LearnedBot
+from rummy_agents.bots.learned.goals import POINTS, goal_of
+from rummy_agents.bots.learned.network_bot import NetworkBot
 from rummy_agents.bots.loading import BotLike, bot_label, load
-from rummy_agents.bots.network_bot import NetworkBot
 from rummy_agents.bots.seating import SeatedBot
 from rummy_agents.coach.judgement import Judgement
 from rummy_agents.coach.review import Coach, movers_view

@@ -10,14 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from rummy_agents.analysis.info_state import NO_MOVE
-from rummy_agents.bots.bot_file import BotFile
-from rummy_agents.bots.cost_head import TWINS, Head
+from rummy_agents.bots.learned.bot_file import BotFile
+from rummy_agents.bots.learned.cost_head import TWINS, Head
 from rummy_agents.coach.going_out import chances_of_going_out
 from rummy_agents.coach.opinion import Opinion, opinion_of
 from rummy_agents.coach.turn_graph import TurnGraph, hand_sizes, observe, turn_graph
 from rummy_env import NUM_ACTIONS, Rules, RummyError
 from rummy_env._support.arrays import Array
-from rummy_env.engine.actions import LAYOFF_SET
+from rummy_env.engine.actions import LAYOFF_SET, is_lay_down
 from rummy_env.engine.bits import CARDS
 
 _MOST_FOR_STAYING_IN = 0.99  # as a share of what going out is worth
@@ -121,7 +121,7 @@ def _worth_of_laying(
         stopping[nodes] = stopping[nodes].clip(max=ceiling[:, 0])
         going_on, preferred = np.fmax.reduce(worth[nodes], axis=1), worth[nodes, favourite[nodes]]
         stopping[nodes] = np.where(
-            (favourite[nodes] < LAYOFF_SET) & np.isnan(preferred),
+            ~is_lay_down(favourite[nodes]) & np.isnan(preferred),
             np.fmax(stopping[nodes], going_on),
             np.fmin(stopping[nodes], preferred),
         )

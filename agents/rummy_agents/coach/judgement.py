@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rummy_agents.bots.goals import goal_of
+from rummy_agents.bots.learned.goals import goal_of
 from rummy_agents.coach.appraisal import Appraisal
 from rummy_agents.coach.grades import grade_of
 from rummy_agents.coach.reasons import Reasons, spoken
 from rummy_env import ACTION_NAMES, IllegalMoveError, Rules, action_id
-from rummy_env.engine.actions import LAYOFF_SET
-from rummy_env.moves import action_number
+from rummy_env.engine.actions import is_lay_down
+from rummy_env.notation.moves import action_number
 
 _DECIMALS = 4
 
@@ -89,12 +89,12 @@ class Judgement:
 
     def _for_the_best(self) -> str | None:
         best, reasons = self._best, self._reasons
-        if best >= LAYOFF_SET:
+        if is_lay_down(best):
             return reasons.for_laying(best)
         worse = [action for action, cost in self._costs.items() if cost]
-        runner_up = next((action for action in worse if action < LAYOFF_SET), None)
+        runner_up = next((action for action in worse if not is_lay_down(action)), None)
         facts = [
-            reasons.for_holding(action for action in worse if action >= LAYOFF_SET),
+            reasons.for_holding(action for action in worse if is_lay_down(action)),
             None if runner_up is None else reasons.against(runner_up, best),
         ]
         return " ".join(filter(None, facts))

@@ -6,9 +6,9 @@ import numpy as np
 
 from rummy_agents.analysis.info_state import NO_MOVE
 from rummy_agents.analysis.options import DISCARD_SLOT, MAX_TOKENS, STOCK_SLOT, TAKE_SLOT
-from rummy_agents.bots.bot_file import Network
-from rummy_agents.bots.cost_head import HeadInputs
-from rummy_agents.bots.network import forward_numpy
+from rummy_agents.bots.learned.bot_file import Network
+from rummy_agents.bots.learned.cost_head import HeadInputs
+from rummy_agents.bots.learned.network import forward_numpy
 from rummy_env import LAYOUT
 from rummy_env._support.arrays import Array
 from rummy_env.engine.actions import DISCARD, DRAW_DISCARD, DRAW_STOCK

@@ -14,12 +14,12 @@ from rummy_agents.analysis.info_state import read_info_state, v1_entry
 from rummy_agents.features.v1.tokens import near
 from rummy_env import MOVES, Rules
 from rummy_env._support.arrays import Array
-from rummy_env.cards import SUIT_LETTERS, SUIT_SYMBOLS, names_in
 from rummy_env.engine import layout as at
-from rummy_env.engine.actions import DISCARD, DRAW_DISCARD, LAYOFF_SET, PLACES
+from rummy_env.engine.actions import DRAW_DISCARD, PLACES, is_draw, is_lay_down
 from rummy_env.engine.bits import CARDS, bit, fold_aces, read_plane, same_ranks
 from rummy_env.engine.melds import after_laying, fits_anywhere
 from rummy_env.engine.scoring import hand_points, move_points
+from rummy_env.notation.cards import SUIT_LETTERS, SUIT_SYMBOLS, names_in
 from rummy_env.rendering.captions import counted
 
 
@@ -49,15 +49,15 @@ class Reasons:
         self._outlook = functools.cache(self._outlook_without)
 
     def against(self, worse: int, better: int) -> str | None:
-        if better < DISCARD:
+        if is_draw(better):
             return self._for_taking() if better == DRAW_DISCARD else self._for_the_stock()
-        if worse >= LAYOFF_SET:
+        if is_lay_down(worse):
             return (
                 self._untidy(worse)
                 or self._opens_the_table(worse, better)
                 or self._needless(worse, better)
             )
-        if better >= LAYOFF_SET:
+        if is_lay_down(better):
             return self._breaks_a_meld(_cards(worse)) or self.for_laying(better)
         return self._between_discards(_cards(worse), _cards(better))
 
@@ -118,7 +118,7 @@ class Reasons:
         )
 
     def _opens_the_table(self, action: int, better: int) -> str | None:
-        opened = self._opened_by(action) & ~(self._opened_by(better) if better >= LAYOFF_SET else 0)
+        opened = self._opened_by(action) & ~(self._opened_by(better) if is_lay_down(better) else 0)
         if known := opened & self._next_holds:
             return (
                 f"{self._next} took {_listed(known)}, and {spoken(action)} makes room to lay off."
@@ -128,7 +128,7 @@ class Reasons:
         )
 
     def _needless(self, action: int, better: int) -> str | None:
-        if self._rules.target_score or better >= LAYOFF_SET:
+        if self._rules.target_score or is_lay_down(better):
             return None
         return f"Only going out wins the round, and {spoken(action)} cannot be taken back."
 

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from rummy_agents.bots.goals import goal_of
+from rummy_agents.bots.learned.goals import goal_of
 from rummy_agents.bots.loading import DIFFICULTIES, BotLike, bot_label, read_bot_file
 from rummy_agents.coach.appraisal import Appraisal, appraise
 from rummy_agents.coach.judgement import Judgement

@@ -6,6 +6,7 @@ import numpy as np
 
 from rummy_env import LAYOUT, NUM_ACTIONS, Rules
 from rummy_env._support.arrays import Array
+from rummy_env.boundary.versions import checked_version
 from rummy_env.engine import many
 from rummy_env.engine.actions import DISCARD, LAYOFF_SET
 from rummy_env.engine.backends.cpu import CPU
@@ -14,7 +15,6 @@ from rummy_env.engine.jit import per_game
 from rummy_env.engine.layout import OBSERVATION_SIZES
 from rummy_env.engine.play import play
 from rummy_env.engine.state import State
-from rummy_env.versions import checked_version
 
 
 class Edges(NamedTuple):

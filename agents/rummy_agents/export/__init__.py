@@ -8,11 +8,11 @@ import os
 from pathlib import Path
 from typing import Any
 
-from rummy_agents.bots.bot_file import RUN_BOT_NAME, RUN_STATE_NAME, BotFile
 from rummy_agents.bots.importing import NETWORK_AND_PATH
-from rummy_agents.bots.learned_bot import LearnedBot
+from rummy_agents.bots.learned.bot import LearnedBot
+from rummy_agents.bots.learned.bot_file import RUN_BOT_NAME, RUN_STATE_NAME, BotFile
+from rummy_agents.bots.learned.network_bot import NetworkBot
 from rummy_agents.bots.loading import BotLike, bot_label, load, read_bot_file
-from rummy_agents.bots.network_bot import NetworkBot
 from rummy_agents.bots.own.file import OwnFile
 from rummy_env import ENV_IDS, RummyError
 from rummy_env._support.checks import one_of

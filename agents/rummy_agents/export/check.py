@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import onnxruntime
 
-from rummy_agents.bots.network_bot import NetworkBot
-from rummy_agents.bots.onnx_bot import INPUTS, OnnxModel
-from rummy_agents.bots.rule_bot import RuleBot
+from rummy_agents.bots.learned.network_bot import NetworkBot
+from rummy_agents.bots.learned.onnx_bot import INPUTS, OnnxModel
+from rummy_agents.bots.rules.bot import RuleBot
 from rummy_env import PRESETS, BatchEnv, Observation, Rules, RummyError
 from rummy_env._support.arrays import Array
 from rummy_env.engine.state import MAX_PLAYERS

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents.bots.goals import VALUE_MEANINGS
+from rummy_agents.bots.learned.goals import VALUE_MEANINGS
+from rummy_agents.bots.learned.network_bot import NetworkBot
 from rummy_agents.bots.loading import load
-from rummy_agents.bots.network_bot import NetworkBot
 from rummy_agents.export.check import HOUSE_SETTINGS, SETTINGS, TOLERANCE
 from rummy_env import (
     ACTION_NAMES,
@@ -22,8 +22,10 @@ from rummy_env import (
     Game,
     Rules,
     View,
+    action_id,
     observation_from_view,
 )
+from rummy_env.engine.actions import is_lay_down, is_meld, is_run_meld
 from rummy_env.engine.layout import WIDE_BASE, WIDE_MAX
 from rummy_env.engine.rule_fields import HOUSE_RULES, RULE_SPECS
 from rummy_env.engine.state import MAX_AGE
@@ -36,8 +38,10 @@ _Case = Callable[[View], bool]
 _USUAL_CASES: dict[str, _Case] = {
     "a draw": lambda view: view.phase == "draw" and view.turn > 6 and view.seat > 0,
     "a card taken from the pile": lambda view: view.taken is not None and view.turn > 4,
-    "a set to meld": lambda view: any(_is_set(move.split()[1:]) for move in view.legal_moves),
-    "a card to lay off": lambda view: any(move.startswith("layoff") for move in view.legal_moves),
+    "a set to meld": lambda view: any(is_meld(a) and not is_run_meld(a) for a in _actions(view)),
+    "a card to lay off": lambda view: any(
+        is_lay_down(a) and not is_meld(a) for a in _actions(view)
+    ),
 }
 _MATCH_CASES: dict[str, _Case] = {
     "a later round": lambda view: view.round > 2,
@@ -49,9 +53,7 @@ _LONG_CASES: dict[str, _Case] = {
     "ages at their limit": lambda view: view.turn > MAX_AGE + 10,
 }
 _HOUSE_CASES: dict[str, _Case] = {
-    "a meld made this turn": lambda view: (
-        view.turn > 2 and view.history[-1].move.startswith("meld")
-    ),
+    "a meld made this turn": lambda view: view.turn > 2 and view.history[-1].kind == "meld",
     "melds from earlier turns": lambda view: view.phase == "draw" and len(view.melds) > 1,
 }
 _TURNED_CASES: dict[str, _Case] = {
@@ -147,5 +149,5 @@ def _first_of_each(
             game.step(player.act(game.observe(view.seat)))
 
 
-def _is_set(cards: list[str]) -> bool:
-    return len(cards) >= 3 and cards[0][0] == cards[1][0]
+def _actions(view: View) -> list[int]:
+    return [action_id(move) for move in view.legal_moves]

@@ -5,10 +5,10 @@ import functools
 import numpy as np
 import onnx
 
-from rummy_agents.bots.bot_file import BotFile, Network
-from rummy_agents.bots.goals import POINTS_UNIT
-from rummy_agents.bots.network import forward, with_prior
-from rummy_agents.bots.routing import Routes
+from rummy_agents.bots.learned.bot_file import BotFile, Network
+from rummy_agents.bots.learned.goals import POINTS_UNIT
+from rummy_agents.bots.learned.network import forward, with_prior
+from rummy_agents.bots.learned.routing import Routes
 from rummy_agents.graph.info_state import TensorInfoState
 from rummy_agents.graph.options import in_a_row, options
 from rummy_agents.graph.tensor import FLOAT, Graph, Tensor, apply, lookup, maximum, minimum, where

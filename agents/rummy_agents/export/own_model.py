@@ -8,9 +8,9 @@ import numpy as np
 import onnx
 from onnx import compose, helper
 
-from rummy_agents.bots.goals import POINTS_UNIT
 from rummy_agents.bots.importing import failure
-from rummy_agents.bots.onnx_bot import OUTPUTS
+from rummy_agents.bots.learned.goals import POINTS_UNIT
+from rummy_agents.bots.learned.onnx_bot import OUTPUTS
 from rummy_agents.bots.own.bot import OwnBot
 from rummy_agents.bots.own.inputs import OwnFeatures
 from rummy_agents.bots.own.network import torch

@@ -6,9 +6,9 @@ from typing import Any
 
 from rummy_env import Rules, RummyError
 from rummy_env._support.checks import about, brief, one_of, whole_number
-from rummy_env.card_reading import read_cards, read_pile
 from rummy_env.engine.deal import hand_size
 from rummy_env.events import Cards
+from rummy_env.notation.card_reading import read_cards, read_pile
 from rummy_env.positions.melds import read_melds
 from rummy_env.rules import checked_players
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from rummy_env import MOVES, Game
-from rummy_env.cards import hand_value
 from rummy_env.engine.scoring import move_points
+from rummy_env.notation.cards import hand_value
 
 
 class _Plan(NamedTuple):

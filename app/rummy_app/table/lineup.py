@@ -13,7 +13,7 @@ from rummy_agents.bots.loading import Factory, factory_of
 from rummy_app.table.thinking import BotError, Thinker, resolve
 from rummy_env import Game, Observation, Rules, RummyError
 from rummy_env._support.checks import unknown
-from rummy_env.moves import action_number
+from rummy_env.notation.moves import action_number
 
 DEFAULT_BOT = "medium"
 HINT_BOT = "expert"

@@ -31,10 +31,10 @@ def rulebook(rules: Rules) -> dict[str, list[str]]:
 
 def bar_to_laying_off(view: View) -> str | None:
     """Why the mover may lay off nothing, even a card that fits."""
-    own_moves = (event.move for event in view.history if event.seat == view.seat)
+    own_moves = (event.kind for event in view.history if event.seat == view.seat)
     if view.rules.must_discard and len(view.hand) == 1:
         return "your last card must be discarded"
-    if view.rules.meld_first and not any(move.startswith("meld") for move in own_moves):
+    if view.rules.meld_first and "meld" not in own_moves:
         return "make a meld of your own before you lay off"
     return None
 

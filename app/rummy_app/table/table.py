@@ -116,5 +116,5 @@ class Table:
         ]
         self._undo_to = None
         for event in closing.history:
-            if event.seat is not None and event.move.startswith("draw"):
+            if event.seat is not None and event.kind == "draw":
                 self.turns[event.seat] += 1

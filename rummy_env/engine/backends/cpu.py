@@ -16,7 +16,6 @@ from rummy_env._support.threads import WorkerThreads, usable_cores
 from rummy_env.engine.backends import cpu_instructions
 from rummy_env.engine.backends.base import Backend
 from rummy_env.engine.backends.cache import KernelCache
-from rummy_env.engine.backends.cpu_compiler import KernelCompiler
 from rummy_env.engine.backends.rows import Signature, defined
 from rummy_env.engine.jit import OPTIONS, F
 from rummy_env.errors import RummyError
@@ -31,7 +30,7 @@ def kernel(function: F) -> F:
     """Compile, on first use, a function that Python calls. It runs without the GIL."""
     if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
         return cast(F, _refuse_to_interpret)
-    compiled: Any = numba.njit(nogil=True, pipeline_class=KernelCompiler, **OPTIONS)(function)
+    compiled: Any = numba.njit(nogil=True, **OPTIONS)(function)
     # With no writable folder anywhere, compiling in each process still works.
     with contextlib.suppress(RuntimeError):
         compiled._cache = KernelCache(function)

@@ -10,14 +10,14 @@ import numpy as np
 
 from rummy_agents.analysis.info_state import NO_MOVE
 from rummy_agents.analysis.options import MAX_TOKENS
-from rummy_agents.bots.bot_file import Network
-from rummy_agents.bots.cost_head import HeadInputs
+from rummy_agents.bots.learned.bot_file import Network
+from rummy_agents.bots.learned.cost_head import HeadInputs
 from rummy_agents.coach.going_out import standing
 from rummy_agents.coach.opinion import Opinion, opinion_of
 from rummy_agents.coach.turn_graph import advance, observe
 from rummy_env import Rules
 from rummy_env._support.arrays import Array
-from rummy_env.engine.actions import LAYOFF_SET
+from rummy_env.engine.actions import LAYOFF_SET, is_lay_down
 from rummy_env.engine.backends.cpu import CPU
 from rummy_env.engine.chance import scramble
 from rummy_env.engine.deal import start_game, start_round
@@ -109,7 +109,7 @@ class Explorer:
         """Lay down as the bot does, and make its discard or, where `trying`, another."""
         games, own, tried = self._games, [], []
         while True:
-            stops = (opinion.favourite < LAYOFF_SET) & (self._hand_sizes(games) > 1)
+            stops = ~is_lay_down(opinion.favourite) & (self._hand_sizes(games) > 1)
             columns = self._discards(opinion, trying[games] & stops)
             own.append(_endings(opinion, games, stops & is_seat_0[games], opinion.best))
             tried.append(_endings(opinion, games, stops & (is_seat_0 & trying)[games], columns))

@@ -14,9 +14,9 @@ import safetensors.torch
 import torch
 
 from rummy_agents import BotFile, BotLike, read_bot_file
-from rummy_agents.bots.bot_file import Network
-from rummy_agents.bots.cost_head import Costs
-from rummy_agents.bots.goals import goal_of
+from rummy_agents.bots.learned.bot_file import Network
+from rummy_agents.bots.learned.cost_head import Costs
+from rummy_agents.bots.learned.goals import goal_of
 from rummy_env import BatchEnv, Rules, RulesLike, RummyError
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import checked_seed, whole_number

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from rummy_agents.bots.cost_head import HeadInputs
+from rummy_agents.bots.learned.cost_head import HeadInputs
 from rummy_env._support.arrays import Array
 from rummy_training.costs.exploring import Decisions, Endings, HalfTurn
 

@@ -5,8 +5,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rummy_agents.bots.bot_file import Network
-from rummy_agents.bots.cost_head import TWINS, Head, HeadInputs, head_layers, position_size
+from rummy_agents.bots.learned.bot_file import Network
+from rummy_agents.bots.learned.cost_head import TWINS, Head, HeadInputs, head_layers, position_size
 from rummy_env._support.arrays import Array
 from rummy_training.costs.exploring import Decisions
 from rummy_training.costs.lessons import Lessons

@@ -11,8 +11,8 @@ from torch.nn import functional
 
 from rummy_agents import BotFile
 from rummy_agents.analysis.options import MAX_TOKENS, SET_SLOT, TRIO_SLOT
-from rummy_agents.bots.bot_file import LARGEST_WEIGHT, Network
-from rummy_agents.bots.network import Output, Shape, forward, with_prior
+from rummy_agents.bots.learned.bot_file import LARGEST_WEIGHT, Network
+from rummy_agents.bots.learned.network import Output, Shape, forward, with_prior
 from rummy_agents.features import DEFAULT_FEATURES, Features, FeatureSet
 from rummy_env._support.arrays import DeviceArray
 from rummy_training.ppo.actor_critic import (

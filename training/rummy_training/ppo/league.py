@@ -9,7 +9,7 @@ from torch import Tensor
 
 from rummy_agents import RULE_BOTS, BotFile, LearnedBot, load
 from rummy_agents.bots.labels import numbered_labels
-from rummy_agents.bots.rule_bot import rule_moves
+from rummy_agents.bots.rules.bot import rule_moves
 from rummy_agents.bots.sampling import decide
 from rummy_agents.bots.seating import SeatedBot
 from rummy_env import Observation

@@ -12,7 +12,7 @@ from rummy_agents.bots.own.file import OwnFile
 from rummy_agents.features import DEFAULT_FEATURES, FEATURE_SETS, features_for
 from rummy_env import RummyError
 from rummy_env._support.checks import about
-from rummy_env.versions import checked_version
+from rummy_env.boundary.versions import checked_version
 from rummy_training.ppo.actor_critic import ActorCritic, prime_critic
 from rummy_training.ppo.card_network import CardActorCritic
 from rummy_training.ppo.objectives import OBJECTIVES

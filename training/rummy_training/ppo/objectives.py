@@ -6,7 +6,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from rummy_agents.analysis.standing import strength
-from rummy_agents.bots.goals import POINTS_UNIT
+from rummy_agents.bots.learned.goals import POINTS_UNIT
 from rummy_env import Rules
 from rummy_env._support.arrays import Array, DeviceArray
 from rummy_env.batch import Results

@@ -15,7 +15,7 @@ from rummy_agents.bots.importing import failure
 from rummy_agents.bots.own.file import OwnFile
 from rummy_agents.bots.own.inputs import OwnFeatures
 from rummy_agents.bots.own.network import OwnNetwork
-from rummy_agents.bots.rule_bot import RuleBot
+from rummy_agents.bots.rules.bot import RuleBot
 from rummy_env import NUM_ACTIONS, BatchEnv, RummyError
 from rummy_env._support.arrays import DeviceArray
 from rummy_env._support.seeding import next_seed

@@ -10,8 +10,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
-from rummy_agents.bots.bot_file import RUN_STATE_NAME
 from rummy_agents.bots.labels import shortest_endings
+from rummy_agents.bots.learned.bot_file import RUN_STATE_NAME
 from rummy_env import RummyError
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import one_of, unknown

@@ -11,8 +11,8 @@ import filelock
 import safetensors
 import safetensors.numpy
 
-from rummy_agents.bots.bot_file import RUN_BOT_NAME, RUN_STATE_NAME
-from rummy_agents.bots.stored import check_versions
+from rummy_agents.bots.learned.bot_file import RUN_BOT_NAME, RUN_STATE_NAME
+from rummy_agents.bots.learned.stored import check_versions
 from rummy_env import RummyError
 from rummy_env._support.checksum import checksum
 from rummy_env._support.writing import write_atomically

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from rummy_agents.bots.bot_file import RUN_BOT_NAME
+from rummy_agents.bots.learned.bot_file import RUN_BOT_NAME
 from rummy_env import RummyError
 from rummy_env._support.writing import FileBlockedError
 from rummy_training.ppo.actor_critic import SavedBot

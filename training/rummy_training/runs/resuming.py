@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from rummy_agents import bot_label
-from rummy_agents.bots.bot_file import RUN_BOT_NAME
 from rummy_agents.bots.importing import NETWORK_AND_PATH
+from rummy_agents.bots.learned.bot_file import RUN_BOT_NAME
 from rummy_env import RummyError
 from rummy_env._support.checks import brief
 from rummy_training.recipe import BUILT_IN_BOTS, Recipe, RecipeLike

@@ -6,7 +6,7 @@ import numpy as np
 
 from rummy_agents import BotFile, BotLike, LearnedBot, evaluate
 from rummy_agents.bots.labels import numbered_labels
-from rummy_agents.bots.network_bot import NetworkBot
+from rummy_agents.bots.learned.network_bot import NetworkBot
 from rummy_agents.bots.own.bot import OwnBot, trained_network
 from rummy_training.ppo.actor_critic import SavedBot
 from rummy_training.ppo.learner import Learner

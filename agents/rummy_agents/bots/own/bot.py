@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents.bots.goals import in_own_units
-from rummy_agents.bots.network_bot import NetworkBot
+from rummy_agents.bots.learned.goals import in_own_units
+from rummy_agents.bots.learned.network_bot import NetworkBot
 from rummy_agents.bots.own.file import OwnFile
 from rummy_agents.bots.own.inputs import OwnFeatures
 from rummy_agents.bots.own.network import OwnNetwork, torch

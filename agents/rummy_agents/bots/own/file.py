@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents.bots.stored import BOT_FORMAT, OWN_NETWORK, known, read_bot, write_bot
+from rummy_agents.bots.learned.stored import BOT_FORMAT, OWN_NETWORK, known, read_bot, write_bot
 from rummy_agents.features.v1.analysis_layout import ANALYSIS_VERSION
 from rummy_env import ENV_ID, ENV_IDS, RummyError
 from rummy_env._support.arrays import Array
@@ -48,7 +48,7 @@ class OwnFile:
     @classmethod
     def _assemble(cls, description: dict[str, Any], tensors: Mapping[str, Array]) -> "OwnFile":
         # Imported here, so that rule bots start without pydantic.
-        from rummy_agents.bots.header import OWN_HEADER
+        from rummy_agents.bots.learned.header import OWN_HEADER
         from rummy_env._support.validation import validated
 
         if OWN_NETWORK not in description:

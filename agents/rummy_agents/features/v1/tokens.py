@@ -125,10 +125,10 @@ def write_tokens(
         stuck = outlook(rest, table, held | pile)
         facts = Facts(
             points=card_points(card),
-            is_ace=(rank == 0) + 0,
-            is_two=(rank == 1) + 0,
-            is_queen=(rank == RANKS - 2) + 0,
-            is_king=(rank == RANKS - 1) + 0,
+            is_ace=int(rank == 0),
+            is_two=int(rank == 1),
+            is_queen=int(rank == RANKS - 2),
+            is_king=int(rank == RANKS - 1),
             runs_for_others=popcount(runs),
             rank_elsewhere=popcount((live | held) & same_ranks(bit(card))),
             loose_without=after.loose,

@@ -44,7 +44,7 @@ def write_features(
 
 @inner
 def _write_facts(row: Row, position: InfoState, top: int, tokens: Array) -> None:
-    cards, players = position.hand | position.top * position.drawing, row[at.NUM_PLAYERS] + 0
+    cards, players = position.hand | position.top * position.drawing, row[at.NUM_PLAYERS]
     next_draw = recent_cards(row, at.STOCK, players) & ~recent_cards(row, at.STOCK, players - 1)
     loose, remaining = 0, cards
     for index in range(popcount(cards)):

@@ -76,7 +76,7 @@ def pile_and_pickups(view: View, names: Sequence[str]) -> RenderableType:
     rows.add_row("Pile, from the top", cards(reversed(view.discard_pile)))
     if view.stock:
         rows.add_row("Stock, from the top", cards(view.stock))
-    pickups = [event for event in view.history if event.move.startswith("draw") and event.cards]
+    pickups = [event for event in view.history if event.kind == "draw" and event.cards]
     for seat, name in enumerate(names):
         if seat != view.seat:
             taken = (event.cards[0] for event in pickups if event.seat == seat)

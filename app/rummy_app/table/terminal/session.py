@@ -15,7 +15,7 @@ from rummy_app.table.terminal import archive, display
 from rummy_app.table.terminal.short_moves import typed_action
 from rummy_app.table.thinking import BotError
 from rummy_env import Game, Record, RummyError, card_id
-from rummy_env.cards import RANK_LETTERS
+from rummy_env.notation.cards import RANK_LETTERS
 
 SEAT = 0
 

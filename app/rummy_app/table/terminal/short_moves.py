@@ -5,8 +5,8 @@ import contextlib
 from rummy_app.table.rulebook import bar_to_laying_off
 from rummy_env import MOVES, IllegalMoveError, MalformedMoveError, Move, RummyError, View, action_id
 from rummy_env._support.checks import brief
-from rummy_env.card_reading import rank_named, read_cards
-from rummy_env.moves import action_of, read_move, split_verb
+from rummy_env.notation.card_reading import rank_named, read_cards
+from rummy_env.notation.moves import action_of, read_move, split_verb
 
 _VERBS = ("draw", "take", "meld", "layoff", "discard")
 _LETTERS = {"t": "take", "m": "meld", "l": "layoff", "lay": "layoff"}

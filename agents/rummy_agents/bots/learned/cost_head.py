@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from rummy_agents.bots.network import Shape, Tensor
+from rummy_agents.bots.learned.network import Shape, Tensor
 from rummy_agents.features import FeatureSet
 from rummy_env._support.arrays import Array
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents.bots.cost_head import COSTS_FORMAT, Costs, head_layers
-from rummy_agents.bots.goals import POINTS, goal_of
-from rummy_agents.bots.network import Shape
-from rummy_agents.bots.stored import BOT_FORMAT, OWN_NETWORK, known, read_bot, write_bot
+from rummy_agents.bots.learned.cost_head import COSTS_FORMAT, Costs, head_layers
+from rummy_agents.bots.learned.goals import POINTS, goal_of
+from rummy_agents.bots.learned.network import Shape
+from rummy_agents.bots.learned.stored import BOT_FORMAT, OWN_NETWORK, known, read_bot, write_bot
 from rummy_agents.features import FEATURE_SETS, FeatureSet
 from rummy_env import ENV_ID, Rules, RummyError
 from rummy_env._support.arrays import Array
@@ -143,7 +143,7 @@ class BotFile:
     def assemble(cls, description: dict[str, Any], tensors: Mapping[str, Array]) -> "BotFile":
         """A bot from its `description` and `tensors`, which are checked."""
         # Imported here, so that rule bots start without pydantic.
-        from rummy_agents.bots.header import HEADER
+        from rummy_agents.bots.learned.header import HEADER
         from rummy_env._support.validation import validated
 
         if OWN_NETWORK in description:

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 
 from rummy_env._support.checks import about
-from rummy_env.card_reading import CARD_NAMES as CARD_NAMES
-from rummy_env.card_reading import RANK_LETTERS as RANK_LETTERS
-from rummy_env.card_reading import SUIT_LETTERS as SUIT_LETTERS
-from rummy_env.card_reading import SUIT_SYMBOLS as SUIT_SYMBOLS
-from rummy_env.card_reading import card_id as card_id
-from rummy_env.card_reading import read_cards
 from rummy_env.engine.bits import CARDS, bit
 from rummy_env.engine.scoring import card_points
 from rummy_env.errors import RummyError
+from rummy_env.notation.card_reading import CARD_NAMES as CARD_NAMES
+from rummy_env.notation.card_reading import RANK_LETTERS as RANK_LETTERS
+from rummy_env.notation.card_reading import SUIT_LETTERS as SUIT_LETTERS
+from rummy_env.notation.card_reading import SUIT_SYMBOLS as SUIT_SYMBOLS
+from rummy_env.notation.card_reading import card_id as card_id
+from rummy_env.notation.card_reading import read_cards
 
 _CARDS_BY_BIT = {bit(card): card for card in range(CARDS)}
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from rummy_env._support.arrays import Array
-from rummy_env.cards import CARD_NAMES, names_in
 from rummy_env.engine.bits import ACES, RANKS
 from rummy_env.engine.deal import stock_is_known
 from rummy_env.engine.rule_fields import RULE_SPECS
 from rummy_env.engine.state import NOBODY, STATE, WENT_OUT, State
 from rummy_env.events import ENDINGS, Cards, Event, RoundResult
-from rummy_env.moves import names_in_order
+from rummy_env.notation.cards import CARD_NAMES, names_in
+from rummy_env.notation.moves import names_in_order
 from rummy_env.rules import Rules
 
 MAX_SCORE = 2**53  # what JSON numbers hold exactly, and far from overflowing the engine's
@@ -63,7 +63,7 @@ def melds_of(state: State, history: Sequence[Event] = ()) -> tuple[Cards, ...]:
     made = {
         card: index
         for index, event in enumerate(history)
-        if event.move.startswith("meld")
+        if event.kind == "meld"
         for card in event.cards
     }
     return tuple(sorted(melds, key=lambda meld: max(made.get(card, -1) for card in meld)))

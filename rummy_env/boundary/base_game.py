@@ -8,25 +8,25 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from rummy_env import states
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import checked_seed, whole_number
 from rummy_env._support.pickling import Picklable
-from rummy_env.cards import CARD_NAMES, names_in, parse_deck
+from rummy_env.boundary import states
+from rummy_env.boundary.refusals import refusal
+from rummy_env.boundary.saved_states import upgraded
+from rummy_env.boundary.versions import checked_version
 from rummy_env.engine import single
-from rummy_env.engine.actions import DISCARD, DRAW_STOCK, MELD_SET, NUM_ACTIONS
+from rummy_env.engine.actions import DRAW_STOCK, NUM_ACTIONS, is_draw, is_meld
 from rummy_env.engine.bits import CARD_BITS, CARDS
 from rummy_env.engine.layout import OBSERVATION_SIZES
 from rummy_env.engine.scoring import move_points
 from rummy_env.engine.state import NOBODY, OVER, State
 from rummy_env.errors import IllegalMoveError
 from rummy_env.events import PHASES, RESHUFFLE, TURN_OVER, Event, RoundResult
-from rummy_env.moves import ACTION_NAMES, MOVES, action_id, action_number
+from rummy_env.notation.cards import CARD_NAMES, names_in, parse_deck
+from rummy_env.notation.moves import ACTION_NAMES, MOVES, action_id, action_number
 from rummy_env.observation import Observation
-from rummy_env.refusals import refusal
 from rummy_env.rules import Rules, RulesLike, checked_players
-from rummy_env.saved_states import upgraded
-from rummy_env.versions import checked_version
 
 _INT8 = np.dtype(np.int8)  # `np.empty` would look this up for each array
 
@@ -178,7 +178,7 @@ class BaseGame(Picklable):
             for event in self._events():
                 if event.seat is not None:
                     action = action_id(event.move)
-                    kind = "meld_scores" if action >= MELD_SET else "layoff_scores"
+                    kind = "meld_scores" if is_meld(action) else "layoff_scores"
                     for field in (kind, "round_scores"):
                         self._state[field][event.seat] += move_points(self.rules, action)
 
@@ -261,5 +261,5 @@ class BaseGame(Picklable):
 def _event(seat: int, action: int, top: int) -> Event:
     if action == DRAW_STOCK:
         return Event(seat, ACTION_NAMES[action], passed=CARD_NAMES[top])
-    cards = (CARD_NAMES[top],) if action < DISCARD else MOVES[action].cards
+    cards = (CARD_NAMES[top],) if is_draw(action) else MOVES[action].cards
     return Event(seat, ACTION_NAMES[action], cards)

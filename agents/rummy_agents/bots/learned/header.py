@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, TypeAdapter
 from typing_extensions import NotRequired, TypedDict  # noqa: UP035 - pydantic needs these on 3.11
 
-from rummy_agents.bots.network import TEMPERATURES
+from rummy_agents.bots.learned.network import TEMPERATURES
 from rummy_env.engine.state import MAX_PLAYERS
 
 _Size = Annotated[int, Field(strict=True, ge=1, le=4096)]

@@ -1,9 +1,9 @@
 """Saying why the engine refused a move."""
 
+from rummy_env.boundary.states import hands_of
 from rummy_env.engine.state import DRAW, OVER, State
 from rummy_env.errors import IllegalMoveError
-from rummy_env.moves import MOVES, Move, action_number
-from rummy_env.states import hands_of
+from rummy_env.notation.moves import MOVES, Move, action_number
 
 
 def refusal(state: State, action: int) -> IllegalMoveError:

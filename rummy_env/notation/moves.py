@@ -9,11 +9,11 @@ from typing import Any, Literal
 import numpy as np
 
 from rummy_env._support.checks import brief, one_of
-from rummy_env.card_reading import CARD_NAMES, read_cards
 from rummy_env.engine import actions
 from rummy_env.engine.actions import NUM_ACTIONS
 from rummy_env.engine.bits import LANE, RANKS, SUITS
 from rummy_env.errors import MalformedMoveError, RummyError
+from rummy_env.notation.card_reading import CARD_NAMES, read_cards
 
 _LAYOFF_PLACES = ("set", "high", "low")
 _VERBS = ("draw", "meld", "layoff", "discard")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from rummy_env._support.arrays import DeviceArray
+from rummy_env.boundary.states import new_states
 from rummy_env.engine import many
 from rummy_env.engine.actions import NUM_ACTIONS
 from rummy_env.engine.backends.base import Backend
@@ -13,7 +14,6 @@ from rummy_env.engine.backends.cpu import CPU
 from rummy_env.engine.layout import OBSERVATION_SIZES
 from rummy_env.errors import mismatch
 from rummy_env.rules import Rules
-from rummy_env.states import new_states
 
 _GAMES = 37  # more than a warp, and leaves one part empty
 _MOVES = 300  # in each game

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
-from rummy_agents.bots.goals import VALUE_MEANINGS
-from rummy_agents.bots.network_bot import NetworkBot, resized
+from rummy_agents.bots.learned.goals import VALUE_MEANINGS
+from rummy_agents.bots.learned.network_bot import NetworkBot, resized
 from rummy_env import NUM_ACTIONS, OBSERVATION_SIZES, RummyError, split_observation
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import about, one_of

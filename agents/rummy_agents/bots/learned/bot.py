@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from rummy_agents.analysis.info_state import NO_MOVE
-from rummy_agents.bots.bot_file import BotFile, Network
-from rummy_agents.bots.goals import in_own_units
-from rummy_agents.bots.network import Output, forward_numpy, with_prior
-from rummy_agents.bots.network_bot import NetworkBot
-from rummy_agents.bots.routing import Routes
+from rummy_agents.bots.learned.bot_file import BotFile, Network
+from rummy_agents.bots.learned.goals import in_own_units
+from rummy_agents.bots.learned.network import Output, forward_numpy, with_prior
+from rummy_agents.bots.learned.network_bot import NetworkBot
+from rummy_agents.bots.learned.routing import Routes
 from rummy_agents.bots.sampling import decide
 from rummy_agents.features import Features
 from rummy_env import NUM_ACTIONS, OBSERVATION_SIZES

@@ -1,15 +1,15 @@
 """The bots that follow fixed rules."""
 
-from rummy_agents.bots import rule_play
 from rummy_agents.bots.protocol import BatchBot
+from rummy_agents.bots.rules import classic
 from rummy_env._support.arrays import Array, DeviceArray
 from rummy_env.engine.backends.devices import backend_of
 
 _STYLES = {
-    "random": rule_play.RANDOM,
-    "guide": rule_play.GUIDE,
-    "counter": rule_play.COUNTER,
-    "holder": rule_play.HOLDER,
+    "random": classic.RANDOM,
+    "guide": classic.GUIDE,
+    "counter": classic.COUNTER,
+    "holder": classic.HOLDER,
 }
 RULE_BOTS = tuple(_STYLES)
 """The names of the bots that play by fixed rules."""
@@ -28,5 +28,5 @@ def rule_moves(name: str, observations: DeviceArray, masks: DeviceArray, seed: i
     """A rule bot's action, or NO_MOVE, for each of some checked, contiguous int8 rows."""
     backend, count = backend_of(observations), len(observations)
     actions, numbers = backend.empty(count, "int64"), backend.arange(count)
-    backend.run(rule_play.choose, observations, masks, numbers, _STYLES[name], seed, out=[actions])
+    backend.run(classic.choose, observations, masks, numbers, _STYLES[name], seed, out=[actions])
     return actions

@@ -7,6 +7,7 @@ import numpy as np
 
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import brief
+from rummy_env.boundary.states import MAX_SCORE, new_states
 from rummy_env.engine.bits import (
     CARD_BITS,
     CARDS,
@@ -20,7 +21,6 @@ from rummy_env.engine.deal import hand_size
 from rummy_env.engine.state import DRAW, MAX_PLAYERS, NOBODY, PLAY, PLAYING, STATE
 from rummy_env.errors import RummyError
 from rummy_env.rules import Rules
-from rummy_env.states import MAX_SCORE, new_states
 
 _NAMES = STATE.names or ()
 # The first release's. New fields go after them, and take their defaults where they were not saved.

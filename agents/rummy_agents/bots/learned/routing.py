@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rummy_agents.bots.bot_file import BotFile
-from rummy_agents.bots.goals import GOALS
+from rummy_agents.bots.learned.bot_file import BotFile
+from rummy_agents.bots.learned.goals import GOALS
 from rummy_env._support.arrays import Array
 from rummy_env.engine import layout as at
 from rummy_env.engine.rule_fields import RULE_SPECS
@@ -21,10 +21,9 @@ class Routes(NamedTuple):
 
     @classmethod
     def of(cls, file: BotFile, version: int) -> "Routes":
-        names = sorted({name for each in file.networks for name in each.house_rules}) * version
-        rules = [
-            (at.LAYOUTS[1][n].offset, RULE_SPECS[n].number(RULE_SPECS[n].default)) for n in names
-        ]
+        parts = at.LAYOUTS[version]
+        names = sorted({name for each in file.networks for name in each.house_rules} & set(parts))
+        rules = [(parts[n].offset, RULE_SPECS[n].number(RULE_SPECS[n].default)) for n in names]
         shape = len(GOALS), MAX_PLAYERS + 1, *[2] * len(names)
         table = [
             file.network_index(GOALS[is_match], size, list(itertools.compress(names, are_set)))

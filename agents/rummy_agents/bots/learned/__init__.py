@@ -1,0 +1,1 @@
+"""Bots that are networks: the built-in one, its files, and exported models."""
