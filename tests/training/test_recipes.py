@@ -15,7 +15,6 @@ from rummy_env import Rules, RummyError
 from rummy_env._support.files import shipped
 from rummy_training import Recipe
 from rummy_training.runs.resuming import resumed_recipe
-from rummy_training.tuned import new_recipe
 
 SHIPPED = sorted(path.stem for path in (shipped("configs") / "recipes").glob("*.toml"))
 
@@ -57,7 +56,7 @@ def test_every_key_is_documented():
         ("opponents = 'guide'", "a table of bots and shares"),
         ("opponents = { guide = 0.7, past = 0.7 }", "add up to more than 1"),
         ("players = [2, 3]\ngames = 1", "one for each setting"),
-        ("format = 2", "upgrade rummy-env"),
+        ("format = 1000", "upgrade rummy-env"),
         ("width = true", "width must be a whole number"),
         ("init = 3", "init must be a bot's name or path"),
         ("", "holds no recipe"),
@@ -104,10 +103,33 @@ def test_a_run_from_before_a_shipped_recipe_was_tuned_resumes_under_its_name(nam
 )
 def test_the_tuning_is_only_for_learning_single_rounds_from_nothing(changes):
     tuned = Recipe.load("default")
-    assert new_recipe(None, {"players": 4}) == tuned.replace(players=4) != Recipe(players=4)
-    assert new_recipe(None, changes) == Recipe(**changes)
-    assert new_recipe("demo", changes) == Recipe(minutes=2, **changes)
-    assert new_recipe(tuned, changes) == tuned.override(changes)
+    assert Recipe.load("default", {"players": 4}) == tuned.replace(players=4) != Recipe(players=4)
+    assert Recipe.load("default", changes) == Recipe(**changes)
+    assert Recipe.load("demo", changes) == Recipe(minutes=2, **changes)
+    assert Recipe.load(tuned, changes) == tuned.override(changes)
+
+
+def test_a_run_that_was_tuned_for_a_match_through_the_recipe_s_path_resumes():
+    began, path = Recipe.load("demo").replace(rules="match"), shipped("configs") / "recipes"
+    assert resumed_recipe(began, path / "demo.toml", {"rules": "match"}) == began
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("name", ["default", "easy"])
+def test_setting_a_preset_gives_its_rules_under_the_other_changes(name, order):
+    changes = dict([("rules.out_bonus", 7), ("Rules.Preset", "Match")][::order])
+    recipe = Recipe.load(name, changes)
+    assert recipe == Recipe.load(name, {"rules": {"preset": "match", "out_bonus": 7}})
+    assert recipe.rules[0].target_score == 100
+    assert resumed_recipe(recipe, None, changes) == recipe
+
+
+def test_a_preset_is_refused_if_it_is_unknown_or_would_drop_other_rules_that_were_given():
+    with pytest.raises(RummyError, match="did you mean 'match'"):
+        Recipe().override({"rules.preset": "mach"})
+    with pytest.raises(RummyError, match="give only one"):
+        Recipe().override({"rules": "printed", "rules.preset": "match"})
+    assert Recipe().override({"rules": "match", "rules.preset": "match"}) == Recipe(rules="match")
 
 
 def test_a_recipe_made_in_python_is_checked_too():

@@ -4,9 +4,7 @@ import dataclasses
 import json
 import math
 import os
-import tomllib
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, TypeAlias
 
 from pydantic import (
@@ -25,14 +23,20 @@ from rummy_agents.bots.learned.network import TEMPERATURES
 from rummy_agents.bots.own.inputs import MOVE_SETS
 from rummy_env import PRESETS, Rules, RummyError
 from rummy_env._support.checks import MAX_SEED, brief, one_of, real_number, unknown, whole_number
-from rummy_env._support.files import looks_like_file, lower_keys, read_text, read_toml, shipped
 from rummy_env._support.validation import validated
 from rummy_env.engine.rewards import REWARDS
 from rummy_env.rules import checked_players
+from rummy_training.recipe_files import Layer, blaming, layers_of
 
-RECIPE_FORMAT = 1
 PAST = "past"  # the opponent that is a snapshot of the learner
 BUILT_IN_BOTS = (PAST, *RULE_BOTS, *LEARNED_BOTS)
+
+CONDITIONS: dict[str, Callable[["Recipe"], bool]] = {
+    "single_rounds": lambda run: all(goal == "round" for goal, _ in run.goals),
+    "from_nothing": lambda run: not run.init and not run.network,
+}
+"""What a `[when.NAME]` table may ask about a run. A condition sees only `_DECIDING_KEYS`."""
+_DECIDING_KEYS = ("rules", "players", "reward", "init", "network")
 
 
 # Pydantic's own numbers would either take `true` for 1, or refuse NumPy's.
@@ -211,22 +215,24 @@ class Recipe:
         type(self).__init__(self, **state)
 
     @classmethod
-    def load(cls, source: "RecipeLike") -> "Recipe":
-        """A recipe from a shipped one's name, a TOML file, a mapping of keys, or a `Recipe`."""
+    def load(cls, source: "RecipeLike", changes: Mapping[str, Any] | None = None) -> "Recipe":
+        """Read a recipe, with all that it extends and the `when` tables that apply.
+
+        Args:
+            source: A shipped recipe's name, a TOML file, a mapping of keys, or a `Recipe`.
+            changes: As for `override`, but they also count when the `when` tables are chosen.
+        """
+        changes = changes or {}
         if isinstance(source, Recipe):
-            return source
-        if isinstance(source, Mapping):
-            return cls()._with(lower_keys(source))
-        path = _recipe_path(source)
-        values = read_toml(path, RECIPE_FORMAT)
-        if not values and not tomllib.loads(
-            read_text(path)
-        ):  # `format` alone asks for the defaults
-            raise RummyError(f"{path} holds no recipe: it is empty, or has only comments")
-        try:
-            return cls()._with(_beside(path.parent, values))
-        except RummyError as error:
-            raise RummyError(f"{path}: {error}") from None
+            return source.override(changes) if changes else source
+        layers = layers_of(source)
+        recipe, run = cls(), _deciding_recipe(layers, changes)
+        for layer in layers:
+            with blaming(layer.file):
+                changed = recipe._with(layer.keys)  # checks a table even where it does not apply
+                if _applies(layer, run):
+                    recipe = changed
+        return recipe.override(changes)
 
     def replace(self, /, **changes: Any) -> "Recipe":
         """A copy with the changes that are not None. A new budget replaces the old."""
@@ -235,10 +241,15 @@ class Recipe:
     def override(self, changes: Mapping[str, Any]) -> "Recipe":
         """A copy with these values, None included. `table.entry` changes one entry of a table."""
         values: dict[str, Any] = {}
-        for path, value in sorted(changes.items(), key=lambda change: "." in change[0]):
-            key, _, entry = path.strip().partition(".")
-            key = key.lower()
-            if entry:
+        # Whole tables come first, and then a preset, so that neither undoes a change of one entry.
+        for path in sorted(changes, key=lambda path: ("." in path, not _is_preset(path))):
+            key, entry, value = _key_of(path), path.strip().partition(".")[2], changes[path]
+            if _is_preset(path):
+                preset = Rules.load({"preset": value})
+                if key in values and Recipe(rules=values[key]).rules != (preset,):
+                    raise RummyError("rules and rules.preset each name the rules: give only one")
+                values[key] = preset
+            elif entry:
                 table = values.get(key, getattr(self, key, None))
                 values[key] = _with_entry(key, table, entry, value)
             elif key in values:
@@ -284,6 +295,33 @@ RecipeLike: TypeAlias = Recipe | str | os.PathLike[str] | Mapping[str, Any]
 _KEYS = TypeAdapter(create_model("Keys", **Recipe.__annotations__))
 
 
+def _deciding_recipe(layers: list[Layer], changes: Mapping[str, Any]) -> Recipe:
+    """What the conditions are asked about: the deciding keys, as the run will have them."""
+    recipe = Recipe()
+    for layer in layers:
+        deciding = {key: layer.keys[key] for key in _DECIDING_KEYS if key in layer.keys}
+        with blaming(layer.file):
+            if deciding and layer.conditions:
+                raise RummyError(
+                    f"a `when` table cannot set {min(deciding)}, which decides what tables apply"
+                )
+            recipe = recipe._with(deciding)
+    return recipe.override({k: v for k, v in changes.items() if _key_of(k) in _DECIDING_KEYS})
+
+
+def _applies(layer: Layer, run: Recipe) -> bool:
+    names = [one_of("condition", name, CONDITIONS) for name in layer.conditions]
+    return all(CONDITIONS[name](run) for name in names)
+
+
+def _key_of(path: str) -> str:
+    return path.strip().partition(".")[0].lower()
+
+
+def _is_preset(path: str) -> bool:
+    return path.strip().lower() == "rules.preset"
+
+
 def _with_entry(key: str, table: Any, entry: str, value: Any) -> Any:
     if key == "rules":
         rule_sets = table if isinstance(table, list | tuple) else [table]
@@ -293,31 +331,3 @@ def _with_entry(key: str, table: Any, entry: str, value: Any) -> Any:
     if not isinstance(table, Mapping):
         raise unknown("table", key, ("opponents", "network_arguments", "rules"))
     return {**table, entry: value}
-
-
-def _recipe_path(source: str | os.PathLike[str]) -> Path:
-    """The file that a shipped recipe's name, or a path, stands for."""
-    recipes = {path.stem: path for path in sorted((shipped("configs") / "recipes").glob("*.toml"))}
-    if isinstance(source, str) and source.strip().lower() in recipes:
-        return recipes[source.strip().lower()]
-    if not isinstance(source, str | os.PathLike) or not looks_like_file(source):
-        raise unknown("recipe", source, recipes)
-    return Path(source)
-
-
-def _beside(folder: Path, values: dict[str, Any]) -> dict[str, Any]:
-    """Let a recipe file name the rule files and bots that lie beside it."""
-
-    def found(name: Any) -> Any:
-        is_path = isinstance(name, str) and looks_like_file(name.strip())
-        return str(folder / name.strip()) if is_path and (folder / name.strip()).exists() else name
-
-    for key in values.keys() & {"rules", "init", "opponents", "eval_against"}:
-        value = values[key]
-        if isinstance(value, list):
-            values[key] = [found(each) for each in value]
-        elif isinstance(value, dict) and key == "opponents":
-            values[key] = {found(bot): share for bot, share in value.items()}
-        else:
-            values[key] = found(value)
-    return values

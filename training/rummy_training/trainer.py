@@ -27,7 +27,6 @@ from rummy_training.runs.outputs import Outputs
 from rummy_training.runs.resuming import resumed_recipe
 from rummy_training.runs.saved_state import capture, restore
 from rummy_training.runs.self_evaluation import SelfEvaluation, playable
-from rummy_training.tuned import new_recipe
 
 SAVE_SECONDS = 15.0
 _MOST_THREADS = 4  # the network is too small to keep more busy; use ranks instead
@@ -104,7 +103,7 @@ def train(
                 learner.check_budget()
         else:
             # Bad input is refused before anything is written.
-            recipe = new_recipe(config, changes)
+            recipe = Recipe.load("default" if config is None else config, changes)
             learner, history = Learner.start(recipe, ranks), History()
             ranks.on_leader(claim)
         ranks.on_leader(lambda: warn_of_idle_gpu(ranks.device))

@@ -11,8 +11,8 @@ from rummy_agents.bots.importing import NETWORK_AND_PATH
 from rummy_agents.bots.learned.bot_file import RUN_BOT_NAME
 from rummy_env import RummyError
 from rummy_env._support.checks import brief
+from rummy_env._support.files import lower_keys
 from rummy_training.recipe import BUILT_IN_BOTS, Recipe, RecipeLike
-from rummy_training.tuned import untuned
 
 _FROM_INIT = ("width", "summary_width", "depth", "patience")  # what a bot given as `init` brings
 _FREE = ("minutes", "steps", "threads")
@@ -23,20 +23,28 @@ def resumed_recipe(stored: Recipe, config: RecipeLike | None, changes: Mapping[s
     try:
         return _continued(stored, config, changes)
     except RummyError:
-        if config is not None and (plain := untuned(config)):
+        for earlier in [] if config is None else _earlier_meanings(config):
             with contextlib.suppress(RummyError):
-                return _continued(stored, plain, changes)
+                return _continued(stored, earlier, changes)
         raise
+
+
+def _earlier_meanings(config: RecipeLike) -> list[Recipe]:
+    """What `default` and `demo` gave the runs of earlier releases, which must still resume.
+
+    At first they held only a budget. Later, when given by path, they were tuned for any rules.
+    """
+    recipe = Recipe.load(config)
+    is_shipped = recipe in (Recipe.load("default"), Recipe.load("demo"))
+    return [Recipe(minutes=recipe.minutes), recipe] if is_shipped else []
 
 
 def _continued(stored: Recipe, config: RecipeLike | None, changes: Mapping[str, Any]) -> Recipe:
     # Code is named by the user each time, and never by the run's files.
-    asked = (
-        stored.override({"network": None, "init": None}) if config is None else Recipe.load(config)
-    )
-    if not stored.eval_deals:
+    source = stored.override({"network": None, "init": None}) if config is None else config
+    asked = Recipe.load(source, changes)
+    if not stored.eval_deals and "eval_deals" not in lower_keys(changes):
         asked = asked.replace(eval_deals=0)
-    asked = asked.override(changes)
     _check_code_is_named(stored, asked, config is not None, changes)
     free = {key: getattr(asked, key) for key in _FREE}
     exempt = {*free, *(_FROM_INIT if stored.init else ())}
