@@ -21,6 +21,7 @@ _OPENING = """\
 
 Every public name, by package. `rummy COMMAND --help` describes the commands."""
 _WIDTH = 100
+_SECTION = re.compile(r"^(Args|Returns|Yields|Raises):\n((?:    .*(?:\n+|$))+)", re.MULTILINE)
 
 
 def text() -> str:
@@ -46,7 +47,7 @@ def _from_source(module: str) -> Iterator[str]:
                     argument.annotation = None
             yield f"### {module}.{node.name}"
             yield _code(f"{node.name}({ast.unparse(node.args)})")
-            yield ast.get_docstring(node) or MISSING
+            yield _markdown(ast.get_docstring(node) or MISSING)
 
 
 def _entry(package: ModuleType, name: str) -> Iterator[str]:
@@ -56,7 +57,7 @@ def _entry(package: ModuleType, name: str) -> Iterator[str]:
     elif inspect.isclass(value):
         yield from _class(value)
     else:
-        yield from (_code(_call(name, value)), _doc(value))
+        yield from (_code(_call(name, value)), _markdown(_doc(value)))
 
 
 def _class(cls: type) -> Iterator[str]:
@@ -64,7 +65,7 @@ def _class(cls: type) -> Iterator[str]:
         yield _code(f"class {cls.__name__}({cls.__bases__[0].__name__})")
     elif not getattr(cls, "_is_protocol", False):
         yield _code(_call(cls.__name__, cls))
-    yield _doc(cls)
+    yield _markdown(_doc(cls))
     members: dict[str, str] = {}
     for base in reversed([base for base in cls.__mro__ if _is_ours(base)]):
         (definition,) = ast.parse(inspect.getsource(base)).body
@@ -76,7 +77,7 @@ def _class(cls: type) -> Iterator[str]:
             elif inspect.isfunction(member) or isinstance(member, classmethod | staticmethod):
                 members[name] = _item(_call(name, getattr(cls, name)), _member_doc(cls, name))
     if listed := [item for name, item in members.items() if not name.startswith("_")]:
-        yield "\n".join(listed)
+        yield from ("Members:", "\n".join(listed))
 
 
 def _is_ours(value: object) -> bool:
@@ -141,7 +142,30 @@ def _code(line: str) -> str:
 
 
 def _item(name: str, doc: str) -> str:
-    return f"- `{name}`: {' '.join(doc.split())}"
+    prose, points = _split(doc)
+    return "\n".join([f"- `{name}`: {_one_line(prose)}", *(f"  - {point}" for point in points)])
+
+
+def _markdown(doc: str) -> str:
+    prose, points = _split(doc)
+    return "\n\n".join(filter(None, [prose, "\n".join(f"- {point}" for point in points)]))
+
+
+def _split(doc: str) -> tuple[str, list[str]]:
+    """A docstring's prose, and a line for each argument, result and error in its sections."""
+    points = []
+    for title, body in _SECTION.findall(doc):
+        if title in ("Returns", "Yields"):
+            points.append(f"*{title}:* {_one_line(body)}")
+            continue
+        for entry in re.split(r"\n(?=    \S)", body):  # deeper lines go on with the entry above
+            name, _, meaning = _one_line(entry).partition(": ")
+            points.append(f"{'*Raises* ' if title == 'Raises' else ''}`{name}`: {meaning}")
+    return _SECTION.sub("", doc).strip(), points
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 if __name__ == "__main__":

@@ -60,6 +60,23 @@ def test_the_reference_is_current_and_complete():
     assert make_reference.MISSING not in text(PAGES["reference.md"]), "write the missing docstring"
 
 
+def test_the_reference_lists_a_docstrings_arguments_and_results():
+    doc = (
+        "Deal.\n\nArgs:\n    seats: [game]: who is\n        dealt to.\n    **options: Any.\n\n"
+        "Returns:\n    The hands,\n    sorted.\n\nRaises:\n    RummyError: If over.\n\nIt is fair."
+    )
+    points = [
+        "- `seats`: [game]: who is dealt to.",
+        "- `**options`: Any.",
+        "- *Returns:* The hands, sorted.",
+        "- *Raises* `RummyError`: If over.",
+    ]
+    assert make_reference._markdown(doc) == "\n".join(["Deal.", "", "It is fair.", "", *points])
+    assert make_reference._item("deal", doc) == "\n  ".join(
+        ["- `deal`: Deal. It is fair.", *points]
+    )
+
+
 def test_the_readme_lists_every_page():
     unlisted = [name for name in PAGES if f"(docs/{name})" not in text(ROOT / "README.md")]
     assert unlisted == ["README.md"]
