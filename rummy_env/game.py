@@ -10,6 +10,7 @@ from rummy_env.errors import RummyError
 from rummy_env.observation import Observation
 from rummy_env.positions.observed import deals_from
 from rummy_env.positions.rebuild import rebuild
+from rummy_env.positions.shown import shown_before
 from rummy_env.transcripts.reading import read_transcript
 from rummy_env.transcripts.transcript import Transcript
 from rummy_env.transcripts.writing import save_transcript
@@ -36,7 +37,16 @@ class Game(BaseGame):
 
     @classmethod
     def from_observation(cls, observation: Observation | Array, seed: int | None = None) -> Self:
-        """The same from an observation. The observer is seat 0, and the game has no history."""
+        """A game that agrees with an observation, its hidden cards dealt anew.
+
+        The game has no history. So its views keep the cards that each seat is known to hold, in
+        `shown`, but only its observations keep what was discarded, passed over and reshuffled.
+
+        Args:
+            observation: One seat's observation, or just its `observation` array. That seat
+                becomes seat 0.
+            seed: Decides the deal. None takes a fresh one.
+        """
         rules, num_players, version, states = deals_from(observation, 1, seed)
         game = cls(rules, num_players, int(states[0]["seed"]), version=version)
         game._records, game.to_move = states, int(states[0]["to_move"])
@@ -60,4 +70,5 @@ class Game(BaseGame):
 
     def view(self, seat: int) -> View:
         """All that the seat knows."""
-        return View(**self._view_fields(seat))
+        fields = self._view_fields(seat)
+        return View(**fields, shown=shown_before(self._state, fields["history"]))

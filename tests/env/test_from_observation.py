@@ -37,6 +37,34 @@ def test_each_deal_gives_back_the_observation(seed):
             assert same_observation(Game.from_observation(seen, seed).observe(0), seen)
 
 
+def test_the_view_keeps_the_cards_that_others_are_known_to_hold():
+    game = Game(seed=1, first_player=1)
+    upcard = game.view(0).discard_pile[-1]
+    thrown = game.hands[1][0]
+    game.step("draw discard")
+    game.step(f"discard {thrown}")
+    view = Game.from_observation(game.observe(0), seed=1).view(0)
+    assert view.shown == ((), (upcard,))
+    assert Game.from_view(view, seed=2).view(0) == view
+    assert game.view(0).shown == ()  # its history tells
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_the_view_keeps_all_that_needs_no_history_as_the_game_goes_on(seed):
+    chance = random.Random(seed)
+    only_in_a_history = {"discarded", "passed", "reshuffled", "has_melded", "laid_earlier"}
+    for played in positions(*any_setting(seed), seed):
+        if played.is_over or chance.random() > 0.06:
+            continue
+        game = Game.from_observation(played.observe(chance.randrange(played.num_players)), seed)
+        for _ in range(6):
+            seen = split_observation(game.observe(0)["observation"])
+            kept = split_observation(observation_from_view(game.view(0))["observation"])
+            assert {name for name in seen if (seen[name] != kept[name]).any()} <= only_in_a_history
+            if not game.is_over:
+                game.step(chance.choice(game.legal_actions()))
+
+
 @pytest.mark.parametrize(("players", "turns"), [(2, 5), (2, 34), (3, 31), (3, 34), (4, 25)])
 def test_cards_fall_as_they_do_from_the_view(players, turns):
     game = Game("basic", players, seed=players, first_player=0)
