@@ -1,15 +1,16 @@
-"""Classic Rummy for 2 to 4 players, as a reinforcement-learning environment."""
+"""Classic Rummy for 2 to 4 players, and Gin, as a reinforcement-learning environment."""
 
 import pettingzoo
 
 from rummy_env._support.moved import keep_old_paths
 from rummy_env.aec import RummyEnv
 from rummy_env.batch import BatchEnv
+from rummy_env.boundary.knocks import Melding, best_melds
 from rummy_env.boundary.versions import ENV_ID, ENV_IDS
 from rummy_env.engine.actions import NUM_ACTIONS
 from rummy_env.engine.layout import LAYOUT, LAYOUTS, OBSERVATION_SIZE, OBSERVATION_SIZES
 from rummy_env.errors import IllegalMoveError, MalformedMoveError, RummyError
-from rummy_env.events import Event, RoundResult
+from rummy_env.events import Event, Knock, RoundResult
 from rummy_env.game import Game
 from rummy_env.notation.cards import CARD_NAMES, card_id
 from rummy_env.notation.moves import ACTION_NAMES, MOVES, Move, action_id, action_name
@@ -46,7 +47,9 @@ __all__ = [
     "Event",
     "Game",
     "IllegalMoveError",
+    "Knock",
     "MalformedMoveError",
+    "Melding",
     "Move",
     "Observation",
     "Record",
@@ -58,6 +61,7 @@ __all__ = [
     "View",
     "action_id",
     "action_name",
+    "best_melds",
     "card_id",
     "env",
     "observation_from_view",

@@ -115,7 +115,7 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
         self.rules = Rules.load(rules)
         self.version = checked_version(version, self.rules)
         self.metadata = self.metadata | {"name": ENV_IDS[self.version]}
-        self.num_players = checked_players(num_players)
+        self.num_players = checked_players(num_players, self.rules)
         if max_cycles is not None:
             cycles = whole_number("max_cycles", max_cycles, 1, MAX_LIMIT // self.num_players)
             self.rules = self.rules.replace(max_turns=cycles * self.num_players)
@@ -277,12 +277,13 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
         self._was_dead_step(action)
 
     def _score(self, mover: int) -> None:
-        game, agent = self.game, self.agents[mover]
-        score = game.scores[mover]
-        scored, winner = score - self.infos[agent]["score"], game.winner
-        for_points = self.reward == "points"
+        game, scored = self.game, 0
+        for seat, (agent, score) in enumerate(zip(self.agents, game.scores, strict=True)):
+            if gained := score - self.infos[agent]["score"]:
+                scored += gained if seat == mover else -gained
+                self.infos[agent] = {"score": score}
+        for_points, winner = self.reward == "points", game.winner
         self._pay(*move_reward(for_points, mover, scored, NOBODY if winner is None else winner))
-        self.infos[agent] = {"score": score}
         self._rounds_scored = len(game.rounds)
 
     def _pay(self, seat: int, gain: float) -> None:

@@ -84,7 +84,7 @@ class BatchEnv(Picklable, Seedable):
         self.num_games = checked_size(backend, num_games)
         self.rules = Rules.load(rules)
         self.version = checked_version(version, self.rules)
-        self.num_players = checked_players(num_players)
+        self.num_players = checked_players(num_players, self.rules)
         self.reward = one_of("reward", reward, REWARDS)
         self.on_illegal = one_of("on_illegal", on_illegal, ON_ILLEGAL)
         self.round_ended: Array = backend.zeros(self.num_games, "bool")

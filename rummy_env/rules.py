@@ -29,6 +29,21 @@ class Rules(RuleFields):
     def __post_init__(self) -> None:
         for name, spec in RULE_SPECS.items():
             object.__setattr__(self, name, spec.checked(name, getattr(self, name)))
+        for applies, fault in (
+            (self.knock_limit and not self.knocking, 'knock_limit needs going_out = "knock"'),
+            (self.undercut_bonus and not self.knocking, 'undercut_bonus needs going_out = "knock"'),
+            (self.wall and self.restock != "end", 'wall needs restock = "end"'),
+            (
+                self.knocking and self.rummy_multiplier != 1,
+                "rummy_multiplier has no meaning with knocking: every knock is made in one turn",
+            ),
+            (
+                self.knocking and self.meld_first,
+                "meld_first has no meaning with knocking: a knock always begins with a meld",
+            ),
+        ):
+            if applies:
+                raise RummyError(fault)
 
     @classmethod
     def load(cls, source: "RulesLike") -> "Rules":
@@ -75,6 +90,11 @@ class Rules(RuleFields):
         return {name: value for name, value in vars(self).items() if name not in unset}
 
     @property
+    def knocking(self) -> bool:
+        """Whether rounds end by a knock, as in Gin."""
+        return self.going_out == "knock"
+
+    @property
     def house_rules(self) -> tuple[str, ...]:
         """The names of the house rules that are set. With any, the game is rummy-v1's."""
         return tuple(name for name in HOUSE_RULES if getattr(self, name) != getattr(Rules, name))
@@ -89,13 +109,16 @@ class Rules(RuleFields):
         return next((name for name, preset in PRESETS.items() if preset == self), "custom")
 
 
-def checked_players(num_players: object) -> int:
+def checked_players(num_players: object, rules: Rules | None = None) -> int:
     if isinstance(num_players, numbers.Integral) and int(num_players) > MAX_PLAYERS:
         raise RummyError(
             f"num_players must be from 2 to {MAX_PLAYERS}, not {brief(num_players)}: "
             "five or more seats are not supported"
         )
-    return whole_number("num_players", num_players, 2, MAX_PLAYERS)
+    count = whole_number("num_players", num_players, 2, MAX_PLAYERS)
+    if rules and rules.knocking and count != 2:
+        raise RummyError(f"knocking, as in Gin, is for two players, not {count}")
+    return count
 
 
 RulesLike: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any]
@@ -108,5 +131,5 @@ def _preset(name: str) -> Rules:
     return Rules.from_dict(parse_toml(text, name, RULES_FORMAT))
 
 
-PRESETS: dict[str, Rules] = {name: _preset(name) for name in ("basic", "match", "printed")}
+PRESETS: dict[str, Rules] = {name: _preset(name) for name in ("basic", "match", "printed", "gin")}
 """The rule sets that ship, by name."""

@@ -5,14 +5,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from rummy_env.boundary.knocks import table_with, whole_knocks
 from rummy_env.engine.bits import CARDS
 from rummy_env.events import Cards, Event, RoundResult
+from rummy_env.notation.cards import bitboard
+from rummy_env.notation.knocks import PASS
 from rummy_env.positions.format import VIEW_FORMAT
 from rummy_env.positions.rebuild import rebuild
 from rummy_env.rules import Rules
 
 # Fields added since the first release are left out while they say nothing.
-_UNSAID = ("shown", ()), ("stock", ()), ("multiplier", 1)
+_UNSAID = ("shown", ()), ("stock", ()), ("multiplier", 1), ("knock", None)
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,22 @@ class View:
         """How many unknown cards lie under those of `discard_pile`. A game's views have none."""
         placed = sum(self.hand_sizes) + sum(map(len, self.melds)) + len(self.discard_pile)
         return CARDS - placed - self.stock_size
+
+    @property
+    def is_offered(self) -> bool:
+        """Whether the mover is being offered the first upcard, so that action 0 is `pass`."""
+        passes = sum(event.kind == PASS for event in self.history)
+        first_draw = self.rules.first_offer and self.turn == 1 and self.phase == "draw"
+        return first_draw and passes < self.num_players
+
+    @property
+    def knocks(self) -> dict[str, int]:
+        """The seat's whole knocks, such as `knock 5C`, each with its deadwood, the least first."""
+        if not self.rules.knocking or self.phase != "play" or self.to_move != self.seat:
+            return {}
+        table, taken = table_with(self.melds, self.rules), bitboard(filter(None, [self.taken]))
+        knocks = whole_knocks(bitboard(self.hand), table, self.rules, taken)
+        return {str(call): deadwood for call, deadwood in knocks.items()}
 
     def to_dict(self) -> dict[str, Any]:
         """The view as plain JSON values."""

@@ -12,6 +12,7 @@ from rummy_env._support.arrays import Array
 from rummy_env._support.checks import checked_seed, whole_number
 from rummy_env._support.pickling import Picklable
 from rummy_env.boundary import states
+from rummy_env.boundary.calls import called_actions
 from rummy_env.boundary.refusals import refusal
 from rummy_env.boundary.saved_states import upgraded
 from rummy_env.boundary.versions import checked_version
@@ -24,6 +25,7 @@ from rummy_env.engine.state import NOBODY, OVER, State
 from rummy_env.errors import IllegalMoveError
 from rummy_env.events import PHASES, RESHUFFLE, TURN_OVER, Event, RoundResult
 from rummy_env.notation.cards import CARD_NAMES, names_in, parse_deck
+from rummy_env.notation.knocks import PASS, read_call
 from rummy_env.notation.moves import ACTION_NAMES, MOVES, action_id, action_number
 from rummy_env.observation import Observation
 from rummy_env.rules import Rules, RulesLike, checked_players
@@ -57,7 +59,7 @@ class BaseGame(Picklable):
         self.rules = Rules.load(rules)
         self.version = checked_version(version, self.rules)
         """The environment version whose observations it gives."""
-        self.num_players = checked_players(num_players)
+        self.num_players = checked_players(num_players, self.rules)
         self.seed = checked_seed(seed)
         cards = np.array([] if deck is None else parse_deck(deck), np.int8)
         starter = NOBODY if first_player is None else self._seat(first_player, "first_player")
@@ -77,8 +79,21 @@ class BaseGame(Picklable):
         """The seat to move, or None once the game is over."""
 
     def step(self, move: int | str) -> None:
-        """Play a move, by number or in notation. One that is refused changes nothing."""
-        self._play(action_id(move) if isinstance(move, str) else action_number(move))
+        """Play a move. One that is refused changes nothing.
+
+        Args:
+            move: An action's number, or its notation. Where the rules have them, it may also be
+                `pass`, or a whole knock such as `knock 5C` or `gin 5C`, which is several actions.
+        """
+        for action in self.actions_for(move):
+            self._play(action)
+
+    def actions_for(self, move: int | str) -> list[int]:
+        """The actions that `step` would play for this move: one, unless it is a whole knock."""
+        if not isinstance(move, str):
+            return [action_number(move)]
+        call = read_call(move)
+        return [action_id(move)] if call is None else called_actions(self._state, call)
 
     def forfeit(self) -> None:
         """End the game, with no winner, because the mover gives up."""
@@ -194,6 +209,8 @@ class BaseGame(Picklable):
         state, events = self._state, self._events()
         if outcome == single.ROUND_ENDED:
             self._close_round()
+        elif outcome == single.DECLINED:
+            events[-1] = dataclasses.replace(events[-1], move=PASS)
         elif outcome == single.DREW_KNOWN_CARD:
             drawn = CARD_NAMES[state["stock"][state["stock_size"]]]
             events[-1] = dataclasses.replace(events[-1], cards=(drawn,))

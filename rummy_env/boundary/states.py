@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from rummy_env._support.arrays import Array
+from rummy_env.boundary.knocks import knock_result
 from rummy_env.engine.bits import ACES, RANKS
 from rummy_env.engine.deal import stock_is_known
-from rummy_env.engine.rule_fields import RULE_SPECS
+from rummy_env.engine.rule_fields import KNOCK, RULE_SPECS
 from rummy_env.engine.state import NOBODY, STATE, WENT_OUT, State
 from rummy_env.events import ENDINGS, Cards, Event, RoundResult
 from rummy_env.notation.cards import CARD_NAMES, names_in
@@ -71,6 +72,7 @@ def melds_of(state: State, history: Sequence[Event] = ()) -> tuple[Cards, ...]:
 
 def round_result(state: State, history: Sequence[Event]) -> RoundResult:
     """The result of the round that has just ended in `state`."""
+    knocked = state["going_out"] == KNOCK and state["ending"] == WENT_OUT
     return RoundResult(
         round=int(state["round"]),
         ending=ENDINGS[state["ending"]],
@@ -84,4 +86,5 @@ def round_result(state: State, history: Sequence[Event]) -> RoundResult:
         points=by_seat(state, "round_scores"),
         scores=by_seat(state, "scores"),
         multiplier=int(state["multiplier"]),
+        knock=knock_result(state) if knocked else None,
     )

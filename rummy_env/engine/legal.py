@@ -31,7 +31,10 @@ from rummy_env.engine.bits import (
 from rummy_env.engine.chance import below
 from rummy_env.engine.instructions import clear, popcount, scratch, trailing_zeros
 from rummy_env.engine.jit import inner
+from rummy_env.engine.knock import is_knocking, knocking_moves, leads_to_knock, mover_can_knock
 from rummy_env.engine.melds import fits_high, fits_low, fits_set, table_of
+from rummy_env.engine.offer import offer_was_declined
+from rummy_env.engine.rule_fields import KNOCK
 from rummy_env.engine.state import DRAW, OVER, PLAY, State
 
 
@@ -48,17 +51,35 @@ def single_card_moves(game: State) -> tuple[int, int, int, int]:
     table = table_of(game, game.to_move)
     discards = hand if game.rediscard or hand == game.taken else hand & ~game.taken
     spare = 0 if table.locked or not _may_lay(game, hand, 1) else hand
-    return (
-        discards,
-        spare & fits_set(table),
-        spare & fold_aces(fits_high(table)),
-        spare & fits_low(table),
-    )
+    on_sets, under = spare & fits_set(table), spare & fits_low(table)
+    above = spare & fold_aces(fits_high(table))
+    if is_knocking(game):
+        return (
+            knocking_moves(game, DISCARD, discards),
+            knocking_moves(game, LAYOFF_SET, on_sets),
+            knocking_moves(game, LAYOFF_HIGH, above),
+            knocking_moves(game, LAYOFF_LOW, under),
+        )
+    return discards, on_sets, above, under
 
 
 @inner
 def list_melds(game: State, melds: Array) -> int:
     """Put the mover's meld actions at the front of `melds`, and count them: 45 at most."""
+    if game.going_out != KNOCK:
+        return _list_held_melds(game, melds)
+    if not mover_can_knock(game):
+        return 0
+    count = 0
+    for index in range(_list_held_melds(game, melds)):
+        if leads_to_knock(game, melds[index]):
+            melds[count] = melds[index]
+            count += 1
+    return count
+
+
+@inner
+def _list_held_melds(game: State, melds: Array) -> int:
     hand = game.hands[game.to_move]
     count = 0
     ranks = set_ranks(hand) & ONE_SUIT
@@ -87,6 +108,8 @@ def list_melds(game: State, melds: Array) -> int:
 def is_legal(game: State, action: int) -> bool:
     if game.phase == OVER or not 0 <= action < NUM_ACTIONS:
         return False
+    if action == DRAW_DISCARD and offer_was_declined(game):
+        return False
     if game.phase == DRAW or is_draw(action):
         return bool(game.phase == DRAW and is_draw(action))
     if not is_meld(action):
@@ -95,7 +118,9 @@ def is_legal(game: State, action: int) -> bool:
         )
     hand = game.hands[game.to_move]
     usable = with_high_aces(hand, game.ace_high) if is_run_meld(action) else hand
-    return not (PLACES[action] & ~usable) and _may_lay(game, hand, popcount(PLACES[action]))
+    if (PLACES[action] & ~usable) or not _may_lay(game, hand, popcount(PLACES[action])):
+        return False
+    return game.going_out != KNOCK or leads_to_knock(game, action)
 
 
 @inner
@@ -104,7 +129,8 @@ def write_mask(game: State, seat: int, mask: Row) -> None:
     if seat != game.to_move:
         return
     if game.phase == DRAW:
-        mask[DRAW_STOCK] = mask[DRAW_DISCARD] = 1
+        mask[DRAW_STOCK] = 1
+        mask[DRAW_DISCARD] = not offer_was_declined(game)
     elif game.phase == PLAY:
         discards, on_sets, above, under = single_card_moves(game)
         write_plane(mask, DISCARD, discards)
@@ -120,7 +146,7 @@ def write_mask(game: State, seat: int, mask: Row) -> None:
 def random_action(game: State, random: int) -> int:
     """A uniform choice among the legal moves, made from bitboards: scanning a mask is slower."""
     if game.phase == DRAW:
-        return below(random, DISCARD)
+        return DRAW_STOCK if offer_was_declined(game) else below(random, DISCARD)
     blocks, melds = single_card_moves(game), scratch()
     count = list_melds(game, melds)
     for cards in blocks:

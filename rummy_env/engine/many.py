@@ -6,6 +6,7 @@ from rummy_env.engine.deal import start_game, start_round
 from rummy_env.engine.encode import write_observation
 from rummy_env.engine.instructions import copy_state
 from rummy_env.engine.jit import Shared, per_game
+from rummy_env.engine.knock import is_undercut
 from rummy_env.engine.legal import is_legal, random_action, write_mask
 from rummy_env.engine.play import forfeit, play
 from rummy_env.engine.rewards import forfeit_reward, move_reward, share_of_others
@@ -43,7 +44,10 @@ def step(
     if is_legal(game, action):
         before = game.scores[mover]
         play(game, action)
-        seat, gain = move_reward(for_points, mover, game.scores[mover] - before, game.winner)
+        scored = game.scores[mover] - before
+        if is_undercut(game):
+            scored -= game.round_scores[1 - mover]
+        seat, gain = move_reward(for_points, mover, scored, game.winner)
     else:
         forfeit(game)
         seat, gain = mover, forfeit_reward(for_points, game, game.num_players)

@@ -8,7 +8,7 @@ from rummy_env.engine.actions import (
     is_layoff_low,
     is_run_meld,
 )
-from rummy_env.engine.bits import ACES, DECK, RANKS, fold_aces, same_ranks
+from rummy_env.engine.bits import ACES, DECK, RANKS, fold_aces, run_starts, same_ranks
 from rummy_env.engine.jit import inner
 from rummy_env.engine.state import State
 
@@ -33,6 +33,12 @@ def table_of(game: State, seat: int) -> TableMelds:
 
 
 @inner
+def cleared(table: TableMelds) -> TableMelds:
+    """The same rules, with no melds."""
+    return TableMelds(0, 0, 0, table.ace_high, table.locked, table.must_discard)
+
+
+@inner
 def fits_set(table: TableMelds) -> int:
     return same_ranks(table.sets) & ~table.sets
 
@@ -51,6 +57,15 @@ def fits_low(table: TableMelds) -> int:
 @inner
 def fits_anywhere(table: TableMelds) -> int:
     return fits_set(table) | fold_aces(fits_high(table)) | fits_low(table)
+
+
+@inner
+def run_cover(places: int, table: TableMelds) -> int:
+    """The places that lie in a run of their own or chain on to one on the table."""
+    starts = run_starts(places)
+    above, under = places & fits_high(table), places & fits_low(table)
+    # A chain of three is a run by itself, so two steps are enough.
+    return starts | starts << 1 | starts << 2 | above | under | places & (above << 1 | under >> 1)
 
 
 @inner

@@ -12,8 +12,10 @@ from rummy_env.engine.bits import bit, fold_aces
 from rummy_env.engine.deal import pop_stock, restock, stock_is_known
 from rummy_env.engine.instructions import age_plane, popcount
 from rummy_env.engine.jit import inner
+from rummy_env.engine.knock import is_knocking, is_undercut, score_deadwood
 from rummy_env.engine.melds import TableMelds, after_laying, fits_anywhere, table_of
-from rummy_env.engine.rule_fields import END
+from rummy_env.engine.offer import offer_is_open
+from rummy_env.engine.rule_fields import END, KNOCK
 from rummy_env.engine.scoring import match_winner, score_lay_down, score_round
 from rummy_env.engine.state import (
     DRAW,
@@ -51,7 +53,7 @@ def play(game: State, action: int) -> None:
         game.first_laid[seat] = game.first_laid[seat] or game.turn
         score_lay_down(game, action)
 
-    if not game.hands[seat]:
+    if not game.hands[seat] or (is_discard(action) and is_knocking(game)):
         game.ending = WENT_OUT
     elif is_discard(action):
         _end_turn(game)
@@ -63,7 +65,7 @@ def play(game: State, action: int) -> None:
 def forfeit(game: State) -> None:
     game.ending = FORFEIT
     game.phase = OVER
-    score_round(game)
+    _score(game)
 
 
 @inner
@@ -81,6 +83,10 @@ def _draw(game: State, action: int) -> None:
         game.taken = bit(top)
         game.hands[seat] |= game.taken
         game.shown[seat] |= game.taken
+    elif offer_is_open(game):
+        game.passed[seat, top] = 1
+        game.to_move = _next_seat(game)
+        return
     else:
         card = bit(pop_stock(game))
         game.hands[seat] |= card
@@ -91,18 +97,23 @@ def _draw(game: State, action: int) -> None:
 
 
 @inner
+def _next_seat(game: State) -> int:
+    return int(game.to_move + 1 if game.to_move + 1 < game.num_players else 0)
+
+
+@inner
 def _end_turn(game: State) -> None:
     largest_hand = 0
     for seat in range(game.num_players):
         largest_hand = max(largest_hand, popcount(game.hands[seat]))
     stuck = is_stalemate(largest_hand, table_of(game, game.to_move), game.sets | game.runs)
-    if stuck or (game.restock == END and not game.stock_size):
+    if stuck or (game.restock == END and game.stock_size <= game.wall):
         game.ending = STALEMATE
     elif game.turn >= game.max_turns:
         game.ending = TURN_LIMIT
     else:
         game.turn += 1
-        game.to_move = game.to_move + 1 if game.to_move + 1 < game.num_players else 0
+        game.to_move = _next_seat(game)
         game.phase = DRAW
         game.taken = 0
         for seat in range(game.num_players):
@@ -115,12 +126,21 @@ def _end_turn(game: State) -> None:
 @inner
 def _end_round(game: State) -> None:
     game.taken = 0
-    score_round(game)
+    _score(game)
     if game.target_score:
         game.winner = match_winner(game)
         game.truncated = game.winner == NOBODY and game.round >= game.max_rounds
     else:
-        game.winner = game.to_move if game.ending == WENT_OUT else NOBODY
+        scorer = _next_seat(game) if is_undercut(game) else game.to_move
+        game.winner = scorer if game.ending == WENT_OUT else NOBODY
         game.truncated = game.ending == TURN_LIMIT
     if game.winner != NOBODY or game.truncated or not game.target_score:
         game.phase = OVER
+
+
+@inner
+def _score(game: State) -> None:
+    if game.going_out == KNOCK:
+        score_deadwood(game)
+    else:
+        score_round(game)

@@ -12,7 +12,10 @@ ON_ILLEGAL = ("raise", "forfeit")
 
 @inner
 def move_reward(for_points: bool, mover: int, scored: int, winner: int) -> tuple[int, float]:
-    """The seat that a legal move rewards, and its gain. Only the mover ever scores."""
+    """The seat that a legal move rewards, and its gain.
+
+    `scored` is what the move brought the mover, less what it gave a defender who undercut it.
+    """
     if for_points:
         return mover, float(scored)
     return (mover, 0.0) if winner == NOBODY else (winner, 1.0)
@@ -28,7 +31,7 @@ def forfeit_reward(for_points: bool, rules: RuleFields, num_players: int) -> flo
     laid_down = (dealt + 1) * max(rules.meld_points, rules.layoff_points)
     left_in_hands = max(COURT_POINTS, rules.ace_points) * dealt
     best_round = laid_down + going_out_points(rules, left_in_hands, rules.rummy_multiplier)
-    return float(-(rules.target_score + best_round / others))
+    return float(-(rules.target_score + best_round / others + rules.undercut_bonus))
 
 
 @inner

@@ -1,6 +1,6 @@
 """The one table of rules that can vary.
 
-Checking, the engine's record, the observation and the table's panel are all made from it.
+Checking, the engine's state, the observation and the table's panel are all made from it.
 """
 
 import dataclasses
@@ -17,6 +17,8 @@ MAX_LIMIT = 1_000_000_000  # the engine counts turns and rounds in 32 bits
 
 RESTOCKS = ("shuffle", "turn_over", "end")
 SHUFFLE, TURN_OVER, END = range(3)
+WAYS_OUT = ("empty", "knock")
+EMPTY, KNOCK = range(2)
 
 
 class RuleSpec(NamedTuple):
@@ -57,7 +59,7 @@ def _rule(default: Any, meaning: str, low: int = 0, high: int = 1, of: tuple[str
 
 @dataclass(frozen=True)
 class RuleFields:
-    """A game's record has these too, so the engine's functions take either."""
+    """A game's state has these too, so the engine's functions take either."""
 
     ace_high: bool = _rule(False, "Q-K-A is a run")
     rediscard: bool = _rule(True, "The card just taken from the pile may be discarded")
@@ -76,6 +78,11 @@ class RuleFields:
     must_discard: bool = _rule(False, "A hand's last card must be discarded")
     meld_first: bool = _rule(False, "A player may lay off only after melding in this round")
     restock: str = _rule("shuffle", "What an empty stock leads to", of=RESTOCKS)
+    going_out: str = _rule("empty", "Whether an empty hand or a knock ends a round", of=WAYS_OUT)
+    knock_limit: int = _rule(0, "The most deadwood that may knock; 0 is gin only", 0, 10)
+    undercut_bonus: int = _rule(0, "Points for a defender who undercuts a knock", 0, 127)
+    wall: int = _rule(0, "The round is void when the stock is down to this many cards", 0, 10)
+    first_offer: bool = _rule(False, "The first upcard is offered to each seat in turn")
 
 
 RULE_SPECS: dict[str, RuleSpec] = {

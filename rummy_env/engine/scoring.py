@@ -1,7 +1,7 @@
 """What cards and moves are worth, and who has won."""
 
 from rummy_env.engine.actions import PLACES, is_lay_down, is_meld
-from rummy_env.engine.bits import RANKS, lowest_card
+from rummy_env.engine.bits import ACES, ONE_SUIT, RANKS, same_ranks
 from rummy_env.engine.instructions import popcount
 from rummy_env.engine.jit import inner
 from rummy_env.engine.rule_fields import RuleFields
@@ -15,13 +15,26 @@ def card_points(card: int, ace_points: int = 1) -> int:
     return min(card % RANKS + 1, COURT_POINTS) if card % RANKS else ace_points
 
 
+# The cards whose value, with an ace as one, has each binary digit.
+_ONES, _TWOS, _FOURS, _EIGHTS = (
+    sum(ACES << rank for rank in range(RANKS) if card_points(rank) & digit)
+    for digit in (1, 2, 4, 8)
+)
+
+
 @inner
 def hand_points(cards: int, ace_points: int = 1) -> int:
-    points = 0
-    while cards:
-        points += card_points(lowest_card(cards), ace_points)
-        cards &= cards - 1
-    return points
+    points = popcount(cards & _ONES) + 2 * popcount(cards & _TWOS) + 4 * popcount(cards & _FOURS)
+    return points + 8 * popcount(cards & _EIGHTS) + (ace_points - 1) * popcount(cards & ACES)
+
+
+@inner
+def highest_points(cards: int, ace_points: int) -> int:
+    """What the card that counts most counts, or nothing if there is none."""
+    ranks = same_ranks(cards) & ONE_SUIT
+    for shift in (1, 2, 4, 8):  # fills in every rank below the highest, to count them
+        ranks |= ranks >> shift
+    return max(min(popcount(ranks), COURT_POINTS), ace_points if cards & ACES else 0)
 
 
 @inner
@@ -48,7 +61,7 @@ def laid_down_earlier(game: State, seat: int) -> bool:
 def score_lay_down(game: State, action: int) -> None:
     points = move_points(game, action)
     (game.meld_scores if is_meld(action) else game.layoff_scores)[game.to_move] += points
-    _award(game, points)
+    award(game, game.to_move, points)
 
 
 @inner
@@ -61,13 +74,13 @@ def score_round(game: State) -> None:
     if game.ending == WENT_OUT:
         game.bonus = game.out_bonus
         game.multiplier = 1 if laid_down_earlier(game, game.to_move) else game.rummy_multiplier
-        _award(game, going_out_points(game, left_in_hands, game.multiplier))
+        award(game, game.to_move, going_out_points(game, left_in_hands, game.multiplier))
 
 
 @inner
-def _award(game: State, points: int) -> None:
-    game.scores[game.to_move] += points
-    game.round_scores[game.to_move] += points
+def award(game: State, seat: int, points: int) -> None:
+    game.scores[seat] += points
+    game.round_scores[seat] += points
 
 
 @inner

@@ -9,9 +9,9 @@ from rummy_env.engine.encode import write_observation
 from rummy_env.engine.jit import inner
 from rummy_env.engine.legal import is_legal, write_mask
 from rummy_env.engine.play import forfeit, play
-from rummy_env.engine.state import State
+from rummy_env.engine.state import DRAW, State
 
-REFUSED, PLAYED, DREW_KNOWN_CARD, RESTOCKED, ROUND_ENDED = range(5)
+REFUSED, PLAYED, DREW_KNOWN_CARD, RESTOCKED, ROUND_ENDED, DECLINED = range(6)
 
 
 @kernel
@@ -52,6 +52,8 @@ def step(games: Array, action: int) -> tuple[int, int, int]:
     play(game, action)
     if game.ending:
         return ROUND_ENDED, top, game.to_move
+    if is_draw(action) and game.phase == DRAW:
+        return DECLINED, top, game.to_move
     if game.stock_size < stock_size and stock_is_known(game.restock, game.reshuffled):
         return DREW_KNOWN_CARD, top, game.to_move
     return RESTOCKED if game.stock_size > stock_size else PLAYED, top, game.to_move

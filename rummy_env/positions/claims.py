@@ -188,6 +188,7 @@ class _ResultClaims(_Claims):
     points: _BySeat[_Score]
     scores: _BySeat[_Score]
     multiplier: _Score = 1
+    knock: None = None
 
 
 class _ViewClaims(_Claims):

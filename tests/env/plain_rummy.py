@@ -3,6 +3,7 @@
 It has no shuffle of its own: `deal` and `restock` are told the order of the cards.
 """
 
+import functools
 import itertools
 
 RANKS, SUITS = "A23456789TJQK", "CDHS"
@@ -24,6 +25,57 @@ def is_run(cards, ace_high):
     return len(cards) >= 3 and in_a_row and len({suit for _, suit in cards}) == 1
 
 
+def count(cards, rules):
+    return sum(value(card, rules.ace_points) for card in cards)
+
+
+def frozen(melds):
+    return frozenset(map(tuple, melds))
+
+
+def places_for(card, melds, ace_high):
+    """(place, the meld, the meld with the card added) wherever the card fits."""
+    for meld in melds:
+        if is_set([*meld, card]):
+            yield "set", meld, sorted([*meld, card], key=DECK.index)
+        if is_run([*meld, card], ace_high):
+            yield "high", meld, [*meld, card]
+        if is_run([card, *meld], ace_high):
+            yield "low", meld, [card, *meld]
+
+
+def lay_downs(hand, melds, ace_high):
+    """(move, the hand after it, the melds after it) for each meld and lay-off of a sorted hand."""
+
+    def without(cards):
+        return tuple(card for card in hand if card not in cards)
+
+    for card in hand:
+        for place, meld, longer in places_for(card, melds, ace_high):
+            yield f"layoff {card} {place}", without([card]), melds - {meld} | {tuple(longer)}
+    for group in ([card for card in hand if letter in card] for letter in RANKS + SUITS):
+        for size in range(3, len(group) + 1):
+            for cards in itertools.combinations(group, size):
+                for meld in (cards, (*cards[1:], cards[0])):  # the second has its ace last
+                    if is_set(meld) or is_run(meld, ace_high):
+                        yield f"meld {' '.join(meld)}", without(meld), melds | {meld}
+                        break
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def leftovers(hand, melds, ace_high):
+    """Every hand that can be left by any melds and lay-offs, or by none."""
+    later = (
+        leftovers(left, table, ace_high) for _, left, table in lay_downs(hand, melds, ace_high)
+    )
+    return frozenset([hand]).union(*later)
+
+
+def deadwood(hand, rules, melds=()):
+    hands = leftovers(tuple(sorted(hand, key=DECK.index)), frozen(melds), rules.ace_high)
+    return min(count(left, rules) for left in hands)
+
+
 class PlainRummy:
     def __init__(self, rules, players, first_player):
         self.rules, self.players = rules, players
@@ -43,7 +95,7 @@ class PlainRummy:
         self.has_melded, self.laid_in = [False for _ in hands], [set() for _ in hands]
         self.stock_is_known = False
         self.round += 1
-        self.turn = 1
+        self.turn, self.declined = 1, 0
         self.mover = self.starter = (self.starter + 1) % self.players
         self.drawn, self.taken, self.ending = False, None, None
 
@@ -52,39 +104,36 @@ class PlainRummy:
         self.stock = list(order)
 
     def places_for(self, card):
-        """(place, the meld, the meld with the card added) wherever the card fits."""
-        for meld in self.melds:
-            if is_set([*meld, card]):
-                yield "set", meld, sorted([*meld, card], key=DECK.index)
-            if is_run([*meld, card], self.rules.ace_high):
-                yield "high", meld, [*meld, card]
-            if is_run([card, *meld], self.rules.ace_high):
-                yield "low", meld, [card, *meld]
+        return places_for(card, self.melds, self.rules.ace_high)
 
     def legal_moves(self):
         if self.over:
             return []
         if not self.drawn:
-            return ["draw stock", "draw discard"]
-        hand = sorted(self.hands[self.mover], key=DECK.index)
-        moves = [
-            f"discard {card}"
-            for card in hand
-            if self.rules.rediscard or card != self.taken or len(hand) == 1
-        ]
-        most = len(hand) - self.rules.must_discard
-        if most and (self.has_melded[self.mover] or not self.rules.meld_first):
-            moves += [f"layoff {card} {at}" for card in hand for at, *_ in self.places_for(card)]
-        groups = [[card for card in hand if letter in card] for letter in RANKS + SUITS]
-        for group in groups:
-            for size in range(3, min(len(group), most) + 1):
-                for cards in itertools.combinations(group, size):
-                    ace_last = (*cards[1:], cards[0])
-                    if is_set(cards) or is_run(cards, self.rules.ace_high):
-                        moves.append(f"meld {' '.join(cards)}")
-                    elif is_run(ace_last, self.rules.ace_high):
-                        moves.append(f"meld {' '.join(ace_last)}")
+            all_declined = self.turn == 1 and self.declined == self.players
+            return ["draw stock"] if all_declined else ["draw stock", "draw discard"]
+        hand, melds = tuple(sorted(self.hands[self.mover], key=DECK.index)), frozen(self.melds)
+        moves = [f"discard {card}" for card in self._discards(hand, melds)]
+        locked = self.rules.meld_first and not self.has_melded[self.mover]
+        for move, left, table in lay_downs(hand, melds, self.rules.ace_high):
+            if (self.rules.must_discard and not left) or (locked and move.startswith("layoff")):
+                continue
+            if self.rules.going_out == "empty" or self._can_finish_knock(left, table):
+                moves.append(move)
         return moves
+
+    def _discards(self, hand, melds):
+        cards = [c for c in hand if self.rules.rediscard or c != self.taken or len(hand) == 1]
+        if self.rules.going_out == "knock" and melds:
+            total = count(hand, self.rules)
+            return [c for c in cards if total - count([c], self.rules) <= self.rules.knock_limit]
+        return cards
+
+    def _can_finish_knock(self, hand, melds):
+        return any(
+            self._discards(left, melds) if left else not self.rules.must_discard
+            for left in leftovers(hand, melds, self.rules.ace_high)
+        )
 
     def play(self, move):
         verb, *words = move.split()
@@ -108,16 +157,38 @@ class PlainRummy:
             self.pile.append(words[0])
             self.discarded_in[self.mover][words[0]] = self.turn
 
-        if not self.hands[self.mover]:
+        knocked = self.rules.going_out == "knock" and self.melds
+        if knocked and (verb == "discard" or not self.hands[self.mover]):
+            self._score_knock()
+        elif not self.hands[self.mover]:
             left = sum(value(card, self.rules.ace_points) for hand in self.hands for card in hand)
             if self.laid_in[self.mover] <= {self.turn}:
                 left *= self.rules.rummy_multiplier
             self.scores[self.mover] += self.rules.out_bonus + left
-            self._end_round("out")
+            self._end_round("out", self.mover)
         elif verb == "discard":
             self._end_turn()
 
+    def _score_knock(self):
+        rules, knocker, defender = self.rules, self.mover, 1 - self.mover
+        own = count(self.hands[knocker], rules)
+        theirs = deadwood(self.hands[defender], rules, self.melds if own else ())
+        if not own:
+            scorer, points = knocker, rules.out_bonus + theirs
+        elif own < theirs:
+            scorer, points = knocker, theirs - own
+        else:
+            scorer, points = defender, rules.undercut_bonus + own - theirs
+        self.scores[scorer] += points
+        self._end_round("out", scorer)
+
     def _draw(self, source):
+        offered = self.rules.first_offer and self.turn == 1 and self.declined < self.players
+        if offered and source == "stock":
+            self.passed_in[self.mover][self.pile[-1]] = self.turn
+            self.declined += 1
+            self.mover = (self.mover + 1) % self.players
+            return
         if source == "discard":
             card = self.taken = self.pile.pop()
             self.shown[self.mover].add(card)
@@ -133,7 +204,7 @@ class PlainRummy:
         unmelded = itertools.chain(*self.hands, self.stock, self.pile)
         too_few = all(len(hand) <= (2 if self.rules.must_discard else 1) for hand in self.hands)
         stuck = too_few and not any(list(self.places_for(card)) for card in unmelded)
-        if stuck or (self.rules.restock == "end" and not self.stock):
+        if stuck or (self.rules.restock == "end" and len(self.stock) <= self.rules.wall):
             self._end_round("stalemate")
         elif self.turn == self.rules.max_turns:
             self._end_round("turn_limit")
@@ -146,12 +217,12 @@ class PlainRummy:
                 self.reshuffled = list(self.stock)
                 self.stock_is_known = self.rules.restock == "turn_over"
 
-    def _end_round(self, ending):
+    def _end_round(self, ending, scorer=None):
         self.ending, self.taken = ending, None
         best = max(self.scores)
         if not self.rules.target_score:
             self.over, self.truncated = True, ending == "turn_limit"
-            self.winner = self.mover if ending == "out" else None
+            self.winner = scorer
         elif best >= self.rules.target_score and self.scores.count(best) == 1:
             self.over, self.winner = True, self.scores.index(best)
         elif self.round == self.rules.max_rounds:
@@ -206,11 +277,14 @@ class PlainRummy:
             return parts
         known = self.stock * self.stock_is_known
         house_rules = "hand_size ace_points rummy_multiplier must_discard meld_first"
+        gin_rules = "knock_limit undercut_bonus wall first_offer"
         return parts | {
             "has_melded": by_seat(lambda other: [self.has_melded[other]]),
             "laid_earlier": by_seat(lambda other: [bool(self.laid_in[other] - {self.turn})]),
             "stock": [known.index(card) + 1 if card in known else 0 for card in DECK],
             **{name: [getattr(self.rules, name)] for name in house_rules.split()},
             "restock": [["shuffle", "turn_over", "end"].index(self.rules.restock)],
-            "spare": [0] * 40,
+            "going_out": [["empty", "knock"].index(self.rules.going_out)],
+            **{name: [getattr(self.rules, name)] for name in gin_rules.split()},
+            "spare": [0] * 35,
         }

@@ -2,7 +2,7 @@
 
 import random
 
-from rummy_env import CARD_NAMES, MOVES, Game, Rules
+from rummy_env import CARD_NAMES, MOVES, Game, Rules, best_melds
 
 SETTINGS = [(rules, players) for rules in ("basic", "match") for players in (2, 3, 4)]
 # Short matches in which every kind of point counts.
@@ -30,6 +30,23 @@ def any_setting(seed):
     }
     rules = Rules(**{name: chance.choice(values) for name, values in choices.items()})
     return rules, chance.randint(2, 4)
+
+
+def any_gin_setting(seed):
+    """The same with Gin's fields drawn too. Most knock, and with small hands, so that many can."""
+    (rules, players), chance = any_setting(seed), random.Random(-seed)
+    wall = chance.choice([0, 2, 10]) if rules.restock == "end" else 0
+    rules = rules.replace(wall=wall, first_offer=chance.random() < 0.7)
+    if seed % 4 == 3:
+        return rules, players
+    return rules.replace(
+        going_out="knock",
+        knock_limit=chance.choice([0, 5, 10, 10]),
+        undercut_bonus=chance.choice([0, 25, 127]),
+        hand_size=chance.choice([0, 3, 4, 4, 5, 7]),
+        rummy_multiplier=1,
+        meld_first=False,
+    ), 2
 
 
 def deck_of(*hands, up="", stock="", size=0):
@@ -101,3 +118,22 @@ STUCK_STOCK = "QC QD"
 STUCK_MOVES = """
     draw stock; meld 2C 2D 2S; meld 3C 3D 3S; meld 9C 9D 9H; discard QC;
     draw stock; meld AH 2H 3H 4H 5H 6H 7H 8H; layoff 9S set; discard QD"""
+
+
+def tidy_action(game, chance):
+    """Random, but keen to cut its deadwood: no other random play ever reaches a knock."""
+    legal, hand = game.legal_actions(), game.hands[game.to_move]
+    if game.phase == "draw" or chance.random() < 0.1 or MOVES[legal[-1]].verb != "discard":
+        return eager_action(legal, chance)
+    unmelded = best_melds(hand, game.rules).unmelded
+    spare = [action for action in legal if MOVES[action].cards[0] in unmelded]
+    return max(spare or legal, key=lambda action: (action - 2) % 13 + 6 * chance.random())
+
+
+def gin_positions(rules, players, seed):
+    """As `positions`, for games that are to reach knocks."""
+    game, chance = Game(rules, players, seed), random.Random(seed)
+    yield game
+    while not game.is_over:
+        game.step(tidy_action(game, chance))
+        yield game

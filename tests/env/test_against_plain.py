@@ -23,9 +23,11 @@ from tests.env.playing import (
     STUCK_HANDS,
     STUCK_MOVES,
     STUCK_STOCK,
+    any_gin_setting,
     any_setting,
     deal,
     eager_action,
+    tidy_action,
 )
 
 ANY_RULES = st.builds(
@@ -116,6 +118,50 @@ def test_any_house_rules(seeds):
         multipliers |= {result.multiplier for result in game.rounds}
     assert endings == {"out", "stalemate", "turn_limit"}
     assert len(multipliers) > 1
+
+
+def outcomes(game):
+    return {result.knock.kind if result.knock else result.ending for result in game.rounds}
+
+
+@pytest.mark.parametrize("seeds", [range(4), pytest.param(range(4, 40), marks=pytest.mark.slow)])
+def test_gin(seeds):
+    seen = set()
+    for seed in seeds:
+        game = Game(Rules.load("gin").replace(max_rounds=6), 2, seed)
+        play_both(game, lambda _, chance, game=game: tidy_action(game, chance), random.Random(seed))
+        seen |= outcomes(game)
+    assert seen >= {"knock", "undercut"}
+
+
+@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 600), marks=pytest.mark.slow)])
+def test_gins_fields_varied(seeds):
+    seen = set()
+    for seed in seeds:
+        game = Game(*any_gin_setting(seed), seed)
+        play_both(game, lambda _, chance, game=game: tidy_action(game, chance), random.Random(seed))
+        seen |= outcomes(game)
+    assert seen >= {"knock", "gin", "out", "stalemate", "turn_limit"}
+
+
+@pytest.mark.parametrize(
+    "trials", [range(40), pytest.param(range(40, 600), marks=pytest.mark.slow)]
+)
+def test_knocks_from_decks_where_melds_compete_for_cards(trials):
+    seen = set()
+    for trial in trials:
+        chance = random.Random(trial)
+        ranks = chance.choice(["A23456", "JQKA23", "456789"])
+        close = [card for card in DECK if card[0] in ranks]
+        deck = chance.sample(close, len(close)) + [card for card in DECK if card not in close]
+        changes = {
+            rule: chance.random() < 0.5 for rule in ("ace_high", "must_discard", "rediscard")
+        }
+        rules = Rules.load("gin").replace(**changes, max_turns=4, target_score=0)
+        game = Game(rules.replace(ace_points=chance.choice([1, 15])), 2, trial, deck=deck)
+        play_both(game, eager_action, chance)
+        seen |= outcomes(game)
+    assert seen >= {"knock", "gin", "undercut"}
 
 
 @pytest.mark.parametrize("ace_high", [False, True])

@@ -24,7 +24,10 @@ def saved(tmp_path, data):
 def test_the_presets():
     match = Rules(True, False, 0, 0, 0, 100, 200, 100)
     printed = match.replace(ace_high=False, rummy_multiplier=2, restock="turn_over")
-    assert {"basic": Rules(), "match": match, "printed": printed} == PRESETS
+    gin = Rules(False, False, 0, 0, 25, 100, must_discard=True, restock="end").replace(
+        going_out="knock", knock_limit=10, undercut_bonus=25, wall=2, first_offer=True
+    )
+    assert {"basic": Rules(), "match": match, "printed": printed, "gin": gin} == PRESETS
     assert Rules() == Rules(False, True, 2, 3, 25, 0, 200, 100)
     assert [Rules.load(" Match ").name, Rules(out_bonus=1).name] == ["match", "custom"]
 

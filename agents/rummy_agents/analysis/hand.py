@@ -22,7 +22,14 @@ from rummy_env.engine.bits import (
 )
 from rummy_env.engine.instructions import popcount
 from rummy_env.engine.jit import inner
-from rummy_env.engine.melds import TableMelds, after_laying, fits_high, fits_low, fits_set
+from rummy_env.engine.melds import (
+    TableMelds,
+    after_laying,
+    fits_high,
+    fits_low,
+    fits_set,
+    run_cover,
+)
 
 
 class Outlook(NamedTuple):
@@ -34,15 +41,6 @@ class Outlook(NamedTuple):
     melding: int  # cards that gain three or more, as completing a meld does
     nearing: int  # cards that leave at most two loose
     winning: int  # cards that go out
-
-
-@inner
-def run_cover(places: int, table: TableMelds) -> int:
-    """The places that lie in a run of their own or chain on to one on the table."""
-    starts = run_starts(places)
-    above, under = places & fits_high(table), places & fits_low(table)
-    # A chain of three is a run by itself, so two steps are enough.
-    return starts | starts << 1 | starts << 2 | above | under | places & (above << 1 | under >> 1)
 
 
 @inner

@@ -1,7 +1,8 @@
 """The bots that follow fixed rules."""
 
 from rummy_agents.bots.protocol import BatchBot
-from rummy_agents.bots.rules import classic
+from rummy_agents.bots.rules import classic, gin
+from rummy_env import OBSERVATION_SIZE
 from rummy_env._support.arrays import Array, DeviceArray
 from rummy_env.engine.backends.devices import backend_of
 
@@ -28,5 +29,7 @@ def rule_moves(name: str, observations: DeviceArray, masks: DeviceArray, seed: i
     """A rule bot's action, or NO_MOVE, for each of some checked, contiguous int8 rows."""
     backend, count = backend_of(observations), len(observations)
     actions, numbers = backend.empty(count, "int64"), backend.arange(count)
-    backend.run(classic.choose, observations, masks, numbers, _STYLES[name], seed, out=[actions])
+    # rummy-v0 has no knocking, so its players need not wait for that to compile.
+    choose = classic.choose if observations.shape[1] == OBSERVATION_SIZE else gin.choose
+    backend.run(choose, observations, masks, numbers, _STYLES[name], seed, out=[actions])
     return actions

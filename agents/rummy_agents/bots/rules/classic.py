@@ -1,4 +1,4 @@
-"""The rule bots. They are yardsticks: a change in how one plays needs a new name."""
+"""The classic rule bots. They are yardsticks: a change in how one plays needs a new name."""
 
 from rummy_agents.analysis.hand import (
     completers,
@@ -35,9 +35,25 @@ def choose(observation: Row, mask: Row, number: int, style: Shared[int], seed: S
     position = read_info_state(observation)
     if not can_move(position, mask):
         return NO_MOVE
-    random = scramble(position.hand, position.unseen) if seed == NO_SEED else scramble(seed, number)
+    random = tie_breaker(position, number, seed)
     action = NO_MOVE if style == RANDOM else _by_rule(style, position, mask, random)
-    # A caller's own mask may rule out what the bot would play.
+    return or_any_legal(action, mask, random)
+
+
+@inner
+def tie_breaker(position: InfoState, number: int, seed: int) -> int:
+    """A random number for one row of a batch. With NO_SEED it depends on the position alone."""
+    return scramble(position.hand, position.unseen) if seed == NO_SEED else scramble(seed, number)
+
+
+@inner
+def any_of(cards: int, random: int) -> int:
+    return nth_card(cards, below(random, popcount(cards)))
+
+
+@inner
+def or_any_legal(action: int, mask: Row, random: int) -> int:
+    """The action, unless a caller's own mask rules it out."""
     return action if action != NO_MOVE and mask[action] else _any_legal(mask, random)
 
 
@@ -80,7 +96,7 @@ def _by_rule(style: int, position: InfoState, mask: Row, random: int) -> int:
             best_cards |= bit(card)
     if not best_cards:
         return NO_MOVE
-    return DISCARD + nth_card(best_cards, below(random, popcount(best_cards)))
+    return DISCARD + any_of(best_cards, random)
 
 
 @inner

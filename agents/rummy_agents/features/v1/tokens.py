@@ -4,7 +4,6 @@ from rummy_agents.analysis.hand import (
     completers,
     outlook,
     run_completers,
-    run_cover,
 )
 from rummy_agents.analysis.info_state import InfoState, recent_cards
 from rummy_agents.features.v1.layout import (
@@ -37,7 +36,7 @@ from rummy_env.engine.bits import (
 )
 from rummy_env.engine.instructions import popcount
 from rummy_env.engine.jit import inner
-from rummy_env.engine.melds import fits_anywhere
+from rummy_env.engine.melds import fits_anywhere, run_cover
 from rummy_env.engine.scoring import card_points, hand_points
 from rummy_env.engine.state import MAX_PLAYERS
 

@@ -1,0 +1,117 @@
+"""Deadwood and whole knocks, in cards and actions. The engine's own functions work them out."""
+
+import types
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from rummy_env._support.checks import about
+from rummy_env.engine.actions import DISCARD, PLACES, is_meld
+from rummy_env.engine.bits import RANKS, bit, fold_aces
+from rummy_env.engine.deadwood import NO_LAY_DOWN, arrange, deadwood_without, next_lay_down
+from rummy_env.engine.knock import is_undercut, open_to_defender
+from rummy_env.engine.melds import TableMelds, after_laying, table_of
+from rummy_env.engine.state import MAX_HAND, State
+from rummy_env.errors import RummyError
+from rummy_env.events import Cards, Knock
+from rummy_env.notation.card_reading import read_cards
+from rummy_env.notation.cards import bitboard, card_id, names_in
+from rummy_env.notation.knocks import GIN, KNOCK, Call
+from rummy_env.notation.moves import MOVES
+from rummy_env.rules import Rules, RulesLike
+
+
+@dataclass(frozen=True)
+class Melding:
+    """A hand, arranged to leave the least deadwood."""
+
+    melds: tuple[Cards, ...]
+    layoffs: Cards
+    """The cards that go on melds already on the table, in an order in which they can."""
+    unmelded: Cards
+    deadwood: int
+    """What the unmelded cards count."""
+
+
+def best_melds(hand: str | Iterable[str], rules: RulesLike = "gin") -> Melding:
+    """Arrange a hand into the melds that leave the least deadwood.
+
+    Args:
+        hand: Up to 11 cards, as a list or as text.
+        rules: They say whether an ace may be high, and what it counts.
+    """
+    rules = Rules.load(rules)
+    with about("hand"):
+        cards = read_cards(hand)
+    if twice := [card for card in cards if cards.count(card) > 1]:
+        raise RummyError(f"the hand holds {twice[0]} twice")
+    if len(cards) > MAX_HAND:
+        raise RummyError(f"a hand has at most {MAX_HAND} cards, not {len(cards)}")
+    return _melding(bitboard(cards), table_with((), rules), rules.ace_points)
+
+
+def table_with(melds: Sequence[Cards], rules: Rules) -> TableMelds:
+    """The engine's form of a view's melds."""
+    sets = lows = highs = 0
+    for meld in melds:
+        first, last = card_id(meld[0]), card_id(meld[-1])
+        if first % RANKS == last % RANKS:
+            sets |= bitboard(meld)
+        else:
+            lows |= bit(first)
+            highs |= bit(first) << len(meld) - 1
+    return TableMelds(sets, lows, highs, int(rules.ace_high), 0, int(rules.must_discard))
+
+
+def as_attributes(state: State) -> State:
+    """A copy of a game's state that the engine's functions can read without being compiled."""
+    return types.SimpleNamespace(**{name: state[name].tolist() for name in state.dtype.names})
+
+
+def whole_knocks(hand: int, table: TableMelds, rules: Rules, taken: int) -> dict[Call, int]:
+    """Each knock that a hand which has drawn can make, with its deadwood, the least first."""
+    barred, knocks = 0 if rules.rediscard else taken, {}
+    for name in names_in(hand):
+        card = bitboard([name])
+        deadwood = deadwood_without(hand, table, rules.ace_points, barred, card)
+        if deadwood <= rules.knock_limit and shows_a_meld(hand ^ card, table, rules.ace_points):
+            knocks[Call(KNOCK if deadwood else GIN, name)] = deadwood
+    return dict(sorted(knocks.items(), key=lambda knock: knock[1]))
+
+
+def shows_a_meld(hand: int, table: TableMelds, ace_points: int) -> bool:
+    return bool(table.sets | table.run_lows) or arrange(hand, table, ace_points).unmelded != hand
+
+
+def knock_actions(hand: int, table: TableMelds, ace_points: int, discard: str) -> list[int]:
+    """The actions of the knock that discards this card and leaves the least deadwood."""
+    kept = hand ^ bitboard([discard])
+    return [*_lay_downs(kept, table, ace_points), DISCARD + card_id(discard)]
+
+
+def knock_result(state: State) -> Knock:
+    """How the knock that has just ended a round was defended."""
+    game = as_attributes(state)
+    knocker, defender = game.to_move, 1 - game.to_move
+    table = open_to_defender(table_of(game, knocker), game.hands[knocker])
+    defence = _melding(game.hands[defender], table, game.ace_points)
+    if is_undercut(game):
+        kind, scorer, bonus = "undercut", defender, game.undercut_bonus
+    else:
+        kind, scorer, bonus = KNOCK if game.hands[knocker] else GIN, knocker, game.bonus
+    return Knock(kind, scorer, bonus, defence.melds, defence.layoffs, defence.unmelded)
+
+
+def _melding(hand: int, table: TableMelds, ace_points: int) -> Melding:
+    best, actions = arrange(hand, table, ace_points), _lay_downs(hand, table, ace_points)
+    melds = tuple(MOVES[action].cards for action in actions if is_meld(action))
+    layoffs = tuple(MOVES[action].cards[0] for action in actions if not is_meld(action))
+    return Melding(melds, layoffs, names_in(best.unmelded), best.deadwood)
+
+
+def _lay_downs(hand: int, table: TableMelds, ace_points: int) -> list[int]:
+    best, actions = arrange(hand, table, ace_points), []
+    while (action := next_lay_down(hand, best, table)) != NO_LAY_DOWN:
+        actions.append(action)
+        hand &= ~fold_aces(int(PLACES[action]))
+        table = TableMelds(*map(int, after_laying(table, action)))
+    return actions
