@@ -1,7 +1,7 @@
 """What a bot would play in a position that someone describes."""
 
 import dataclasses
-import itertools
+import functools
 import os
 import statistics
 from collections.abc import Mapping
@@ -17,6 +17,8 @@ from rummy_agents.bots.loading import BotLike, bot_label, load
 from rummy_agents.bots.seating import SeatedBot
 from rummy_agents.coach.judgement import Judgement
 from rummy_agents.coach.review import Coach, movers_view
+from rummy_agents.coach.settled import settled_chance
+from rummy_agents.coach.turn_graph import turn_graph
 from rummy_env import (
     ACTION_NAMES,
     NUM_ACTIONS,
@@ -29,6 +31,7 @@ from rummy_env import (
 from rummy_env._support.arrays import Array
 from rummy_env._support.files import lower_keys, read_text
 from rummy_env._support.json_input import parse_json
+from rummy_env.positions.rebuild import rebuild
 
 ADVICE_FORMAT = 1
 _UNDER_HOUSE_RULES = "Estimates are rough under house rules that the bot did not train under."
@@ -45,7 +48,7 @@ class RankedMove:
     cost: float | None = None
     """The share of a game won that it gives up. Only a bot that has learned costs has one."""
     reason: str | None = None
-    """Likewise."""
+    """A fact that speaks for or against it, from a bot that has learned costs."""
 
 
 @dataclass(frozen=True)
@@ -71,9 +74,11 @@ class Advice:
 
 
 def advise(view: ViewLike, bot: BotLike = "expert") -> Advice:
-    """Rank the legal moves of a view, given as itself, as JSON values or as a JSON file.
+    """Rank the legal moves of a position.
 
-    A bot that is not a learned one gives all the probability to the move that it plays.
+    Args:
+        view: The view of the seat to move: a `View`, its JSON values or a JSON file's path.
+        bot: Any bot. One that is not learned gives all the probability to the move that it plays.
     """
     return Adviser(bot).advise(view)
 
@@ -86,7 +91,8 @@ class Adviser:
         player = load(bot, seed=0, deterministic=True)
         self._learned = player if isinstance(player, NetworkBot) else None
         self._coach = Coach(player) if isinstance(player, LearnedBot) else None
-        # An instance that may remember would be copied, which not all can be: use its factory.
+        # Seating copies a bot that lacks `act_batch`, and not all can be copied. So such a bot is
+        # seated as it was given, which lets a factory make new ones.
         self._seated = SeatedBot(player if hasattr(player, "act_batch") else bot, seed=0)
 
     def advise(self, view: ViewLike) -> Advice:
@@ -106,8 +112,9 @@ class Adviser:
         moves = _ranked(probabilities, batch["action_mask"][0], judged)
         goal = goal_of(known.rules, self._learned.reward if self._learned else "win")
         assumed = _assumed(view, known)
-        if self._learned and goal == POINTS:
-            value = _margin_of_going_out(self._learned, known) or value
+        if self._learned:
+            settled = _last_margin(self._learned, known) if goal == POINTS else _last_chance(known)
+            value = value if settled is None else settled
         if self._learned and known.rules.house_rules:
             assumed += (_UNDER_HOUSE_RULES,)
         return Advice(self._name, moves, value, goal, assumed)
@@ -120,26 +127,34 @@ class Adviser:
             self._seated.finish(only)
 
 
-def _margin_of_going_out(bot: NetworkBot, view: View) -> float | None:
-    """The mean over deals of the other hands, if the bot now goes out with no luck needed.
+def _last_chance(view: View) -> float | None:
+    """The chance of winning by the rules, if the round is about to end."""
+    graph_of = functools.partial(turn_graph, rules=view.rules, buried=view.buried)
+    return settled_chance(rebuild(view).game._records, view.rules, graph_of)
 
-    A network's value is no use there: going out is forced, so training never asks for it.
+
+def _last_margin(bot: NetworkBot, view: View) -> float | None:
+    """The mean margin of the bot's turn over deals of the hidden cards, if each ends the round.
+
+    A network's value is no use there: going out is forced, so training never asks for it, and the
+    network does not see the other endings coming.
     """
-    game, moves = Game.from_view(view, 0), []
-    rounds = len(game.rounds)
-    while game.to_move == view.seat and len(game.rounds) == rounds:
-        moves.append(ACTION_NAMES[bot.act(game.observe(view.seat))])
-        game.step(moves[-1])
-    if "draw stock" in moves or len(game.rounds) == rounds or game.rounds[-1].went_out is None:
-        return None
-    games = [Game.from_view(view, seed) for seed in range(_DEALS_FOR_A_MARGIN)]
-    for game, move in itertools.product(games, moves):
-        game.step(move)
-    return statistics.fmean(game.scores[view.seat] - view.scores[view.seat] for game in games)
+    margins = []
+    for seed in range(_DEALS_FOR_A_MARGIN):
+        game = Game.from_view(view, seed)
+        rounds = len(game.rounds)
+        while game.to_move == view.seat and len(game.rounds) == rounds:
+            game.step(bot.act(game.observe(view.seat)))
+        if len(game.rounds) == rounds:
+            return None
+        gains = [after - before for after, before in zip(game.scores, view.scores, strict=True)]
+        own = gains.pop(view.seat)
+        margins.append(own - statistics.fmean(gains))
+    return statistics.fmean(margins)
 
 
 def _assumed(given: Any, view: View) -> tuple[str, ...]:
-    """Someone who names just the top discard and not the stock's size gets a stock too large."""
+    """Say what the stock's size was taken to be. It is too large if the pile was cut short."""
     if isinstance(given, View) or view.buried or lower_keys(given).get("stock_size") is not None:
         return ()
     pile = f"just {' '.join(view.discard_pile)}" if view.discard_pile else "nothing"

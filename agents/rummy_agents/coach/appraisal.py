@@ -1,7 +1,8 @@
 """What every legal move costs in the chance of winning.
 
 The cost head values each way of ending a turn. A meld or lay-off is worth the best ending that it
-leaves open, so a turn's costs add up to the same however its moves are ordered.
+leaves open, so a turn's costs add up to the same however its moves are ordered. Where the rules
+settle what an ending is worth, that takes the place of the head's figure.
 """
 
 from collections.abc import Sequence
@@ -14,11 +15,11 @@ from rummy_agents.bots.learned.bot_file import BotFile
 from rummy_agents.bots.learned.cost_head import TWINS, Head
 from rummy_agents.coach.going_out import chances_of_going_out
 from rummy_agents.coach.opinion import Opinion, opinion_of
-from rummy_agents.coach.turn_graph import TurnGraph, hand_sizes, observe, turn_graph
+from rummy_agents.coach.settled import DRAWS, worth_of_last_discards, worth_of_last_draws
+from rummy_agents.coach.turn_graph import ACTIONS, TurnGraph, hand_sizes, observe, turn_graph
 from rummy_env import NUM_ACTIONS, Rules, RummyError
 from rummy_env._support.arrays import Array
-from rummy_env.engine.actions import LAYOFF_SET, is_lay_down
-from rummy_env.engine.bits import CARDS
+from rummy_env.engine.actions import is_lay_down
 
 _MOST_FOR_STAYING_IN = 0.99  # as a share of what going out is worth
 _NODES_AT_ONCE = 1024  # roughly; each takes about 12 kB
@@ -34,6 +35,10 @@ class Appraisal(NamedTuple):
     """[position]: a move that costs nothing, which is the bot's own wherever that does."""
     goes_out: Array
     """[position, action]: whether the mover can still go out this turn after that lay-down."""
+    last_turn: Array
+    """[position]: whether the round is about to end, so that the rules gave all of its costs."""
+    dead_end: Array
+    """[position, action]: whether, after that lay-down, the round must end with nobody out."""
     seen: Array
     """[position]: the observation that all this was worked out from."""
 
@@ -42,64 +47,110 @@ def appraise(
     file: BotFile,
     states: Array,
     rules: Rules,
-    known_discards: int = CARDS,
+    buried: int = 0,
     twins: Sequence[str] = TWINS,
 ) -> Appraisal:
-    """For the engine's records, at one table size. Only what each mover observes is used."""
+    """Value every legal move of some positions, from only what each mover observes.
+
+    Args:
+        file: A bot whose network for this setting has learned its costs.
+        states: [position]: the engine's records, all at one table size.
+        rules: Their rules.
+        buried: How many cards at the bottom of the pile are stand-ins for unknown ones.
+        twins: Which of the two cost heads to take the mean of.
+    """
     network, parts = file.network_for(rules, int(states["num_players"][0])), []
     assert network.costs is not None
     heads = [Head(network.costs.weights, twin, np) for twin in twins]
     nodes = 0
-    for batch in _batches(states, rules):
-        graph = turn_graph(batch, rules, known_discards)
-        if (nodes := nodes + len(graph.seen)) > MAX_NODES:
+
+    def graph_of(states: Array) -> TurnGraph:
+        nonlocal nodes
+        graph = turn_graph(states, rules, buried)
+        nodes += len(graph.seen)
+        if nodes > MAX_NODES:
             raise RummyError(
                 f"this game is too long to review: its turns could be played in over "
                 f"{MAX_NODES:,} ways"
             )
+        return graph
+
+    for batch in _batches(states, rules):
+        graph, last_draws = graph_of(batch), worth_of_last_draws(batch, rules, graph_of)
         opinion = opinion_of(network, file.patience, graph.seen, graph.masks)
-        parts.append(_appraise(graph, opinion, heads, rules))
+        parts.append(_appraise(graph, opinion, heads, last_draws, rules))
     return Appraisal(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _batches(states: Array, rules: Rules) -> list[Array]:
-    """A position leads to about as many others as the square of its legal lay-downs."""
+    """Split the positions so that each part's graph has about _NODES_AT_ONCE nodes.
+
+    A position leads to about as many others as the square of its number of legal lay-downs.
+    """
     _, masks = observe(states, rules)
-    nodes = np.cumsum(1 + masks[:, LAYOFF_SET:].sum(axis=1) ** 2)
+    nodes = np.cumsum(1 + masks[:, is_lay_down(ACTIONS)].sum(axis=1) ** 2)
     return np.split(states, np.flatnonzero(np.diff(nodes // _NODES_AT_ONCE)) + 1)
 
 
-def _appraise(graph: TurnGraph, opinion: Opinion, heads: list[Head], rules: Rules) -> Appraisal:
+def _appraise(
+    graph: TurnGraph, opinion: Opinion, heads: list[Head], last_draws: Array, rules: Rules
+) -> Appraisal:
     nodes, starts = np.arange(len(graph.seen)), graph.starts
     position = opinion.position(nodes)
     stopping = np.mean([head.chance(head.best(position, opinion.log_odds)) for head in heads], 0)
-    worth, goes_out, stopping = _worth_of_laying(graph, opinion.favourite, stopping, rules)
-    worth, stopping = worth[starts], stopping[starts]
+    last_discards = worth_of_last_discards(graph.states, rules)
+    settled = ~np.isnan(last_discards)
+    stopping = np.where(settled, last_discards, stopping)
+    worth, goes_out, stopping = _worth_of_laying(graph, opinion.favourite, stopping, settled, rules)
+    dead_end = _leads_to(graph, settled) & ~goes_out
+    worth, stopping, settled = worth[starts], stopping[starts], settled[starts]
 
+    # The head says how much of the odds of the best draw or discard each other one keeps.
     rows, columns = np.nonzero(opinion.choices[starts] != NO_MOVE)
     inputs, actions = opinion.inputs(starts[rows], columns), opinion.choices[starts[rows], columns]
     odds_kept = np.exp(-np.mean([head.loss(inputs) for head in heads], axis=0, dtype=float))
     level = stopping[rows].clip(max=1 - 1e-9)
-    after = np.where(
-        inputs.gap == 0, stopping[rows], level * odds_kept / (1 - level + level * odds_kept)
-    )
+    lowered = level * odds_kept / (1 - level + level * odds_kept)
+    after = np.where((inputs.gap == 0) | settled[rows], stopping[rows], lowered)
     worth[rows, actions] = np.where(np.isnan(worth[rows, actions]), after, worth[rows, actions])
+    worth[:, DRAWS] = np.where(np.isnan(last_draws), worth[:, DRAWS], last_draws)
+    last_turn = settled | ~np.isnan(last_draws).all(axis=1)
 
     chances = np.nanmax(worth, axis=1)
     costs, favourite = chances[:, None] - worth, opinion.favourite[starts]
     best = np.where(
         costs[np.arange(len(starts)), favourite] == 0, favourite, np.nanargmin(costs, 1)
     )
-    return Appraisal(chances, costs, best, goes_out[starts], graph.seen[starts])
+    return Appraisal(
+        chances, costs, best, goes_out[starts], last_turn, dead_end[starts], graph.seen[starts]
+    )
+
+
+def _leads_to(graph: TurnGraph, marked: Array) -> Array:
+    """[node, action]: whether it is a lay-down that leads to a marked node."""
+    leads = np.zeros((len(graph.seen), NUM_ACTIONS), np.bool_)
+    leads[graph.laying.sources, graph.laying.actions] = marked[graph.laying.targets]
+    return leads
 
 
 def _worth_of_laying(
-    graph: TurnGraph, favourite: Array, stopping: Array, rules: Rules
+    graph: TurnGraph, favourite: Array, stopping: Array, settled: Array, rules: Rules
 ) -> tuple[Array, Array, Array]:
-    """Work back from the smallest hands: [node, action] worth and `goes_out`, and `stopping`.
+    """Value each meld and lay-off, working back from the smallest hands.
 
     Whether to stop is the bot's to say, since its policy is surer than its cost head. Where the two
-    disagree, stopping and going on are made to be worth the same.
+    disagree, stopping and going on are made to be worth the same. The rules overrule both.
+
+    Args:
+        graph: The turns.
+        favourite: [node]: the bot's move.
+        stopping: [node]: the worth of the best draw or discard.
+        settled: [node]: whether that worth is from the rules, and not from the head.
+        rules: The game's.
+
+    Returns:
+        Each lay-down's worth [node, action], whether the mover can still go out after it
+        [node, action], and `stopping` as corrected.
     """
     worth = np.full((len(graph.seen), NUM_ACTIONS), np.nan)
     goes_out = np.zeros(worth.shape, np.bool_)
@@ -109,21 +160,26 @@ def _worth_of_laying(
     )
     goes_out[out.sources, out.actions] = True
     stopping, best = stopping.astype(float), np.empty(len(worth))
+    exact = _leads_to(graph, settled)
     for size in np.unique(sizes):
         sources, actions, targets = (part[sizes[laying.sources] == size] for part in laying)
         worth[sources, actions] = best[targets]
         goes_out[sources, actions] = goes_out[targets].any(axis=1)
-        nodes = np.flatnonzero(sizes == size)
+        level = np.flatnonzero(sizes == size)
+        nodes = level[~settled[level]]
         # The head sees few positions in which going out was passed up, and may flatter them.
         out_now = np.fmax.reduce(np.where(goes_out[nodes], worth[nodes], np.nan), axis=1)
         ceiling = np.nan_to_num(_MOST_FOR_STAYING_IN * out_now, nan=1.0)[:, None]
-        worth[nodes] = np.where(goes_out[nodes], worth[nodes], worth[nodes].clip(max=ceiling))
+        trusted = goes_out[nodes] | exact[nodes]
+        worth[nodes] = np.where(trusted, worth[nodes], worth[nodes].clip(max=ceiling))
         stopping[nodes] = stopping[nodes].clip(max=ceiling[:, 0])
         going_on, preferred = np.fmax.reduce(worth[nodes], axis=1), worth[nodes, favourite[nodes]]
+        # The bot cannot see a stalemate coming, so heading for one says nothing against stopping.
+        blind = exact[nodes, favourite[nodes]] & ~goes_out[nodes, favourite[nodes]]
         stopping[nodes] = np.where(
             ~is_lay_down(favourite[nodes]) & np.isnan(preferred),
             np.fmax(stopping[nodes], going_on),
-            np.fmin(stopping[nodes], preferred),
+            np.fmin(stopping[nodes], np.where(blind, np.nan, preferred)),
         )
-        best[nodes] = np.fmax(stopping[nodes], going_on)
+        best[level] = np.fmax(stopping[level], np.fmax.reduce(worth[level], axis=1))
     return worth, goes_out, stopping

@@ -16,16 +16,26 @@ _QUANTILES = [statistics.NormalDist().inv_cdf((index + 0.5) / 15) for index in r
 
 
 def chances_of_going_out(seen: Array, ended: Array, rules: Rules) -> Array:
-    """From what each mover observed before its last move, and the engine's record after it."""
+    """[position]: the mover's chance of winning the game by a move that goes out.
+
+    Args:
+        seen: [position, entry]: what the mover observed before the move.
+        ended: [position]: the engine's record after it.
+        rules: The game's.
+    """
     if not rules.target_score:
         return np.ones(len(ended))
     rows, multipliers = np.arange(len(ended)), ended["multiplier"].astype(np.int64)
     scores, movers = ended["scores"].copy(), ended["to_move"]
-    scores[rows, movers] -= multipliers * ended["hand_values"].sum(axis=1)  # they are hidden
+    # The other hands are hidden, so their true count gives way to a spread of likely ones.
+    scores[rows, movers] -= multipliers * ended["hand_values"].sum(axis=1)
     means, spreads = (np.rint(multipliers * part).tolist() for part in _held_points(seen, rules))
     chances = [
         _mean_standing(
-            tuple(np.roll(scores[row, :size], -mover).tolist()), *points, rules.target_score
+            tuple(np.roll(scores[row, :size], -mover).tolist()),
+            *points,
+            rules.target_score,
+            bool(ended["round"][row] == rules.max_rounds),
         )
         for row, (size, mover, *points) in enumerate(
             zip(ended["num_players"], movers, means, spreads, strict=True)
@@ -34,11 +44,13 @@ def chances_of_going_out(seen: Array, ended: Array, rules: Rules) -> Array:
     return np.array(chances)
 
 
-def standing(scores: Sequence[float], target: int) -> float:
-    """The first seat's chance of winning a match, between rounds."""
+def standing(scores: Sequence[float], target: int, no_more_rounds: bool = False) -> float:
+    """The first seat's chance of winning a match to `target`, from the scores after a round."""
     highest = max(scores)
     if highest >= target and scores.count(highest) == 1:
         return float(scores[0] == highest)
+    if no_more_rounds:
+        return 0.0
     strengths = [strength(round(score), target, len(scores)) for score in scores]
     return strengths[0] / sum(strengths)
 
@@ -58,6 +70,10 @@ def _held_points(seen: Array, rules: Rules) -> tuple[Array, Array]:
 
 
 @functools.lru_cache(maxsize=4096)
-def _mean_standing(scores: tuple[int, ...], mean: float, spread: float, target: int) -> float:
+def _mean_standing(
+    scores: tuple[int, ...], mean: float, spread: float, target: int, no_more_rounds: bool
+) -> float:
     totals = (scores[0] + round(mean + spread * quantile) for quantile in _QUANTILES)
-    return statistics.fmean(standing((total, *scores[1:]), target) for total in totals)
+    return statistics.fmean(
+        standing((total, *scores[1:]), target, no_more_rounds) for total in totals
+    )

@@ -34,6 +34,7 @@ class Judgement:
     def __init__(self, appraisal: Appraisal, row: int, rules: Rules, next_name: str):
         self._rules, self._next_name = rules, next_name
         self._seen, self._goes_out = appraisal.seen[row], appraisal.goes_out[row]
+        self._last_turn, self._dead_end = appraisal.last_turn[row], appraisal.dead_end[row]
         self._best, costs = int(appraisal.best[row]), appraisal.costs[row]
         legal = np.flatnonzero(~np.isnan(costs)).tolist()
         legal.sort(key=lambda action: (action != self._best, costs[action]))
@@ -56,7 +57,14 @@ class Judgement:
         return tuple(map(self.of, self._costs))
 
     def of(self, move: int | str) -> Verdict:
-        """The verdict on a legal move, by number or in notation."""
+        """The verdict on one move.
+
+        Args:
+            move: A legal move, by number or in notation.
+
+        Raises:
+            IllegalMoveError: If the move is not legal here.
+        """
         action = action_id(move) if isinstance(move, str) else action_number(move)
         if action not in self._costs:
             raise IllegalMoveError(f"cannot {ACTION_NAMES[action]}: it is not legal here")
@@ -77,8 +85,14 @@ class Judgement:
                 if cost and self._goes_out[best]
                 else on_the_way
             )
+        if self._last_turn and not any(self._costs.values()):
+            return "The round is about to end, and no move here does better than another."
         if self._goes_out[best]:
             return f"You can go out this turn, by {spoken(best)} first."
+        if self._last_turn:
+            return "The round is about to end, so only what you can lay down this turn counts."
+        if self._dead_end[action]:
+            return "After this the round can only end with nobody out."
         if action == best:
             fact = self._for_the_best()
         elif not cost:

@@ -42,12 +42,14 @@ class Opinion(NamedTuple):
     """[position]: how far the favourite's logit exceeds the best choice's."""
 
     def position(self, rows: Array) -> Array:
+        """[row, feature]: what the cost head reads of these positions as a whole."""
         extras = self.log_odds[rows].clip(-5, 5) / 2, *_scaled(self.eagerness[rows])
         best_card = self.cards[rows, self.best[rows]]
         parts = _normalised(self.summary[rows]), self.context[rows], _normalised(best_card)
         return np.column_stack([*parts, *extras])
 
     def inputs(self, rows: Array, columns: Array) -> HeadInputs:
+        """What the cost head reads of the choices at these rows and columns of `choices`."""
         gaps, takes = self.gaps[rows, columns], self.choices[rows, columns] == DRAW_DISCARD
         extras = *_scaled(gaps), takes, ~self.considered[rows, columns]
         choice = np.column_stack([_normalised(self.cards[rows, columns]), *extras])
@@ -55,7 +57,14 @@ class Opinion(NamedTuple):
 
 
 def opinion_of(network: Network, patience: int | None, seen: Array, masks: Array) -> Opinion:
-    """For the engine's own observations and masks, each of a seat that is to move."""
+    """Run a network on positions, each observed by the seat that is to move.
+
+    Args:
+        network: The one that plays this setting.
+        patience: The bot file's.
+        seen: [position, entry]: observations from the engine, which are not checked.
+        masks: [position, action]: their action masks.
+    """
     feature_set, count, rows = network.feature_set, len(seen), np.arange(len(seen))
     tokens, context, options, _ = feature_set.of(seen, masks, patience, even_if_forced=True)
     logits = np.empty(options.shape, np.float32)
@@ -67,7 +76,7 @@ def opinion_of(network: Network, patience: int | None, seen: Array, masks: Array
         logits[part], value[part], cards[part], summary[part] = forward_numpy(
             network.weights, network.shape.depth, feature_set, tokens[part], context[part]
         )
-    logits *= network.temperature  # as it was trained
+    logits *= network.temperature  # undoes the division for play, to give the logits as trained
     offered = np.where(options == NO_MOVE, -np.inf, logits).reshape(count, options[0].size)
     favourite = options.reshape(offered.shape)[rows, offered.argmax(axis=1)]
 
@@ -85,7 +94,9 @@ def opinion_of(network: Network, patience: int | None, seen: Array, masks: Array
 
     candidates = np.where(considered.any(axis=1, keepdims=True), considered, choices != NO_MOVE)
     best = np.where(candidates, own, -np.inf).argmax(axis=1)
-    gaps = (own[rows, best, None] - own).clip(min=0) + np.float32(_NO_OPTION_GAP) * ~candidates
+    gaps = (own[rows, best, None] - own).clip(min=0) + np.where(
+        candidates, np.float32(0), np.float32(_NO_OPTION_GAP)
+    )
     eagerness = np.where(considered.any(axis=1), offered.max(axis=1) - own[rows, best], np.inf)
     return Opinion(
         favourite=favourite.astype(np.int64),

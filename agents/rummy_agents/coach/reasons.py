@@ -62,7 +62,7 @@ class Reasons:
         return self._between_discards(_cards(worse), _cards(better))
 
     def for_laying(self, action: int) -> str | None:
-        """Points decide nothing in a single round, so there they are no reason."""
+        """The points that a meld or lay-off gains. They decide nothing in a single round."""
         if not self._rules.target_score:
             return None
         held, scored = self._points(_cards(action)), move_points(self._rules, action)
@@ -143,7 +143,7 @@ class Reasons:
         )
 
     def _between_discards(self, worse: int, better: int) -> str | None:
-        """The weightiest fact comes first."""
+        """The weightiest fact that speaks for discarding `better` and keeping `worse`."""
         after_worse, after_better = self._outlook(worse), self._outlook(better)
         keeps, throws = _listed(worse), _listed(better)
         if after_worse.loose > after_better.loose:
@@ -180,7 +180,7 @@ class Reasons:
                 f"{self._next} holds {_listed(partners)}, so {_listed(card)} gives them a {kind}."
             )
         may_lay_off = not self._rules.meld_first or v1_entry(self._row, at.HAS_MELDED + 1)
-        if may_lay_off and card & fits_anywhere(self._table):
+        if may_lay_off and (card & fits_anywhere(self._table)):
             return f"{self._next} can take {_listed(card)} and lay it off."
         return None
 
@@ -191,11 +191,11 @@ class Reasons:
 
     def _safer(self, worse: int, better: int) -> str | None:
         near_worse, near_better = (near(card, self._table.ace_high) for card in (worse, better))
-        if near_worse & self._next_holds and not near_better & self._next_holds:
+        if (near_worse & self._next_holds) and not (near_better & self._next_holds):
             taken = _listed(near_worse & self._next_holds)
             return f"{self._next} holds {taken}, and {_listed(worse)} could go with that."
         refused = read_plane(self._row, at.DISCARDED + CARDS)
-        if near_better & refused and not near_worse & refused:
+        if (near_better & refused) and not (near_worse & refused):
             return (
                 f"{self._next} has discarded {_listed(near_better & refused)}, close to "
                 f"{_listed(better)}, and nothing close to {_listed(worse)}."
@@ -224,7 +224,7 @@ class Reasons:
         return int(fitting) & (self._unseen | self._position.shown)
 
     def _outlook_without(self, card: int, taken: int = 0) -> Outlook:
-        return outlook(self._hand & ~card | taken, self._table, self._unseen)
+        return outlook((self._hand & ~card) | taken, self._table, self._unseen)
 
     def _points(self, cards: int) -> int:
         return hand_points(cards, self._rules.ace_points)
@@ -253,4 +253,4 @@ def _opening(action: int) -> str:
 
 
 def _cards_that(count: int, verb: str) -> str:
-    return f"{counted(count, 'card')} that {verb}{'s' * (count == 1)}"
+    return f"{counted(count, 'card')} that {verb}{'s' if count == 1 else ''}"

@@ -16,7 +16,6 @@ from rummy_agents.coach.judgement import Judgement
 from rummy_env import Game, Record, Rules, RummyError, View
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import brief, whole_number
-from rummy_env.engine.bits import CARDS
 from rummy_env.positions.rebuild import rebuild
 from rummy_env.rendering.arguments import by_seat
 
@@ -72,7 +71,13 @@ class Review:
 
 
 def review(game: RecordLike, seat: int = 0, bot: BotLike = "expert") -> Review:
-    """Judge each of a seat's decisions in a game, a record or a record's file."""
+    """Judge each of a seat's decisions in a game.
+
+    Args:
+        game: A `Game`, a `Record` or a record's path.
+        seat: Whose decisions to judge. The record must name all of its cards.
+        bot: A learned bot that has learned what moves cost.
+    """
     coach = _shipped_coach(bot) if isinstance(bot, str) and bot in DIFFICULTIES else Coach(bot)
     return coach.review(game, seat)
 
@@ -81,27 +86,40 @@ class Coach:
     """A bot with learned costs, loaded once. It judges only from what the seat knows.
 
     It keeps nothing between calls, so threads may share one.
+
+    Args:
+        bot: A learned bot: a shipped one's name, a bot file, a run folder or a `LearnedBot`.
     """
 
     def __init__(self, bot: BotLike = "expert") -> None:
         self._name, self._file = bot_label(bot), read_bot_file(bot)
 
     def can_judge(self, rules: Rules, num_players: int) -> bool:
-        """Whether the network that plays this setting has learned its costs."""
+        """Whether the network that plays under `rules` with `num_players` has learned its costs."""
         return self._file.network_for(rules, num_players).costs is not None
 
     def judge(
         self, view: View | Mapping[str, Any], names: Sequence[str] | None = None
     ) -> Judgement:
-        """The decision of the view's seat. `names`, by seat, are for the reasons."""
+        """Give every legal move of one decision a cost, a grade and a reason.
+
+        Args:
+            view: The view of the seat to move, as a `View` or as JSON values.
+            names: By seat, what the reasons call the players.
+        """
         view = movers_view(view)
         states, following = rebuild(view).game._records, (view.seat + 1) % view.num_players
-        appraisal = self._appraise(states, view.rules, len(view.discard_pile))
+        appraisal = self._appraise(states, view.rules, view.buried)
         name = "The next player" if names is None else by_seat("names", names, view)[following]
         return Judgement(appraisal, 0, view.rules, str(name))
 
     def review(self, game: RecordLike, seat: int = 0) -> Review:
-        """Judge each of a seat's decisions in a game, a record or a record's file."""
+        """Judge each of a seat's decisions in a game.
+
+        Args:
+            game: A `Game`, a `Record` or a record's path.
+            seat: Whose decisions to judge. The record must name all of its cards.
+        """
         record = _record_of(game)
         rules, names = record.rules, record.names
         seat = whole_number("seat", seat, 0, len(names) - 1)
@@ -122,17 +140,18 @@ class Coach:
                 moves.append(_reviewed(judgement, step, states[row], record.actions[step]))
         return Review(self._name, seat, names[seat], goal_of(rules), tuple(moves))
 
-    def _appraise(self, states: Array, rules: Rules, known_discards: int = CARDS) -> Appraisal:
+    def _appraise(self, states: Array, rules: Rules, buried: int = 0) -> Appraisal:
         num_players = int(states["num_players"][0])
         if not self.can_judge(rules, num_players):
             raise RummyError(
                 f"{self._name} has not learned what moves cost in a {goal_of(rules)} of "
                 f"{num_players} players: ask expert, or teach it with `rummy learn-costs`"
             )
-        return appraise(self._file, states, rules, known_discards)
+        return appraise(self._file, states, rules, buried)
 
 
 def movers_view(given: Any) -> View:
+    """A checked view, which must be that of the seat to move."""
     view = View.from_dict(given)
     if view.to_move is None:
         raise RummyError("the game is over, so there is no move to advise")

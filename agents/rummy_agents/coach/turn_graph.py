@@ -8,16 +8,19 @@ from rummy_env import LAYOUT, NUM_ACTIONS, Rules
 from rummy_env._support.arrays import Array
 from rummy_env.boundary.versions import checked_version
 from rummy_env.engine import many
-from rummy_env.engine.actions import DISCARD, LAYOFF_SET
+from rummy_env.engine.actions import is_discard, is_lay_down
 from rummy_env.engine.backends.cpu import CPU
-from rummy_env.engine.bits import CARDS
 from rummy_env.engine.jit import per_game
 from rummy_env.engine.layout import OBSERVATION_SIZES
 from rummy_env.engine.play import play
-from rummy_env.engine.state import State
+from rummy_env.engine.state import PLAYING, STATE, State
+
+ACTIONS = np.arange(NUM_ACTIONS)
 
 
 class Edges(NamedTuple):
+    """Moves between nodes, as three arrays with an entry for each move."""
+
     sources: Array
     actions: Array
     targets: Array
@@ -28,18 +31,29 @@ class TurnGraph(NamedTuple):
     """A node is what the mover observes, so equivalent orders of play meet in one."""
 
     starts: Array
-    """The node of each position that was asked about."""
+    """[position]: the node of each position that was asked about."""
+    states: Array
+    """[node]: one of the engine's records that is observed so. They hold hidden cards."""
     seen: Array
+    """[node, entry]: the mover's observation."""
     masks: Array
+    """[node, action]: its legal moves."""
     laying: Edges
     going_out: Edges
     ended: Array
     """The engine's records once the mover has gone out. They hold hidden cards."""
 
 
-def turn_graph(states: Array, rules: Rules, known_discards: int = CARDS) -> TurnGraph:
-    """From the engine's records. Only the top `known_discards` of the pile are observed."""
+def turn_graph(states: Array, rules: Rules, buried: int = 0) -> TurnGraph:
+    """Follow every meld and lay-off from some positions.
+
+    Args:
+        states: [position]: the engine's records.
+        rules: Their rules.
+        buried: How many cards at the bottom of the pile are stand-ins, which nobody observes.
+    """
     nodes: dict[bytes, int] = {}
+    records: list[Array] = []
     ended: list[Array] = []
     levels, laying, going_out = [], [], []
 
@@ -47,24 +61,23 @@ def turn_graph(states: Array, rules: Rules, known_discards: int = CARDS) -> Turn
         """Each state's node, and the states and masks of the nodes that are new."""
         seen, masks = observe(states, rules)
         depths, before = seen[:, LAYOUT["pile"].slice], len(nodes)
-        depths[depths > known_discards] = 0
+        depths[depths > states["pile_size"][:, None] - buried] = 0
         numbers = np.array([nodes.setdefault(row.tobytes(), len(nodes)) for row in seen], np.int64)
         distinct, first = np.unique(numbers, return_index=True)
         new = first[distinct >= before]
         levels.append((seen[new], masks[new]))
-        return numbers, states[new], masks[new]
+        records.append(states[new])
+        return numbers, records[-1], masks[new]
 
     starts, states, masks = add(states)
     while len(states):
         first_node = len(nodes) - len(states)
-        followed = masks != 0
-        last_card = hand_sizes(levels[-1][0]) == 1
-        followed[:, :DISCARD] = False
-        followed[~last_card, :LAYOFF_SET] = False
-        rows, actions = np.nonzero(followed)
+        last_card = hand_sizes(levels[-1][0])[:, None] == 1
+        followed = is_lay_down(ACTIONS) | (is_discard(ACTIONS) & last_card)
+        rows, actions = np.nonzero((masks != 0) & followed)
         after = states[rows]
         advance(after, actions)
-        out = after["ending"] != 0
+        out = after["ending"] != PLAYING
         targets = sum(len(part) for part in ended) + np.arange(out.sum())
         going_out.append((first_node + rows[out], actions[out], targets))
         ended.append(after[out])
@@ -72,16 +85,17 @@ def turn_graph(states: Array, rules: Rules, known_discards: int = CARDS) -> Turn
         laying.append((first_node + rows[~out], actions[~out], targets))
     seen, masks = map(np.concatenate, zip(*levels, strict=True))
     edges = (Edges(*map(np.concatenate, zip(*each, strict=True))) for each in (laying, going_out))
-    return TurnGraph(starts, seen, masks, next(edges), next(edges), np.concatenate(ended))
+    states = np.concatenate(records, dtype=STATE)  # without the dtype it would drop the padding
+    return TurnGraph(starts, states, seen, masks, next(edges), next(edges), np.concatenate(ended))
 
 
 def hand_sizes(seen: Array) -> Array:
-    """The observer's."""
+    """[position]: how many cards the observer holds."""
     return seen[:, LAYOUT["hand_sizes"].offset]
 
 
 def observe(states: Array, rules: Rules, games: Array | None = None) -> tuple[Array, Array]:
-    """The movers' observations and masks."""
+    """The movers' observations [game, entry] and masks [game, action], in `games` or in all."""
     games = np.arange(len(states)) if games is None else games
     seen = np.empty((len(games), OBSERVATION_SIZES[checked_version(None, rules)]), np.int8)
     masks, seats = np.empty((len(games), NUM_ACTIONS), np.int8), np.full(len(games), many.MOVER)
@@ -90,7 +104,7 @@ def observe(states: Array, rules: Rules, games: Array | None = None) -> tuple[Ar
 
 
 def advance(states: Array, actions: Array, games: Array | None = None) -> None:
-    """Play legal moves in place. A round that ends stays on the table."""
+    """Play a legal move in each of `games`, or in all, in place. No new round is dealt."""
     games = np.arange(len(states)) if games is None else games
     CPU.run(_play, states, np.ascontiguousarray(actions, np.int64), games=games)
 
