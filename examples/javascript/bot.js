@@ -1,4 +1,4 @@
-// An exported bot in onnxruntime-web. This file and encoder.js also run in a browser.
+// An exported bot in onnxruntime-web. This file and those that it imports also run in a browser.
 
 import * as ort from "onnxruntime-web";
 

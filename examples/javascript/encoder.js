@@ -1,6 +1,8 @@
 // From a view, as `View.to_dict()` writes it, to the model's two inputs. This is all that a port
 // has to write. Offsets, card numbers and action numbers come from the model's description.
 
+import { need, validateView } from "./validate.js";
+
 const WIDE_RULES = [
   "meld_points",
   "layoff_points",
@@ -17,20 +19,24 @@ export function encodeMask(view, description) {
 }
 
 export function encodeObservation(view, description) {
+  validateView(view, description);
   const observation = new Int8Array(description.observation_size);
   const parts = Object.fromEntries(description.layout.map((part) => [part.name, part]));
   const untold = Object.keys(view.rules).find((rule) => !parts[rule]);
-  if (untold) throw new Error(`${untold} needs a model exported with --environment rummy-v1`);
+  need(!untold, `${untold} needs a model exported with --environment rummy-v1`);
   const players = view.hand_sizes.length;
   // The observer is at place 0, the seat that plays next at place 1, and so on.
   const placeOf = (seat) => (seat - view.seat + players) % players;
 
   const set = (name, index, value) => {
-    observation[parts[name].offset + index] = Math.min(value, parts[name].high);
+    const { offset, high } = parts[name];
+    need(Number.isInteger(value) && value >= 0 && value <= high, `${name} cannot be ${value}`);
+    observation[offset + index] = value;
   };
   const setCard = (name, card, value = 1, place = 0) =>
     set(name, place * description.cards.length + indexIn(description.cards, card), value);
   const setWide = (name, number, place = 0) => {
+    need(Number.isInteger(number) && number >= 0, `${name} cannot be ${number}`);
     const capped = Math.min(number, description.wide.max);
     set(name, 2 * place, Math.floor(capped / description.wide.base));
     set(name, 2 * place + 1, capped % description.wide.base);
@@ -48,13 +54,27 @@ export function encodeObservation(view, description) {
     }
   }
 
+  // What came before the history, if that does not go back to the deal.
+  const melded = view.melds.flat();
+  view.shown?.forEach((cards, seat) => {
+    for (const card of cards) setCard("shown", card, 1, placeOf(seat));
+  });
+  if (view.taken && !melded.includes(view.taken)) {
+    setCard("shown", view.taken, 1, placeOf(view.to_move));
+  }
+  if (parts.has_melded) {
+    laidBeforeHistory(view).forEach((count, seat) => {
+      set("has_melded", placeOf(seat), Number(count >= 3));
+      set("laid_earlier", placeOf(seat), Number(count > 0 && view.turn > 1));
+    });
+  }
+
   // Each discard ends a turn, so counting them tells how many turns ago an event happened.
   let turnsAgo = view.history.filter(({ move }) => move.startsWith("discard")).length;
   for (const { seat, move, cards, passed } of view.history) {
     const place = placeOf(seat);
-    if (move === "draw stock") {
-      setCard("passed", passed, 1 + turnsAgo, place);
-    }
+    const age = Math.min(1 + turnsAgo, parts.discarded.high);
+    if (passed) setCard("passed", passed, age, place);
     if (seat !== null) {
       // A card drawn in the open is known to be held until it is played.
       for (const card of cards) setCard("shown", card, Number(move.startsWith("draw")), place);
@@ -64,12 +84,15 @@ export function encodeObservation(view, description) {
       if (turnsAgo > 0) set("laid_earlier", place, 1);
     }
     if (move.startsWith("discard")) {
-      setCard("discarded", cards[0], 1 + turnsAgo, place);
+      setCard("discarded", cards[0], age, place);
       turnsAgo -= 1;
     }
   }
+  // A stock that was turned over before the history is known by its cards, left or since drawn.
   const reshuffle = view.history.findLast(({ seat }) => seat === null);
-  for (const card of reshuffle?.cards ?? []) setCard("reshuffled", card);
+  const drawn = view.history.flatMap(({ move, cards }) => (move === "draw stock" ? cards : []));
+  const newStock = reshuffle?.cards ?? [...(view.stock ?? []), ...drawn];
+  for (const card of newStock) setCard("reshuffled", card);
 
   set("to_move", placeOf(view.to_move), 1);
   set("phase", indexIn(["draw", "play"], view.phase), 1);
@@ -92,8 +115,19 @@ export function encodeObservation(view, description) {
   return observation;
 }
 
+/** By seat, how many of the cards that it has laid down the history does not show. */
+function laidBeforeHistory({ hand_sizes: sizes, melds, history, phase, to_move: mover }) {
+  const inPlay = sizes.reduce((sum, size) => sum + size, melds.flat().length);
+  const dealt = Math.floor(inPlay / sizes.length);
+  const laid = sizes.map((size, seat) => dealt + Number(phase === "play" && seat === mover) - size);
+  for (const { seat, move, cards } of history) {
+    if (/^(meld|layoff)/.test(move)) laid[seat] -= cards.length;
+  }
+  return laid;
+}
+
 function indexIn(names, name) {
   const index = names.indexOf(name);
-  if (index < 0) throw new Error(`unexpected ${JSON.stringify(name)} in the view`);
+  need(index >= 0, `unexpected ${JSON.stringify(name)} in the view`);
   return index;
 }

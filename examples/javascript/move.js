@@ -9,5 +9,10 @@ if (!viewPath) {
 }
 
 const { bot } = await readExport(modelPath);
-const { moves } = await bot.advise(await readJson(viewPath));
-console.log(moves[0].move);
+try {
+  const { moves } = await bot.advise(await readJson(viewPath));
+  console.log(moves[0].move);
+} catch (error) {
+  console.error(`error: ${error.message}`);
+  process.exitCode = 1;
+}

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,7 +11,8 @@ import pytest
 
 import rummy_agents
 import rummy_training
-from rummy_env import LAYOUT
+from rummy_env import LAYOUT, Game, View, observation_from_view
+from tests.env.playing import any_setting, positions
 
 pytestmark = pytest.mark.slow
 
@@ -37,14 +39,20 @@ def description(model_path):
     return json.loads(model_path.with_suffix(".json").read_bytes())
 
 
+@pytest.fixture(scope="module")
+def house_model_path(bot_path, tmp_path_factory):
+    path = tmp_path_factory.mktemp("house") / "v1.onnx"
+    return rummy_training.export(bot_path, path, environment="rummy-v1")[0]
+
+
 def test_it_matches_every_sample(node, model_path, description):
     result, count = node("check.js", model_path), len(description["samples"])
     assert result.returncode == 0, result.stderr
     assert f"{count} of {count} samples match" in result.stdout
 
 
-def test_it_matches_every_sample_under_house_rules(node, model_path, bot_path, tmp_path):
-    model, beside = rummy_training.export(bot_path, tmp_path / "v1.onnx", environment="rummy-v1")
+def test_it_matches_every_sample_under_house_rules(node, model_path, house_model_path, tmp_path):
+    model, beside = house_model_path, house_model_path.with_suffix(".json")
     samples = json.loads(beside.read_bytes())["samples"]
     assert f"{len(samples)} of {len(samples)} samples match" in node("check.js", model).stdout
     (tmp_path / "view.json").write_text(json.dumps(samples[-1]["view"]))
@@ -67,3 +75,70 @@ def test_it_gives_the_bots_move(node, model_path, bot_path, description, tmp_pat
     (tmp_path / "view.json").write_text(json.dumps(view))
     result = node("move.js", model_path, tmp_path / "view.json")
     assert result.stdout.strip() == rummy_agents.advise(view, bot_path).moves[0].move
+
+
+ENCODE_EACH = """
+import { encodeObservation } from "./encoder.js";
+import { readJson } from "./files.js";
+const { views, description } = await readJson(process.argv[1]);
+const encoded = (view) => {
+  try { return [...encodeObservation(view, description)]; } catch (error) { return error.message; }
+};
+console.log(JSON.stringify(views.map(encoded)));
+"""
+
+
+@pytest.fixture
+def encode(node, house_model_path, tmp_path):
+    """Each view's observation, or the message that refuses it."""
+
+    def encode(views):
+        description = json.loads(house_model_path.with_suffix(".json").read_bytes())
+        (tmp_path / "in.json").write_text(json.dumps({"views": views, "description": description}))
+        result = node("--input-type=module", "-e", ENCODE_EACH, tmp_path / "in.json")
+        return json.loads(result.stdout)
+
+    return encode
+
+
+def test_the_encoder_refuses_a_view_that_no_game_gives(encode):
+    position = {"rules": "basic", "phase": "draw", "hand": "4H 5H 9C 9D TD QS KS"}
+    position |= {"hand_sizes": [7, 4, 7], "melds": ["3S 4S 5S"], "discard_pile": "KD 8C"}
+    view = View.from_dict(position).to_dict()
+    faults = {
+        "a table has 2 to 4 seats, not 6": {"hand_sizes": [7] * 6, "scores": [0] * 6},
+        "a table has 2 to 4 seats, not 1": {"hand_sizes": [7], "scores": [0]},
+        "4H is in two places: the hand and the discard pile": {"discard_pile": ["4H"]},
+        "3S is in two places: the melds and seat 1's hand": {"shown": [[], ["3S"], []]},
+        "KD is in two places: the discard pile and the stock": {"stock": ["KD"]},
+        "4H is in two places: the hand and the hand": {"hand": ["4H"] * 7},
+        '"1X" in the discard pile is not a card': {"discard_pile": ["1X"]},
+        "hand has 7 cards, but hand_sizes gives 4": {"seat": 1},
+        "a hand holds 1 to 11 cards, not 12": {"hand_sizes": [7, 4, 12]},
+        "there is no seat 3": {"to_move": 3},
+        "scores must have one entry for each of 3 seats": {"scores": [0, 0]},
+        "scores cannot be -1": {"scores": [0, -1, 0]},
+        "3S 4S 6S is not a meld, low to high": {"melds": [["3S", "4S", "6S"]]},
+        "QC KC AC is not a meld, low to high": {"melds": [["QC", "KC", "AC"]]},
+        "hands, melds, pile and stock hold 53 cards": {"stock_size": view["stock_size"] + 1},
+        "stock_size cannot be null": {"stock_size": None},
+        "turn cannot be 1.5": {"turn": 1.5},
+        "history must be a list": {"history": None},
+        "rules must give each field, and not a preset's name": {"rules": "basic"},
+    }
+    assert encode([view | change for change in faults.values()]) == list(faults)
+
+
+def test_the_encoder_agrees_with_python_on_views_with_little_or_no_history(encode):
+    views, chance = [], random.Random(0)
+    for seed in range(30):
+        for game in positions(*any_setting(seed), seed):
+            if not game.is_over and chance.random() < 0.05:
+                short = Game.from_observation(game.observe(game.to_move), seed)
+                for _ in range(chance.randrange(5)):
+                    if not short.is_over:
+                        short.step(chance.choice(short.legal_actions()))
+                views += [each.view(each.to_move) for each in (game, short) if not each.is_over]
+    assert sum(bool(view.shown) for view in views) > 20
+    expected = [observation_from_view(view, version=1)["observation"].tolist() for view in views]
+    assert encode([view.to_dict() for view in views]) == expected
