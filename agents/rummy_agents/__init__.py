@@ -37,6 +37,7 @@ from rummy_env._support.moved import keep_old_paths
 keep_old_paths(__name__)
 
 # Gymnasium's default wrappers would hide action_masks(), and the environment does their checks.
+# It calls every version but the highest out of date, which no registration of these ids avoids.
 for _version in range(len(ENV_IDS)):
     gymnasium.register(
         f"Rummy-v{_version}",

@@ -48,6 +48,15 @@ def test_gymnasiums_checker_passes(settings):
     check_env(make(**settings))
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("maker", [gymnasium.make, gymnasium.make_vec])
+def test_the_first_version_can_be_made_with_no_warning(maker):
+    with pytest.warns(DeprecationWarning, match="out of date"):
+        warned, _ = maker("Rummy-v0").reset(seed=1)
+    quiet, _ = maker("Rummy-v1", version=0).reset(seed=1)
+    np.testing.assert_equal(quiet, warned)
+
+
 def test_the_id_works_without_an_import():
     code = "import gymnasium; print(type(gymnasium.make('rummy_agents:Rummy-v0')).__name__)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
