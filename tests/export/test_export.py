@@ -103,6 +103,43 @@ def test_a_model_that_differs_is_not_written(bot_path, tmp_path, monkeypatch, fa
     assert out.read_bytes() == b"older"
 
 
+@pytest.mark.usefixtures("quick_check")
+def test_any_model_file_can_be_checked(bot_path, model_path, tmp_path):
+    from onnxruntime.quantization import quantize_dynamic
+
+    def checked(model):
+        return CliRunner().invoke(app, ["export", str(bot_path), "--check", str(model)])
+
+    small = tmp_path / "small.onnx"
+    quantize_dynamic(model_path, small, ["MatMul"], extra_options={"MatMulConstBOnly": False})
+    same, changed = (rummy_training.check_export(bot_path, path) for path in (model_path, small))
+    assert (same.passed, same.positions, same.differing, same.other_moves) == (True, 60, 0, 0)
+    assert not changed.passed
+    assert changed.largest_difference > check.TOLERANCE
+    assert rummy_training.check_export("easy", model_path).other_moves > 10
+
+    good, bad = checked(model_path), checked(small)
+    assert (good.exit_code, bad.exit_code) == (0, 1)
+    assert "matches untrained in all 60 positions" in good.stdout
+    assert f"differs from untrained in {changed.differing} of 60" in bad.stderr
+    assert list(tmp_path.iterdir()) == [small]
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ([], "give --out FILE"),
+        (["--check", "a.onnx", "--out", "b.onnx"], "takes neither --out nor --environment"),
+        (["--check", "missing.onnx"], "cannot read missing.onnx"),
+        (["--check", __file__], "not an ONNX model"),
+    ],
+)
+def test_a_check_that_cannot_run_says_why(flags, cause):
+    result = CliRunner().invoke(app, ["export", "easy", *flags])
+    assert result.exit_code == 1
+    assert cause in result.stderr
+
+
 def test_another_json_file_is_not_overwritten(bot_path, tmp_path):
     theirs = tmp_path / "package.json"
     theirs.write_text("{}")

@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from rummy_agents.export import export
+from rummy_agents.export import ExportCheck, check_export, export
 from rummy_env._support.moved import keep_old_paths
 
 _MODULES = {
@@ -31,4 +31,14 @@ else:
 
 keep_old_paths(__name__)
 
-__all__ = ["Recipe", "Report", "export", "learn_costs", "plot", "train", "train_seeds"]
+__all__ = [
+    "ExportCheck",
+    "Recipe",
+    "Report",
+    "check_export",
+    "export",
+    "learn_costs",
+    "plot",
+    "train",
+    "train_seeds",
+]

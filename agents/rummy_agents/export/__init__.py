@@ -14,6 +14,7 @@ from rummy_agents.bots.learned.bot_file import RUN_BOT_NAME, RUN_STATE_NAME, Bot
 from rummy_agents.bots.learned.network_bot import NetworkBot
 from rummy_agents.bots.loading import BotLike, bot_label, load, read_bot_file
 from rummy_agents.bots.own.file import OwnFile
+from rummy_agents.export.result import ExportCheck
 from rummy_env import ENV_IDS, RummyError
 from rummy_env._support.checks import one_of
 from rummy_env._support.writing import write_atomically
@@ -22,11 +23,18 @@ from rummy_env._support.writing import write_atomically
 def export(
     bot: BotLike, out: str | os.PathLike[str], *, environment: str | None = None
 ) -> tuple[Path, ...]:
-    """Write a learned bot to a `.safetensors` or `.onnx` file, and return the paths written.
+    """Write a learned bot as a bot file or as an ONNX model.
 
-    An ONNX model is first checked against the bot, and gets a `.json` description beside it. It
-    takes the observations of `environment`: `rummy-v0`, or for house rules `rummy-v1`, which is the
-    default only for a bot that was trained wholly under some.
+    An ONNX model is first checked against the bot, and gets a `.json` description beside it.
+
+    Args:
+        bot: A shipped learned bot, a bot file, a run folder or `module:factory@path`.
+        out: A name that ends in `.safetensors` or `.onnx`.
+        environment: Whose observations a model takes: `rummy-v0`, or for house rules `rummy-v1`,
+            which is the default only for a bot that was trained wholly under some.
+
+    Returns:
+        The paths written.
     """
     path = Path(out)
     kind = path.suffix.lower()
@@ -47,6 +55,24 @@ def export(
         file.save(path)
         return (path,)
     return _export_onnx(player, path, version)
+
+
+def check_export(bot: BotLike, model: str | os.PathLike[str]) -> ExportCheck:
+    """Run the export's check on any model file, such as one that was quantised afterwards.
+
+    Args:
+        bot: The learned bot that the model should play as, named as for `export`.
+        model: An ONNX file with the inputs and outputs that `export` gives one.
+
+    Returns:
+        What was found. A model that differs raises no error: see `passed`.
+    """
+    # Imported here, because only these need the `export` extra.
+    from rummy_agents.bots.learned.onnx_bot import OnnxModel
+    from rummy_agents.export.check import compare
+
+    player, _ = _with_file(bot)
+    return compare(OnnxModel.read(Path(model)), player)
 
 
 def _with_file(bot: BotLike) -> tuple[NetworkBot, BotFile | OwnFile]:
@@ -71,7 +97,7 @@ def _export_onnx(bot: NetworkBot, path: Path, version: int) -> tuple[Path, Path]
             "move that, or export under another name"
         )
     model = _model(bot, version)
-    description = describe(bot, model, check_model(model, bot, version), version)
+    description = describe(bot, model, check_model(model, bot), version)
     write_atomically(path, model)
     write_atomically(beside, description)
     return path, beside

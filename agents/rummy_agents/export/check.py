@@ -8,6 +8,7 @@ import onnxruntime
 from rummy_agents.bots.learned.network_bot import NetworkBot
 from rummy_agents.bots.learned.onnx_bot import INPUTS, OnnxModel
 from rummy_agents.bots.rules.bot import RuleBot
+from rummy_agents.export.result import ExportCheck
 from rummy_env import PRESETS, BatchEnv, Observation, Rules, RummyError
 from rummy_env._support.arrays import Array
 from rummy_env.engine.state import MAX_PLAYERS
@@ -34,7 +35,18 @@ def real_positions(
     seed: int = 0,
     version: int = 0,
 ) -> Observation:
-    """Positions from the bot's games and from rule bots', which reach some that it avoids."""
+    """Positions from the bot's games and from rule bots', which reach some that it avoids.
+
+    Args:
+        bot: Plays a quarter of the games.
+        settings: Rules and table sizes, which get equal shares of the positions.
+        count: How many positions.
+        seed: Decides the deals and which positions are kept.
+        version: The environment version of the observations.
+
+    Returns:
+        `observation` [count, entry] and `action_mask` [count, action].
+    """
     players = [bot, *(RuleBot(name, seed, False) for name in ("guide", "holder", "random"))]
     games = np.arange(_GAMES_EACH * len(players)).reshape(len(players), _GAMES_EACH)
     random, kept = np.random.default_rng(seed), []
@@ -59,16 +71,29 @@ def _joined(batches: Sequence[Observation]) -> Observation:
     return {key: np.concatenate([batch[key] for batch in batches]) for key in INPUTS}
 
 
-def check_model(model: bytes, bot: NetworkBot, version: int) -> float:
-    """The largest difference from the bot. One above TOLERANCE is an error."""
-    positions = real_positions(bot, SETTINGS + HOUSE_SETTINGS * version, POSITIONS, version=version)
-    outputs = OnnxModel(model).run(positions["observation"], positions["action_mask"])
-    gaps = np.abs(np.column_stack(outputs) - np.column_stack(bot.predict(positions))).max(axis=1)
-    illegal = (outputs[0] * (positions["action_mask"] == 0)).any(axis=1)
-    wrong = np.count_nonzero(illegal | ~(gaps <= TOLERANCE))  # a NaN is within no tolerance
-    if wrong:
-        raise RummyError(
-            f"the ONNX model differs from {bot.name} in {wrong:,} of {len(gaps):,} positions, by "
-            f"up to {gaps.max():.2g} in onnxruntime {onnxruntime.__version__}: nothing was written"
-        )
-    return float(gaps.max())
+def compare(model: OnnxModel, bot: NetworkBot) -> ExportCheck:
+    """Run both on POSITIONS real positions, under house rules too if the model can see them."""
+    settings = SETTINGS + HOUSE_SETTINGS if model.version else SETTINGS
+    positions = real_positions(bot, settings, POSITIONS, version=model.version)
+    found, values = model.run(positions["observation"], positions["action_mask"])
+    expected, expected_values = bot.predict(positions)
+    gaps = np.abs(np.column_stack([found - expected, values - expected_values])).max(axis=1)
+    illegal = ((found != 0) & (positions["action_mask"] == 0)).any(axis=1)
+    within = gaps <= TOLERANCE  # false for a NaN
+    # Moves that the bot likes equally, to within the tolerance, are all its best.
+    shortfall = expected.max(axis=1) - expected[np.arange(len(found)), found.argmax(axis=1)]
+    return ExportCheck(
+        bot=bot.name,
+        positions=len(gaps),
+        differing=int(np.count_nonzero(illegal | ~within)),
+        other_moves=int(np.count_nonzero(shortfall > 2 * TOLERANCE)),
+        largest_difference=float(gaps.max()),
+    )
+
+
+def check_model(model: bytes, bot: NetworkBot) -> float:
+    """A new model's largest difference from its bot. One above TOLERANCE is an error."""
+    result = compare(OnnxModel(model), bot)
+    if not result.passed:
+        raise RummyError(f"in onnxruntime {onnxruntime.__version__} {result}: nothing was written")
+    return result.largest_difference

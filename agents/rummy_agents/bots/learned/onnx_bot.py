@@ -37,6 +37,11 @@ class OnnxModel:
         facts = session.get_modelmeta().custom_metadata_map
         self.reward = one_of("reward", facts.get("reward", "win"), VALUE_MEANINGS)
 
+    @property
+    def version(self) -> int:
+        """The environment version whose observations it takes."""
+        return OBSERVATION_SIZES.index(self._size)
+
     @classmethod
     def read(cls, path: Path) -> "OnnxModel":
         try:
