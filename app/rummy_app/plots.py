@@ -13,6 +13,7 @@ from rummy_agents import Evaluation
 from rummy_app.reports import rate_with_error, setting_name
 from rummy_env import RummyError
 from rummy_env._support.checks import one_of
+from rummy_env._support.writing import checked_file_path
 
 _COLUMNS = 3
 
@@ -20,6 +21,7 @@ _COLUMNS = 3
 def checked_picture_path(path: Path) -> None:
     """Refuse a path that could not be written, before the games are played."""
     one_of("kind of picture", path.suffix, (".png", ".svg", ".pdf"))
+    checked_file_path(path)
     if not path.parent.is_dir():
         raise RummyError(f"cannot write {path}: there is no folder {path.parent}")
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from rummy_env._support.files import MAX_TEXT_BYTES
 from rummy_env._support.writing import write_atomically
@@ -18,7 +17,7 @@ from rummy_env.transcripts.transcript import MAX_MOVES, RECORD_FORMAT, Transcrip
 
 
 def save_transcript(transcript: Transcript, path: str | os.PathLike[str]) -> None:
-    write_atomically(Path(path), transcript_text(transcript).encode())
+    write_atomically(path, transcript_text(transcript).encode())
 
 
 def transcript_text(transcript: Transcript) -> str:

@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any, TypeVar
 
 import safetensors
@@ -31,7 +30,7 @@ def write_bot(
 ) -> None:
     text = json.dumps(description)
     header = {_HEADER_KEY: text, _CHECKSUM_KEY: checksum(text, tensors)}
-    write_atomically(Path(path), safetensors.numpy.save(tensors, header))
+    write_atomically(path, safetensors.numpy.save(tensors, header))
 
 
 def read_bot(
