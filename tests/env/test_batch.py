@@ -21,15 +21,14 @@ from rummy_env import (
     action_id,
     split_observation,
 )
-from rummy_env.engine.backends.cpu import FEWEST_SHARED
 from tests.env.playing import HOUSE, SETTINGS, eager_action, same_observation
 
-SHARED = FEWEST_SHARED + 5  # enough games for threads to be used, in unequal shares
+SHARED = 1029  # enough games for threads to be used, in unequal shares
 
 
 @pytest.fixture(autouse=True)
 def every_thread_is_used(monkeypatch):
-    monkeypatch.setattr("rummy_env._support.threads.SECONDS_TO_WAKE", 1e-15)
+    monkeypatch.setattr("rummy_env.engine.backends.cpu.ROWS_PER_THREAD", 100)
     monkeypatch.setattr("rummy_env.engine.backends.cpu.usable_cores", lambda: 8)
 
 
@@ -204,8 +203,6 @@ def test_only_the_chosen_games_are_touched():
 )
 def test_one_bad_action_leaves_the_whole_batch_unchanged(threads, last, error, message):
     batch = started(SHARED, threads=threads)
-    batch.step([0] * SHARED)  # a kernel's first call is never shared
-    batch.reset(seed=1)
     before = batch.records.copy()
     with pytest.raises(error, match=message):
         batch.step([0] * (SHARED - 1) + [last])

@@ -1,4 +1,4 @@
-"""Kernels compile for other processors, and are compiled again when their sources change."""
+"""Kernels compile for other processors, and are compiled again when they have to be."""
 
 import os
 import platform
@@ -91,3 +91,43 @@ def test_a_kernel_does_not_call_the_copy_of_a_function_that_was_fitted_to_anothe
     for _ in ("compiled", "cached"):
         printed = run([tmp_path / "program.py"], NUMBA_CACHE_DIR=str(tmp_path))
         assert printed == "[3 2] [1 2]\n"
+
+
+INTERRUPTED = """
+import signal
+import numpy as np
+from numba.core import event
+from rummy_env import BatchEnv
+
+class CtrlC(event.Listener):
+    passes = 0
+
+    def on_start(self, event):
+        self.passes += 1
+        if self.passes == 40:  # inside a function that the kernel calls
+            signal.raise_signal(signal.SIGINT)
+
+    def on_end(self, event):
+        pass
+
+def once_interrupted(call):
+    try:
+        with event.install_listener("numba:run_pass", CtrlC()):
+            call()
+    except KeyboardInterrupt:
+        print("interrupted")
+    return call()
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+batch, unbroken = BatchEnv(8192, threads=2, on_illegal="forfeit"), BatchEnv(8192)
+once_interrupted(lambda: batch.reset(1))
+once_interrupted(lambda: batch.step(np.zeros(8192, int)))
+unbroken.reset(1)
+unbroken.step(np.zeros(8192, int))
+print((batch.records == unbroken.records).all())
+"""
+
+
+def test_ctrl_c_while_compiling_moves_no_game_and_breaks_no_later_call(tmp_path):
+    printed = run(["-c", INTERRUPTED], NUMBA_CACHE_DIR=str(tmp_path))
+    assert printed.split() == ["interrupted", "interrupted", "True"]

@@ -23,9 +23,18 @@ class Backend(abc.ABC):
         out: Sequence[Any] = (),
         games: Any = None,
     ) -> None:
-        """Call a `per_game` function once for each of `games`, or else for each row of the first.
+        """Call a `per_game` function once for each row.
 
-        Nothing is checked: the arrays must be this back end's, contiguous, long enough and apart.
+        Nothing is checked: the arrays must be this back end's, contiguous and long enough, and
+        must not overlap.
+
+        Args:
+            function: The function of one game.
+            arguments: One for each of its parameters: all games' records for a `State`, the value
+                itself for a `Shared`, and otherwise an array `[row, ...]`.
+            out: An array `[row]` for each value that it returns.
+            games: `int64[row]`, the record that each row plays. A function with no `State` may
+                leave it out, and then runs for each row of its first argument.
         """
 
     @abc.abstractmethod
@@ -46,7 +55,7 @@ class Backend(abc.ABC):
 
     @abc.abstractmethod
     def host_records(self, records: Any) -> Array:
-        """The reverse, which may share their memory."""
+        """This back end's records as numpy's. The two may share memory."""
 
     @abc.abstractmethod
     def field(self, records: Any, name: str) -> Any:
@@ -55,7 +64,7 @@ class Backend(abc.ABC):
     @property
     @abc.abstractmethod
     def memory(self) -> int:
-        """All that the device has, in bytes."""
+        """The device's total memory, in bytes."""
 
     @abc.abstractmethod
     def close(self) -> None:

@@ -1,5 +1,6 @@
 """Keeping compiled code for as long as what it was compiled from stays the same."""
 
+import contextlib
 import functools
 import hashlib
 import inspect
@@ -9,19 +10,29 @@ from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 
 class KernelCache(FunctionCache):
     """Numba watches only a kernel's own file. This also watches all that the kernel reaches."""
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        # Numba's own first loads its whole compiler, which takes longer than all else at start-up.
-        with self._guard_against_spurious_io_errors():
+        """The stored kernel, or None if it has to be compiled."""
+        # The base method would first load numba's whole compiler, the slowest part of start-up.
+        with self._guard_against_spurious_io_errors(), dropped_if_damaged(self):
             return self._load_overload(sig, target_context)
 
     def _index_key(self, sig: Any, codegen: Any) -> tuple[Any, ...]:
         return (*super()._index_key(sig, codegen), fingerprint(self._py_func), _compiler_sources())
+
+
+@contextlib.contextmanager
+def dropped_if_damaged(cache: FunctionCache | IndexDataCacheFile) -> Iterator[None]:
+    """If reading the cache in this block fails, empty it and go on, to compile again."""
+    try:
+        yield
+    except Exception:  # unpickling damaged bytes can raise any kind of error
+        cache.flush()  # saving reads the index too, so a damaged one cannot stay
 
 
 def fingerprint(function: Callable[..., Any]) -> str:
@@ -72,7 +83,7 @@ def _described(value: Any) -> object:
 
 @functools.cache
 def _compiler_sources() -> str:
-    """The back ends' machine instructions and the compiler's options, which no kernel names."""
+    """A digest of the back ends and the compiler's options, which `fingerprint` cannot reach."""
     folder = Path(__file__).parent
     paths = [*sorted(folder.glob("*.py")), folder.parent / "jit.py"]
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()

@@ -12,6 +12,7 @@ from numba.core import event
 
 from rummy_env._support.arrays import Array, is_tensor
 from rummy_env._support.buffers import BufferPool
+from rummy_env._support.interrupts import interrupts_held
 from rummy_env._support.threads import WorkerThreads, usable_cores
 from rummy_env.engine.backends import cpu_instructions
 from rummy_env.engine.backends.base import Backend
@@ -20,7 +21,7 @@ from rummy_env.engine.backends.rows import Signature, defined
 from rummy_env.engine.jit import OPTIONS, F
 from rummy_env.errors import RummyError
 
-FEWEST_SHARED = 1024  # with fewer rows, even asking how many threads to use is a loss
+ROWS_PER_THREAD = 2048  # a smaller share saves less time than waking its thread takes
 _NO_GAMES = np.empty(0, np.int64)
 
 cpu_instructions.register()
@@ -31,6 +32,8 @@ def kernel(function: F) -> F:
     if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
         return cast(F, _refuse_to_interpret)
     compiled: Any = numba.njit(nogil=True, **OPTIONS)(function)
+    # An interrupted compile leaves numba's tables half filled, and every later one then fails.
+    compiled.compile = interrupts_held()(compiled.compile)
     # With no writable folder anywhere, compiling in each process still works.
     with contextlib.suppress(RuntimeError):
         compiled._cache = KernelCache(function)
@@ -44,8 +47,8 @@ class CpuBackend(Backend):
     empty = staticmethod(np.empty)  # type: ignore[assignment]
 
     def __init__(self, threads: int = 1) -> None:
-        most = min(threads, usable_cores()) if threads > 1 else 1
-        self._workers = WorkerThreads(most) if most > 1 else None
+        self._most_threads = min(threads, usable_cores()) if threads > 1 else 1
+        self._workers = WorkerThreads()
 
     def run(
         self,
@@ -56,17 +59,19 @@ class CpuBackend(Backend):
     ) -> None:
         loop, count = _loop(function), len(arguments[0] if games is None else games)
         arguments = _NO_GAMES if games is None else games, *arguments, *out
-        if count < FEWEST_SHARED or self._workers is None:
+        if self._most_threads == 1 or count < 2 * ROWS_PER_THREAD:
             loop(0, count, *arguments)
         else:
-            self._workers.run(loop, count, arguments)
+            loop(0, 0, *arguments)  # any compiling happens here, before a row has changed
+            threads = min(self._most_threads, count // ROWS_PER_THREAD)
+            self._workers.run(loop, count, arguments, threads)
 
     def given(self, values: Any) -> Array:
         return np.asarray(values.numpy(force=True) if is_tensor(values) else values)
 
     def array(self, values: Any, dtype: str | None = None) -> Array:
         array = np.asarray(values, dtype, order="C")
-        return array if array.flags.writeable else array.copy()  # or numba would compile anew
+        return array if array.flags.writeable else array.copy()  # read-only is another numba type
 
     def host(self, array: Array) -> Array:
         return array
@@ -88,8 +93,7 @@ class CpuBackend(Backend):
         return BufferPool(most, width).empty
 
     def close(self) -> None:
-        if self._workers is not None:
-            self._workers.dismiss()
+        self._workers.dismiss()
 
 
 CPU = CpuBackend()
@@ -113,8 +117,9 @@ def on_first_compile(announce: Callable[[], object]) -> Iterator[None]:
 
 @functools.cache
 def _loop(function: Callable[..., Any]) -> Callable[..., None]:
+    """A kernel that calls a `per_game` function for each row from `start` to `stop`."""
     signature = Signature.of(function)
-    # Numba tests a signed index, in case it counts from the end.
+    # The row is unsigned, which spares numba's test for an index that counts from the end.
     source = (
         f"def run(_start, _stop, {signature.parameters}):\n"
         f"    for _row in range(_unsigned(_start), _unsigned(_stop)):\n"
