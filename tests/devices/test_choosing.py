@@ -57,6 +57,12 @@ def test_a_missing_extra_or_another_packages_version_of_it(monkeypatch, installe
         BatchEnv(4, device="cuda")
 
 
+def test_a_torch_built_for_an_older_cuda_is_refused_with_the_cure(monkeypatch):
+    with_gpus(monkeypatch, 1, cuda="12.8")
+    with pytest.raises(RummyError, match=r'CUDA 13, not 12\.8: .*pip install "torch>=2\.11"'):
+        BatchEnv(4, device="cuda")
+
+
 def test_a_gpu_or_a_driver_that_is_too_old(device, gpu, monkeypatch):
     from cuda.bindings import driver
 

@@ -11,6 +11,7 @@ from rummy_env._support.arrays import is_tensor
 from rummy_env._support.checks import brief
 from rummy_env.engine.backends.base import Backend
 from rummy_env.engine.backends.cpu import CPU, CpuBackend
+from rummy_env.engine.backends.cuda import CUDA_MAJOR
 from rummy_env.errors import RummyError
 
 
@@ -33,12 +34,12 @@ def backend_of(array: Any) -> Backend:
 
 
 def backend_for_input(values: object) -> Backend:
-    """What is on a GPU stays there. All else becomes numpy's, a tensor on the processor too."""
+    """The GPU's back end for a tensor on a GPU, and numpy's for anything else."""
     return backend if is_tensor(values) and (backend := backend_of(values)).is_gpu else CPU
 
 
 def has_cuda_extra() -> bool:
-    """Whether it is there at the versions that work. Another package may have brought others."""
+    """Whether the extra's packages are installed, at versions that work."""
     try:
         numba_cuda, cuda_core = map(importlib.metadata.version, ("numba-cuda", "cuda-core"))
     except importlib.metadata.PackageNotFoundError:
@@ -52,11 +53,24 @@ _shared_on = functools.cache(backend_on)
 
 @functools.cache
 def _on_gpu(device: Any) -> Backend:
+    _refuse_older_torch_build(device)  # first, since its cure installs the extra too
     if not has_cuda_extra():
         raise RummyError(f"games on {device} need the cuda extra: {_install('cuda')}")
     from rummy_env.engine.backends.cuda.backend import CudaBackend
 
     return CudaBackend(device)
+
+
+def _refuse_older_torch_build(device: Any) -> None:
+    """Torch loads its own CUDA's linker, which cannot read what a later CUDA's compiler writes."""
+    import torch
+
+    if (built_for := torch.version.cuda) and int(built_for.partition(".")[0]) < CUDA_MAJOR:
+        raise RummyError(
+            f"games on {device} need a torch built for CUDA {CUDA_MAJOR}, not {built_for}: "
+            'pip uninstall torch && pip install "torch>=2.11" "rummy-env[cuda]" '
+            '(in a clone: ".[cuda]")'
+        )
 
 
 def _install(extra: str) -> str:

@@ -7,10 +7,10 @@ from typing import Any
 
 from cuda.bindings import driver
 
+from rummy_env.engine.backends.cuda import CUDA_MAJOR
 from rummy_env.engine.backends.cuda.binaries import Binary
 from rummy_env.errors import RummyError
 
-_CUDA = 13  # the extra's compiler, whose machine code an older driver refuses
 # Games differ in how long they take, and a block holds its place until its slowest has finished.
 _THREADS_IN_BLOCK = 64
 
@@ -20,9 +20,9 @@ class Gpu:
         self._index = index
         self._call(driver.cuInit, 0)
         (version,) = self._call(driver.cuDriverGetVersion)
-        if version // 1000 < _CUDA:
+        if version // 1000 < CUDA_MAJOR:
             raise RummyError(
-                f"games on cuda:{index} need a driver for CUDA {_CUDA}, not {version // 1000}"
+                f"games on cuda:{index} need a driver for CUDA {CUDA_MAJOR}, not {version // 1000}"
             )
         (device,) = self._call(driver.cuDeviceGet, index)
         (self._context,) = self._call(driver.cuDevicePrimaryCtxRetain, device)
