@@ -7,12 +7,12 @@ from rummy_env.engine import layout as at
 from rummy_env.engine.bits import CARDS, fold_aces, write_plane
 from rummy_env.engine.deal import stock_is_known
 from rummy_env.engine.instructions import clear, copy_plane, popcount
-from rummy_env.engine.jit import inner
+from rummy_env.engine.jit import inlined, inner
 from rummy_env.engine.scoring import laid_down_earlier
 from rummy_env.engine.state import OVER, State, house_rules_of
 
 
-@inner
+@inlined
 def write_observation(game: State, observer: int, row: Row) -> None:
     """The row's length says which environment version it is for."""
     clear(row)

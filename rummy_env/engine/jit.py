@@ -27,7 +27,15 @@ Shared: TypeAlias = Annotated[T, Role.SHARED]
 
 def inner(function: F) -> F:
     """Let compiled code call a function. Python still calls the function as it is written."""
-    return register_jitable(**OPTIONS)(function)
+    return register_jitable(forceinline=False, **OPTIONS)(function)
+
+
+def inlined(function: F) -> F:
+    """An `inner` function that is copied into each caller, for those that every move goes through.
+
+    LLVM does this by itself only for small functions. Each copy adds to the time to compile.
+    """
+    return register_jitable(forceinline=True, **OPTIONS)(function)
 
 
 def per_game(function: F) -> F:
@@ -36,4 +44,4 @@ def per_game(function: F) -> F:
     A parameter is a row of its argument, unless it is `Shared`, or a `State`, which is the record
     of the row's game. Each value that the function returns goes into a row of an output.
     """
-    return inner(function)
+    return inlined(function)

@@ -30,7 +30,7 @@ from rummy_env.engine.bits import (
 )
 from rummy_env.engine.chance import below
 from rummy_env.engine.instructions import clear, popcount, scratch, trailing_zeros
-from rummy_env.engine.jit import inner
+from rummy_env.engine.jit import inlined, inner
 from rummy_env.engine.knock import is_knocking, knocking_moves, leads_to_knock, mover_can_knock
 from rummy_env.engine.melds import fits_high, fits_low, fits_set, table_of
 from rummy_env.engine.offer import offer_was_declined
@@ -44,7 +44,7 @@ def _may_lay(game: State, hand: int, count: int) -> bool:
     return not game.must_discard or count < popcount(hand)
 
 
-@inner
+@inlined
 def single_card_moves(game: State) -> tuple[int, int, int, int]:
     """The cards that the mover may discard, and lay off on a set, above a run and below one."""
     hand = game.hands[game.to_move]
@@ -63,7 +63,7 @@ def single_card_moves(game: State) -> tuple[int, int, int, int]:
     return discards, on_sets, above, under
 
 
-@inner
+@inlined
 def list_melds(game: State, melds: Array) -> int:
     """Put the mover's meld actions at the front of `melds`, and count them: 45 at most."""
     if game.going_out != KNOCK:
@@ -78,7 +78,7 @@ def list_melds(game: State, melds: Array) -> int:
     return count
 
 
-@inner
+@inlined
 def _list_held_melds(game: State, melds: Array) -> int:
     hand = game.hands[game.to_move]
     count = 0
@@ -104,7 +104,7 @@ def _list_held_melds(game: State, melds: Array) -> int:
     return count
 
 
-@inner
+@inlined
 def is_legal(game: State, action: int) -> bool:
     if game.phase == OVER or not 0 <= action < NUM_ACTIONS:
         return False
@@ -123,7 +123,7 @@ def is_legal(game: State, action: int) -> bool:
     return game.going_out != KNOCK or leads_to_knock(game, action)
 
 
-@inner
+@inlined
 def write_mask(game: State, seat: int, mask: Row) -> None:
     clear(mask)
     if seat != game.to_move:
@@ -142,7 +142,7 @@ def write_mask(game: State, seat: int, mask: Row) -> None:
             mask[melds[index]] = 1
 
 
-@inner
+@inlined
 def random_action(game: State, random: int) -> int:
     """A uniform choice among the legal moves, made from bitboards: scanning a mask is slower."""
     if game.phase == DRAW:

@@ -11,7 +11,7 @@ from rummy_env.engine.actions import (
 from rummy_env.engine.bits import bit, fold_aces
 from rummy_env.engine.deal import pop_stock, restock, stock_is_known
 from rummy_env.engine.instructions import age_plane, popcount
-from rummy_env.engine.jit import inner
+from rummy_env.engine.jit import inlined, inner
 from rummy_env.engine.knock import is_knocking, is_undercut, score_deadwood
 from rummy_env.engine.melds import TableMelds, after_laying, fits_anywhere, table_of
 from rummy_env.engine.offer import offer_is_open
@@ -31,7 +31,7 @@ from rummy_env.engine.state import (
 )
 
 
-@inner
+@inlined
 def play(game: State, action: int) -> None:
     """Play a legal move. A round that ends stays on the table until `start_round`."""
     if is_draw(action):
@@ -74,7 +74,7 @@ def is_stalemate(largest_hand: int, table: TableMelds, melded: int) -> bool:
     return largest_hand <= 1 + table.must_discard and not (fits_anywhere(table) & ~melded)
 
 
-@inner
+@inlined
 def _draw(game: State, action: int) -> None:
     seat = game.to_move
     top = game.pile[game.pile_size - 1]
@@ -101,7 +101,7 @@ def _next_seat(game: State) -> int:
     return int(game.to_move + 1 if game.to_move + 1 < game.num_players else 0)
 
 
-@inner
+@inlined
 def _end_turn(game: State) -> None:
     largest_hand = 0
     for seat in range(game.num_players):

@@ -20,6 +20,8 @@ _BITS = ir.VectorType(ir.IntType(1), _HALF.width)
 _BYTES = ir.VectorType(_BYTE, _HALF.width)
 _CHOICES = ir.VectorType(ir.IntType(32), _HALF.width)  # of a shuffle
 _HALF_STARTS = _WORD(0), _WORD(FLAGS - _HALF.width)
+_CACHE_LINE = 64
+_FOR_WRITING, _NEAREST_CACHE, _DATA_CACHE = 1, 3, 1  # the last arguments of `llvm.prefetch`
 _SCRATCH = types.Array(types.int16, 1, "C")
 
 
@@ -52,7 +54,18 @@ def _trailing_zeros(context: Any, builder: Any, signature: Any, arguments: Any) 
 def _clear(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     row = context.make_array(signature.args[0])(context, builder, arguments[0])
     cgutils.memset(builder, row.data, row.nitems, 0)
+    # A batch clears the next row soon, and a large one would wait for that row's memory.
+    _prefetch(builder, builder.gep(row.data, [row.nitems]), row.nitems)
     return context.get_dummy_value()
+
+
+def _prefetch(builder: Any, start: Any, size: Any) -> None:
+    """Ask for bytes that will be written. It is only a hint, so any address is safe."""
+    hints = [ir.IntType(32)(value) for value in (_FOR_WRITING, _NEAREST_CACHE, _DATA_CACHE)]
+    signature = ir.FunctionType(ir.VoidType(), [start.type, *(hint.type for hint in hints)])
+    prefetch = builder.module.declare_intrinsic("llvm.prefetch", fnty=signature)
+    with cgutils.for_range_slice(builder, _WORD(0), size, _WORD(_CACHE_LINE)) as (offset, _):
+        builder.call(prefetch, [builder.gep(start, [offset]), *hints])
 
 
 def _halves(context: Any, builder: Any, signature: Any, arguments: Any) -> Iterator[Any]:
@@ -86,7 +99,7 @@ def _load_flags(context: Any, builder: Any, signature: Any, arguments: Any) -> A
 
 
 def _copy_plane(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """A loop would first test whether the two overlap."""
+    """Written as a loop, it would first test whether the source and the target overlap."""
     source = context.make_array(signature.args[2])(context, builder, arguments[2]).data
     for start, address in _halves(context, builder, signature, arguments):
         half = builder.bitcast(builder.gep(source, [start]), address.type)
@@ -95,7 +108,7 @@ def _copy_plane(context: Any, builder: Any, signature: Any, arguments: Any) -> A
 
 
 def _age_plane(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """LLVM would widen each byte to 64 bits. The halves overlap, so both are read first."""
+    """A loop would widen each byte to 64 bits. The halves overlap, so both are read first."""
     halves = _halves(context, builder, signature, [arguments[0], _WORD(0)])
     oldest = builder.insert_element(_BYTES(None), arguments[1], _HALF(0))
     oldest = builder.shuffle_vector(oldest, oldest, _CHOICES(None))
