@@ -1,5 +1,8 @@
 """Torch modules to train, good and bad."""
 
+import random
+
+import numpy as np
 import torch
 from torch import nn
 
@@ -42,6 +45,43 @@ class Faulty(nn.Module):
             "detached": lambda: (logits.detach(), value[:, 0]),
             "raises": lambda: self.layer(inputs.cards),
         }[self.fault]()
+
+
+class Noisy(nn.Module):
+    """It draws random numbers even when it plays."""
+
+    def __init__(self, source="torch"):
+        super().__init__()
+        self.source, self.layer = source, nn.LazyLinear(NUM_ACTIONS + 1)
+
+    def forward(self, inputs):
+        outputs = self.layer(inputs.summary)
+        noise = {
+            "torch": lambda: torch.randn_like(outputs),
+            "numpy": lambda: torch.tensor(np.random.randn(*outputs.shape)).float(),  # noqa: NPY002
+            "python": lambda: torch.tensor([random.gauss() for _ in range(NUM_ACTIONS + 1)]),
+            "unseeded": lambda: np.random.default_rng().normal(),
+            "none": lambda: 0,
+        }[self.source]()
+        outputs = outputs + 5 * noise
+        return outputs[:, :-1], outputs[:, -1]
+
+
+class Remembering(nn.Module):
+    def __init__(self, kept):
+        super().__init__()
+        self.kept, self.memory = kept, torch.zeros(0)
+        self.body, self.head = nn.LazyLinear(8), nn.Linear(8, NUM_ACTIONS + 1)
+        if kept == "behind a blank head":
+            nn.init.zeros_(self.head.weight)
+
+    def forward(self, inputs):
+        seen = self.body(inputs.summary)
+        is_used = self.memory.shape == seen.shape and self.kept != "only to look at"
+        hidden = seen + self.memory if is_used else seen
+        self.memory = (seen if self.kept == "the last input" else hidden).detach()
+        outputs = self.head(hidden)
+        return outputs[:, :-1], outputs[:, -1]
 
 
 def not_a_module():

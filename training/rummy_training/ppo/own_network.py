@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -12,6 +13,7 @@ from torch import Tensor, nn
 from rummy_agents import ANALYSIS_VERSION, CARD_COLUMNS, SUMMARY_COLUMNS
 from rummy_agents.analysis.options import MAX_TOKENS
 from rummy_agents.bots.importing import failure
+from rummy_agents.bots.own.chance import seeded
 from rummy_agents.bots.own.file import OwnFile
 from rummy_agents.bots.own.inputs import OwnFeatures
 from rummy_agents.bots.own.network import OwnNetwork
@@ -31,7 +33,9 @@ from rummy_training.recipe import Recipe
 
 _PRESENT = CARD_COLUMNS.index("present")
 _NARROWEST_HIDDEN = 16  # a layer with fewer outputs is taken for a head
-_TRIAL_GAMES = 7  # like no other axis, so that a transposed output cannot pass
+_TRIAL_GAMES = 7  # no other axis has this size, so a transposed output cannot pass
+
+_logger = logging.getLogger(__name__)
 
 
 class OwnPolicy:
@@ -130,8 +134,8 @@ class OwnActorCritic(ActorCritic):
         batch = BatchEnv(_TRIAL_GAMES, *self.recipe.settings[0], version=self.observation_version)
         draws = batch.reset(0)
         discards, *_ = batch.step(RuleBot("guide", 0, deterministic=True).act_batch(draws))
-        for seen in (draws, discards):
-            features = self.choices(seen["observation"], seen["action_mask"])
+        trials = [self.choices(at["observation"], at["action_mask"]) for at in (draws, discards)]
+        for features in trials:
             with torch.no_grad():
                 self.network(features.inputs)
                 self.network(features.select(slice(1)).inputs)
@@ -149,12 +153,41 @@ class OwnActorCritic(ActorCritic):
             if parameter.grad is not None and not parameter.grad.isfinite().all():
                 raise RummyError(f"network {self.network.name} gave NaN in the gradient of {name}")
         self.module.zero_grad()
-        self.network.weights()
+        self.network.weights()  # refuses a module that cannot be saved
+        if self._keeps_state(*trials):
+            _logger.warning(
+                f"Network {self.network.name} keeps state between calls, or draws random numbers "
+                "that no seed reaches. Each call mixes positions from many games, and updates "
+                "shuffle them, so it cannot remember a game and may learn badly"
+            )
+
+    @torch.no_grad()
+    def _keeps_state(self, positions: OwnFeatures, others: OwnFeatures) -> bool:
+        """Whether what the module gives, or holds, for some positions depends on earlier calls.
+
+        This is asked in eval mode, where a batch norm's running statistics rightly stand still.
+        """
+
+        def after_calling(features: OwnFeatures) -> list[Tensor]:
+            with seeded(0, self.network.device):
+                outputs = self.network(features.inputs)
+            attributes = [each for part in self.module.modules() for each in vars(part).values()]
+            held = [*self.module.buffers(), *filter(torch.is_tensor, attributes)]
+            return [each.clone() for each in (*outputs, *held) if not nn.parameter.is_lazy(each)]
+
+        first, again = after_calling(positions), after_calling(positions)
+        after_calling(others)
+        try:
+            for later in (again, after_calling(positions)):
+                torch.testing.assert_close(later, first, rtol=1e-4, atol=1e-5, equal_nan=True)
+        except AssertionError:
+            return True
+        return False
 
 
 @contextlib.contextmanager
 def _without_cudnn() -> Iterator[None]:
-    """In eval mode it refuses to give a recurrent layer's gradient."""
+    """In eval mode cuDNN refuses to give a recurrent layer's gradient."""
     before, torch.backends.cudnn.enabled = torch.backends.cudnn.enabled, False
     try:
         yield
@@ -162,14 +195,8 @@ def _without_cudnn() -> Iterator[None]:
         torch.backends.cudnn.enabled = before
 
 
-@contextlib.contextmanager
-def seeded_torch(random: np.random.Generator, device: torch.device) -> Iterator[None]:
+def seeded_torch(
+    random: np.random.Generator, device: torch.device
+) -> contextlib.AbstractContextManager[None]:
     """Make a module's own chance, such as dropout, repeatable, and put the caller's back after."""
-    on_cpu, seed = device.type == "cpu", next_seed(random)
-    with torch.random.fork_rng(
-        [] if on_cpu else [device], device_type=None if on_cpu else device.type
-    ):
-        torch.default_generator.manual_seed(seed)
-        if not on_cpu:
-            torch.get_device_module(device).manual_seed(seed)  # the current device of its kind
-        yield
+    return seeded(next_seed(random), device)

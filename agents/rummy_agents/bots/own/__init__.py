@@ -1,1 +1,1 @@
-"""Networks of one's own: any torch module, as a bot. Only `network` and `bot` need torch."""
+"""Networks of one's own: any torch module, as a bot. `file` and `inputs` need no torch."""
