@@ -22,6 +22,8 @@ from rummy_env.rendering.text import render_text
 from rummy_env.rules import PRESETS, Rules, RulesLike
 from rummy_env.view import View
 
+__version__ = "0.3.0"  # pyproject.toml and `rummy --version` read it from here
+
 env = RummyEnv
 """`RummyEnv`, under the name that PettingZoo gives an environment's constructor."""
 

@@ -1,5 +1,7 @@
 """The `rummy` command."""
 
+from typing import Annotated
+
 import typer
 
 from rummy_app.commands.advise import advise
@@ -32,6 +34,23 @@ app.command("review")(guarded(review))
 app.command("learn-costs")(guarded(learn_costs))
 app.command("bots")(guarded(bots))
 app.command("combine")(guarded(combine))
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from rummy_env import __version__  # only now, since `--help` should not wait for it
+
+        typer.echo(f"rummy-env {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """The options that come before any command."""
 
 
 def main() -> None:
