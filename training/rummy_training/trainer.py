@@ -10,8 +10,6 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import torch
-
 from rummy_agents import NetworkBot
 from rummy_agents.bots.learned.bot_file import RUN_BOT_NAME
 from rummy_env import RulesLike, RummyError
@@ -27,9 +25,9 @@ from rummy_training.runs.outputs import Outputs
 from rummy_training.runs.resuming import resumed_recipe
 from rummy_training.runs.saved_state import capture, restore
 from rummy_training.runs.self_evaluation import SelfEvaluation, playable
+from rummy_training.threads import torch_threads
 
 SAVE_SECONDS = 15.0
-_MOST_THREADS = 4  # the network is too small to keep more busy; use ranks instead
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,11 @@ class Report:
         return self.folder / RUN_BOT_NAME
 
     def bot(self, seed: int | None = None) -> NetworkBot:
-        """The bot as it was at this point."""
+        """The bot as it was at this point.
+
+        Args:
+            seed: Makes the bot's sampling of its moves repeatable.
+        """
         return playable(self._file, self.folder.name, seed)
 
 
@@ -79,9 +81,29 @@ def train(
 ) -> Report:
     """Train a bot into the folder `out`, from a recipe and whichever of its keys are given here.
 
-    `against` names a bot to be the only opponent, and `overrides` changes any other key, as in
-    `Recipe.override`. With `resume` the recipe is the run's own, a budget given here is its new
-    total, and a `network` must be named again. Ctrl-C or SIGTERM saves the run and returns early.
+    Ctrl-C or SIGTERM saves the run and returns early.
+
+    Args:
+        config: A shipped recipe's name, a TOML file, a mapping of keys or a `Recipe`. If None, the
+            `default` recipe, or with `resume` the run's own.
+        out: The run's folder. If None, a new one in `runs/`.
+        rules: A preset's name, a rule file, a mapping of rules or a `Rules`.
+        players: Seats at the table, from 2 to 4.
+        minutes: The budget in time. With `resume`, a budget is the run's new total.
+        steps: The budget in decisions, which makes a run repeatable.
+        seed: Decides the first weights and every deal.
+        init: A learned bot to start from.
+        against: A bot to be the only opponent.
+        threads: Threads for torch. If None, up to 4.
+        network: `module:factory` for a torch module to train. Give it again to resume.
+        reward: What to play for: `win` or `points`.
+        overrides: Any other keys of the recipe, as for `Recipe.override`.
+        resume: Whether to go on with the run in `out`.
+        device: Where the network learns, such as `cpu` or `cuda`.
+        on_update: Called with a `Report` after each update. Its time is not charged to the budget.
+
+    Returns:
+        Where the run ended.
     """
     keys: dict[str, object] = {"rules": rules, "players": players, "reward": reward, "seed": seed}
     keys |= {"minutes": minutes, "steps": steps, "threads": threads, "init": init}
@@ -107,8 +129,8 @@ def train(
             learner, history = Learner.start(recipe, ranks), History()
             ranks.on_leader(claim)
         ranks.on_leader(lambda: warn_of_idle_gpu(ranks.device))
-        with _torch_threads(recipe.threads), _stop_requests() as stop:
-            return _Run(learner, history, folder, ranks).proceed(stop, on_update)
+        with torch_threads(recipe) as adjust_threads, _stop_requests() as stop:
+            return _Run(learner, history, folder, ranks).proceed(stop, adjust_threads, on_update)
 
 
 class _Run:
@@ -117,8 +139,12 @@ class _Run:
         self._outputs = Outputs(folder, history, learner.recipe.reward)
 
     def proceed(
-        self, stop: threading.Event, on_update: Callable[[Report], object] | None
+        self,
+        stop: threading.Event,
+        adjust_threads: Callable[[], None],
+        on_update: Callable[[Report], object] | None,
     ) -> Report:
+        """Update until the budget is spent or `stop` is set, saving and logging on the way."""
         learner, ranks = self._learner, self._ranks
         self._save()
         ranks.on_leader(self._outputs.write_logs)
@@ -126,6 +152,7 @@ class _Run:
         evaluation = SelfEvaluation(learner, self._history)
         clock = saved_at = time.monotonic()
         while learner.progress < 1 and not any(ranks.gather(stop.is_set())):
+            adjust_threads()
             steps_before, measured = learner.steps, learner.update()
             # All ranks go by the leader's clock, so that they agree on what comes next.
             now = time.monotonic()
@@ -176,20 +203,11 @@ class _Run:
 
 
 def _together(keys: Mapping[str, object], overrides: Mapping[str, object]) -> dict[str, object]:
+    """The keyword arguments that were given and the overrides, as one table of changes."""
     given = {key: value for key, value in keys.items() if value is not None}
     if twice := given.keys() & lower_keys(overrides):
         raise RummyError(f"{min(twice)} is given twice")
     return given | dict(overrides)
-
-
-@contextlib.contextmanager
-def _torch_threads(count: int | None) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(count or min(before, _MOST_THREADS))
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
 
 
 @contextlib.contextmanager
@@ -198,7 +216,8 @@ def _stop_requests() -> Iterator[threading.Event]:
     stop, first_asked = threading.Event(), functools.cache(time.monotonic)
 
     def on_signal(number: int, frame: object) -> None:
-        # Launchers pass on a Ctrl-C that the terminal also sent, so only a later one is a second.
+        # Under torchrun one Ctrl-C arrives twice, from the terminal and from the launcher. So a
+        # signal counts as a second Ctrl-C only if it comes well after the first.
         if time.monotonic() - first_asked() > 1 and number == signal.SIGINT:
             raise KeyboardInterrupt
         stop.set()

@@ -45,6 +45,10 @@ def train(
     device: Annotated[str, typer.Option(help="Where the network runs: cpu, cuda, ...")] = "cpu",
 ) -> None:
     """Train a bot by self-play PPO. Options override the recipe's keys."""
+    if steps is not None and threads is None:
+        # A repeatable run cannot drop a thread when the machine gets busy, so its threads should
+        # sleep while they wait, and not spin. Torch reads this once, when it is imported.
+        os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     import rummy_training
     from rummy_app.training_display import closing_words, training_display
     from rummy_training.overrides import parse_overrides
