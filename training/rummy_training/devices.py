@@ -71,6 +71,7 @@ def memory_of(device: torch.device) -> int:
 
 
 def _own_gpu(asked: int | None, with_others: bool) -> int:
+    """The GPU's number: the one asked for, or among several ranks on a machine the rank's own."""
     rank, ranks = 0, 1
     if with_others:
         rank = int(os.environ.get("LOCAL_RANK", "0"))
@@ -99,7 +100,8 @@ def _tensor_cores() -> Iterator[None]:
     if (before := matmul.fp32_precision) == "tf32":
         yield
         return
-    # The older switch sets the newer too. Parts of torch refuse to run if the two disagree.
+    # `allow_tf32` sets `fp32_precision` too. Setting only the latter would leave the two at odds,
+    # which parts of torch refuse.
     matmul.allow_tf32 = True
     try:
         yield

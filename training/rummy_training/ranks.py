@@ -50,7 +50,7 @@ class Ranks:
     def average_gradients(self, parameters: Sequence[torch.nn.Parameter]) -> None:
         if self.count == 1:
             return
-        # One message for all of them: each has a fixed cost that outweighs its size.
+        # All gradients go in one message, since sending one costs far more than its bytes do.
         gradients = [torch.zeros_like(p) if p.grad is None else p.grad for p in parameters]
         flat = torch.cat([gradient.flatten() for gradient in gradients]) / self.count
         with _losing_a_rank():

@@ -23,10 +23,18 @@ def train_seeds(
     device: str = "cpu",
     **options: Any,
 ) -> list[Report]:
-    """Train a run for each seed in turn, into `out/seed0` and so on. The rest is as for `train`.
+    """Train a run for each seed in turn, into `out/seed0` and so on.
 
-    With `resume` it goes on with the runs that are there, and starts the others from their recipe.
-    If one is interrupted, its report is the last.
+    Args:
+        seeds: One or more different seeds.
+        config: The recipe, as for `train`.
+        out: The folder for the runs' folders. If None, a new one in `runs/`.
+        resume: Whether to go on with the runs that are there, and start the rest from their recipe.
+        device: Where the networks learn.
+        options: Any other arguments of `train`, but `seed`.
+
+    Returns:
+        A report for each seed. If a run is interrupted, its report is the last.
     """
     numbers = [whole_number("a seed", seed, 0, MAX_SEED) for seed in seeds]
     if not numbers or len(set(numbers)) < len(numbers):
@@ -40,6 +48,7 @@ def train_seeds(
         folders = {seed: home / f"seed{seed}" for seed in numbers}
         begun = ranks.on_leader(lambda: _begun(folders, resume=resume))
         reports: dict[int, Report] = {}
+        # Runs that have begun go first, so that the rest can take their recipe.
         for seed in sorted(numbers, key=lambda seed: seed not in begun):
             recipe, own = config, options
             if begun and seed not in begun:

@@ -45,8 +45,20 @@ def learn_costs(
 ) -> BotFile:
     """Write the bot to `out`, with costs for the network that plays this setting.
 
-    A step is one turn of one game. The bot plays just as before. A run that was stopped goes on
-    from `OUT.progress` when it is started again with the same arguments.
+    The bot plays just as before. A run that was stopped goes on from `OUT.progress` when it is
+    started again with the same arguments.
+
+    Args:
+        bot: A bot of the built-in network, by name or path.
+        out: The `.safetensors` file to write.
+        rules: The rules to learn the costs under.
+        num_players: Seats at the table.
+        steps: The budget. A step is one turn of one game.
+        seed: Decides the deals and the first weights.
+        on_progress: Called after each update with the updates that are done, and those in all.
+
+    Returns:
+        The bot as it was written.
     """
     file, path, rules = read_bot_file(bot), Path(out), Rules.load(rules)
     if path.suffix != ".safetensors":

@@ -1,4 +1,4 @@
-"""The seam between PPO and a network: all that the trainer knows of what it trains."""
+"""The interface that a network gives PPO, and the critic that every network shares."""
 
 import abc
 from collections.abc import Mapping, Sequence

@@ -86,7 +86,12 @@ class Trajectories:
         self.count = new.stop
 
     def close(self, round_ended: Tensor, outcomes: Tensor) -> None:
-        """Both have a row for every game."""
+        """Record the outcomes of the rounds that have just ended.
+
+        Args:
+            round_ended: bool [game]
+            outcomes: float32 [game, seat]: what the round was worth, read only where it ended.
+        """
         self._run(write_outcomes, self._latest, round_ended, outcomes, self._outcomes)
 
     def write_advantages(self, experience: Experience, gae_lambda: float) -> None:

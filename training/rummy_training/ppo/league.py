@@ -88,7 +88,8 @@ class League:
     def _seated_bot(self, name: str, setting: int, seed: int) -> SeatedBot:
         if (name, setting) not in self._seated:
             self._seated[name, setting] = SeatedBot(name, seed)
-        elif self._seated[name, setting].is_batched:  # any other would lose its memory in mid-game
+        elif self._seated[name, setting].is_batched:
+            # Only a batched bot is sure to keep no memory, which reseeding would wipe in mid-game.
             self._seated[name, setting].reseed(seed)
         return self._seated[name, setting]
 

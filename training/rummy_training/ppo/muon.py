@@ -14,7 +14,7 @@ from torch import Tensor
 _MOMENTUM = 0.9
 _WEIGHT_DECAY = 0.05
 _ITERATIONS = 5
-_QUINTIC = 3.4445, -4.7750, 2.0315  # Keller Jordan's: it lifts small singular values fast
+_QUINTIC = 3.4445, -4.7750, 2.0315  # Keller Jordan's coefficients for Newton-Schulz
 _ADAM_SIZE = 0.2  # the typical size of an entry of Adam's step, so that one rate suits both
 
 
@@ -29,7 +29,7 @@ class Muon(torch.optim.Optimizer):
             for matrix in group["params"]:
                 if matrix.grad is not None:
                     by_shape[matrix.shape].append(matrix)
-            # Small products cost less in the working than in the asking, so like ones go together.
+            # A call to torch costs more than a small product, so equal shapes share one call.
             for matrices in by_shape.values():
                 self._move(matrices, group["lr"])
 

@@ -106,7 +106,8 @@ def sample_decisions(
         priorities = advantages.abs() / experience.scales * (1 - experience.log_probs.exp())
         priorities += _PRIORITY_FLOOR * priorities.nanmean() + 1e-9
         probabilities = priorities
-        for _ in range(8):  # what the cap at 1 takes away goes to the others
+        # Capping at 1 lowers the mean, so rescale a few times to bring it back to `share`.
+        for _ in range(8):
             priorities = priorities * (share / probabilities.nanmean())
             probabilities = priorities.clamp(max=1)
     generator = torch.Generator(device).manual_seed(next_seed(random))

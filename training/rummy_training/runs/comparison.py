@@ -50,8 +50,16 @@ def plot(
     """Draw runs, or all that lie below these folders, into a `.png`, `.svg` or `.pdf` file.
 
     The seeds of one experiment become a line for their mean, in a band from the lowest to the
-    highest. `measure` is a column of the log: by default the runs' own evaluations, with a panel
-    for each rival. `along` is `steps` or `minutes`.
+    highest.
+
+    Args:
+        runs: A run's folder or a folder of runs, or several of those.
+        out: The picture to write.
+        measure: A column of the log. If None, the runs' evaluations, with a panel for each rival.
+        along: The other axis: `steps` or `minutes`.
+
+    Returns:
+        The picture's path.
     """
     path, along = Path(out), one_of("axis", along, ("steps", "minutes"))
     one_of("kind of picture", path.suffix, (".png", ".svg", ".pdf"))

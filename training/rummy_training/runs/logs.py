@@ -85,7 +85,8 @@ class TensorBoardLog(_Log):
         numbers = [int(path.suffix[1:]) for path in earlier if path.suffix[1:].isdecimal()]
         path = folder / f"{_EVENTS_NAME}.{max([int(time.time()), *numbers]) + 1}"
 
-        # A restart at step 0 makes it drop what it has read. It ignores the first that it meets.
+        # A restart event at step 0 makes TensorBoard drop what it has read. There are two, since
+        # it ignores the first one in a run.
         restart = Event(step=0, session_log=SessionLog(status=SessionLog.START))
         opening = _records([Event(file_version="brain.Event:2"), restart, restart])
         size = path.write_bytes(opening + self._encode(0))

@@ -32,7 +32,7 @@ def headline(history: History, reward: str) -> str:
 
 
 def curve(history: History, name: str, along: str) -> tuple[Array, Array]:
-    """A column against `steps` or `minutes`. Training's own are pooled over several updates."""
+    """A column against `steps` or `minutes`. Training games are pooled over several updates."""
     across = history.column("steps") if along == "steps" else history.column("seconds") / 60
     values, (kind, _, label) = history.column(name), name.partition("/")
     weights, points = np.isfinite(values), _MOST_POINTS
@@ -71,7 +71,7 @@ def style(axes: Axes, kind: str, title: str, along: str) -> None:
 
 
 def literal(text: str) -> str:
-    """A dollar sign in a name would start a formula."""
+    """Escape dollar signs, which Matplotlib would take for the start of a formula."""
     return text.replace("$", r"\$")
 
 

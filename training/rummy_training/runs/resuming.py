@@ -40,7 +40,8 @@ def _earlier_meanings(config: RecipeLike) -> list[Recipe]:
 
 
 def _continued(stored: Recipe, config: RecipeLike | None, changes: Mapping[str, Any]) -> Recipe:
-    # Code is named by the user each time, and never by the run's files.
+    """The stored recipe with the new budget and threads, if nothing else is asked to change."""
+    # A stored `network` or `init` can name code to import, which only the user may ask for.
     source = stored.override({"network": None, "init": None}) if config is None else config
     asked = Recipe.load(source, changes)
     if not stored.eval_deals and "eval_deals" not in lower_keys(changes):

@@ -12,13 +12,13 @@ from rummy_training.ppo.actor_critic import SavedBot
 from rummy_training.ppo.learner import Learner
 from rummy_training.runs.history import EVAL_GAMES, EVAL_MARGIN, EVAL_WIN_RATE, History
 
-# The arena's deals are apart from those of any training. With a seed of their own, they are apart
-# too from those that a bot chosen by its curve is measured on afterwards.
+# `evaluate` never deals what training does. This seed also keeps a run's deals apart from those of
+# `rummy eval`, so that a bot which was picked by its curve is then measured on fresh ones.
 _SEED = 0x5E1F_E7A1
 
 
 def playable(file: SavedBot, name: str, seed: int | None) -> NetworkBot:
-    """A run's bot. If it is the user's own network, the user has named that to train it."""
+    """A run's bot. Importing its network is safe here, since the user named it to train it."""
     if isinstance(file, BotFile):
         return LearnedBot(file, name, seed)
     return OwnBot(trained_network(file.network, file), file, name, seed)
