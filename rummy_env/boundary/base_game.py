@@ -26,7 +26,7 @@ from rummy_env.errors import IllegalMoveError
 from rummy_env.events import PHASES, RESHUFFLE, TURN_OVER, Event, RoundResult
 from rummy_env.notation.cards import CARD_NAMES, names_in, parse_deck
 from rummy_env.notation.knocks import PASS, read_call
-from rummy_env.notation.moves import ACTION_NAMES, MOVES, action_id, action_number
+from rummy_env.notation.moves import ACTION_NAMES, MOVES, action_id, action_number, check_named
 from rummy_env.observation import Observation
 from rummy_env.rules import Rules, RulesLike, checked_players
 
@@ -93,7 +93,7 @@ class BaseGame(Picklable):
         if not isinstance(move, str):
             return [action_number(move)]
         call = read_call(move)
-        return [action_id(move)] if call is None else called_actions(self._state, call)
+        return [self._action_id(move)] if call is None else called_actions(self._state, call)
 
     def forfeit(self) -> None:
         """End the game, with no winner, because the mover gives up."""
@@ -219,6 +219,13 @@ class BaseGame(Picklable):
         else:
             self._restock_as_chosen()
             events.append(Event(None, RESHUFFLE, names_in(int(state["reshuffled"]))))
+
+    def _action_id(self, text: str) -> int:
+        """The move's number, once any card or meld that it names is seen to be on the table."""
+        action = action_id(text)
+        if text != ACTION_NAMES[action] and action in self.legal_actions():
+            check_named(text, states.pile_of(self._state), states.melds_of(self._state))
+        return action
 
     def _seat(self, seat: object, name: str = "seat") -> int:
         return whole_number(name, seat, 0, self.num_players - 1)

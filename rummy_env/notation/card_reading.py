@@ -13,6 +13,7 @@ from typing import NamedTuple
 from rummy_env._support.checks import brief
 from rummy_env.engine.bits import CARDS, RANKS
 from rummy_env.errors import RummyError
+from rummy_env.notation.articles import without_articles
 
 RANK_LETTERS = "A23456789TJQK"
 SUIT_LETTERS = "CDHS"
@@ -37,20 +38,24 @@ _SUITS = {
 }
 _LONG_RANKS = "|".join(name for name in _RANKS if len(name) > 2)
 _LONG_SUITS = "|".join(f"{word}s?" for word in _SUIT_WORDS.split())
-# "Kings" is no king of spades, and the 0 of "20" is no ten.
+# Cuts a word into ranks, suits and other characters. The look-arounds keep "kings" from being
+# read as the king of spades, and "20" as a two and a ten.
 _PART = re.compile(rf"(?:{_LONG_RANKS})(?!s\b)|{_LONG_SUITS}|of|10|(?<!\d)0[2-9]?(?!\d)|\d0|.")
 _JOINERS = ("of", "-", "_")
 _WORD = re.compile(r"""[^\s,;:/|+&()\[\]{}<>"'`\u2018-\u201f]+""")
-_FILLERS = {"of", "the", "and"}
+_COMMAS = ",;/|+"
+_WORD_OR_COMMA = re.compile(rf"{_WORD.pattern}|[{_COMMAS}&]")
+# Words that name no card, each with its shape as articles.py knows it.
+_FILLERS = {"of": "o", "the": "t", "an": "t", "and": "&", "&": "&"} | dict.fromkeys(_COMMAS, ",")
 _DASH = re.compile(r" ?[-\u2010-\u2015\u2212] ?| to |\.\.+")
 _MELD_BREAK = re.compile(r"[][(){};/|]")
 
 _CARD_IDS = {name: card for card, name in enumerate(CARD_NAMES)}
-# Unicode has a character for each card, with a knight between the jack and the queen.
+# Turns Unicode's playing cards into names. Their order has a knight between jack and queen.
 _PLAIN = {
     0x1F0D1 - 16 * (card // RANKS) + card % RANKS + (name[0] in "QK"): f" {name} "
     for card, name in enumerate(CARD_NAMES)
-} | dict.fromkeys((0xFE0E, 0xFE0F, 0xFEFF, 0x200B), "")  # phones and web pages add these, unseen
+} | dict.fromkeys((0xFE0E, 0xFE0F, 0xFEFF, 0x200B), "")  # invisible marks from phones and the web
 
 _HOW = "write a rank (A, 2 to 10, J, Q, K) and then a suit (C, D, H, S), as in 7H"
 _CAUSES = {
@@ -148,7 +153,10 @@ def _cards_in(text: str, runs: bool) -> list[int]:
     text = _DASH.sub("-", _plain(text))
     if text.lower() == "none":
         return []
-    words = [_word(word) for word in _WORD.findall(text) if word.lower() not in _FILLERS]
+    written = _WORD_OR_COMMA.findall(text)
+    if "a" in written or "A" in written:
+        written = without_articles(written, [_shape(word) for word in written], meld=runs)
+    words = [_word(word) for word in written if word.lower() not in _FILLERS]
     units: list[_Word] = []
     for whole, group in itertools.groupby(words, lambda word: len(set(word.kinds)) == 2):
         neighbours = list(group)
@@ -173,6 +181,21 @@ def _word(written: str) -> _Word:
     return _Word(written, kinds, values)
 
 
+def _shape(written: str) -> str:
+    """The word's letters in the table of articles.py."""
+    word = written.lower().removesuffix(".")
+    if word in _FILLERS or written in ("a", "A"):
+        return _FILLERS.get(word, "a")
+    kinds = _word(written).kinds
+    if "R" in kinds and "S" in kinds:
+        return "c" if len(kinds) == 2 else "m"
+    if "R" in kinds:
+        return ("w" if re.match(_LONG_RANKS, word) else "r") * len(kinds)
+    if word in _SUIT_WORDS.split():
+        return "n"
+    return ("s" if word.isascii() else "y") * len(kinds)
+
+
 def _joined(words: list[_Word]) -> _Word:
     return _Word(
         " ".join(word.written for word in words),
@@ -182,7 +205,7 @@ def _joined(words: list[_Word]) -> _Word:
 
 
 def _paired(word: _Word) -> Iterator[int]:
-    """Give each rank its suit, which all come after their ranks or all before."""
+    """The word's cards. Ranks may share a suit (`456H`, `H456`), or suits a rank (`9CDS`)."""
     shape = next((s for s in ("R+S", "SR+", "RS+") if re.fullmatch(f"(?:{s})*", word.kinds)), None)
     if shape is None:
         causes = {"R": "it has no suit", "S": "it has no rank"}

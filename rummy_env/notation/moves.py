@@ -1,8 +1,8 @@
 """Move notation, and the action number of each move."""
 
-import contextlib
 import operator
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -12,16 +12,29 @@ from rummy_env._support.checks import brief, one_of
 from rummy_env.engine import actions
 from rummy_env.engine.actions import NUM_ACTIONS
 from rummy_env.engine.bits import LANE, RANKS, SUITS
-from rummy_env.errors import MalformedMoveError, RummyError
+from rummy_env.errors import IllegalMoveError, MalformedMoveError, RummyError
 from rummy_env.notation.card_reading import CARD_NAMES, read_cards
+from rummy_env.notation.move_reading import (
+    LAYOFF_PLACES,
+    WHICH_PILE,
+    meld_named,
+    read_draw,
+    read_layoffs,
+)
 
-_LAYOFF_PLACES = ("set", "high", "low")
 _VERBS = ("draw", "meld", "layoff", "discard")
-# The tables tell of moves in the past tense.
-_OTHER_VERBS = {"drew": "draw", "melded": "meld", "discarded": "discard", "took": "take"}
-_VERB = re.compile(r"(?i)[\s,]*(la(?:y|id)[\s_-]*off|[a-z]*)[\s,:]*(.*)", re.DOTALL)
-_PILES = {"stock": "stock", "deck": "stock", "discard": "discard", "discards": "discard"}
-_FILLER = re.compile(r"(?i)\b(?:a card|from|the|pile)\b|[,.]")
+_DRAW_VERBS = ("draw", "take", "pickup")
+# People, and our own tables, tell of moves in other tenses too.
+_OTHER_FORMS = {
+    "draw": "draws drew",
+    "take": "takes took",
+    "pickup": "picksup pickedup",
+    "meld": "melds melded",
+    "layoff": "laysoff laidoff",
+    "discard": "discards discarded",
+}
+_PLAIN_FORM = {form: verb for verb, forms in _OTHER_FORMS.items() for form in forms.split()}
+_VERB = re.compile(r"(?is)[\s,]*(la(?:ys?|id)[\s_-]*off|pick(?:s|ed)?[\s_-]*up|[a-z]*)[\s,:]*(.*)")
 
 
 @dataclass(frozen=True)
@@ -50,7 +63,7 @@ MOVES: tuple[Move, ...] = (
     Move("draw", place="stock"),
     Move("draw", place="discard"),
     *(Move("discard", (card,)) for card in CARD_NAMES),
-    *(Move("layoff", (card,), place) for place in _LAYOFF_PLACES for card in CARD_NAMES),
+    *(Move("layoff", (card,), place) for place in LAYOFF_PLACES for card in CARD_NAMES),
     *(Move("meld", names_in_order(p)) for p in actions.PLACES[actions.MELD_SET :].tolist()),
 )
 """Each action as a `Move`, by its number."""
@@ -91,10 +104,18 @@ def action_id(move: str) -> int:
 
 def read_move(text: object) -> Move:
     """A move as it was written. A draw may name its card, and the rest may be incomplete."""
+    move, *more = read_moves(text)
+    if more:
+        raise MalformedMoveError(f"{brief(text)} is not a move: {_USAGE[move.verb]}")
+    return move
+
+
+def read_moves(text: object) -> list[Move]:
+    """As `read_move`, but a lay-off of several cards gives a move for each."""
     if not isinstance(text, str) or not text.strip():
         raise MalformedMoveError(f"{brief(text)} is not a move: write one like 'discard KS'")
     if text in _EXACT_IDS:
-        return MOVES[_EXACT_IDS[text]]
+        return [MOVES[_EXACT_IDS[text]]]
     try:
         return _parse(*split_verb(text))
     except RummyError as error:
@@ -109,42 +130,40 @@ def action_of(move: Move, text: str) -> int:
     return _ACTION_IDS[move.verb, cards, move.place]
 
 
+def check_named(text: str, pile: Sequence[str], melds: Sequence[Sequence[str]]) -> None:
+    """Refuse a move whose text names a top discard or a meld that is not on the table.
+
+    An action's number holds neither, so the engine would play it on some other card or meld.
+    """
+    verb, rest = split_verb(text)
+    if verb in _DRAW_VERBS:
+        cards, place = read_draw(verb, rest)
+        if place == "discard" and cards and pile and cards[0] != pile[-1]:
+            raise IllegalMoveError(f"cannot take {cards[0]}: {pile[-1]} is on top")
+    named = meld_named(rest) if verb == "layoff" else ()
+    # A single card is not checked, since "on the 7s" may mean the sevens.
+    if len(named) > 1 and not any({*named} <= {*meld} for meld in melds):
+        raise IllegalMoveError(f"no meld on the table holds {' '.join(named)}")
+
+
 def split_verb(text: str) -> tuple[str, str]:
-    """A move's first word, in lower case and the present tense, and what follows it."""
-    word, rest = _VERB.findall(text)[0]
-    verb = "layoff" if re.fullmatch(r"(?is)la.*off", word) else word.lower()
-    return _OTHER_VERBS.get(verb, verb), rest.strip()
+    """A move's verb, as one word in its plain form (`Lays off` is `layoff`), and what follows."""
+    words, rest = _VERB.findall(text)[0]
+    verb = re.sub(r"[\s_-]", "", words.lower())
+    return _PLAIN_FORM.get(verb, verb), rest.strip()
 
 
-def _parse(verb: str, rest: str) -> Move:
-    if verb in ("draw", "take"):
-        return _parse_draw(_FILLER.sub(" ", rest).split(), "discard" if verb == "take" else "")
+def _parse(verb: str, rest: str) -> list[Move]:
+    if verb in _DRAW_VERBS:
+        return [Move("draw", *read_draw(verb, rest))]
     kind: Any = one_of("kind of move", verb or rest, _VERBS)
-    cards, _, last = " ".join(rest.replace(",", " ").split()).rpartition(" ")
-    if kind == "layoff" and cards and _is_meant_as_place(last):
-        return Move(kind, read_cards(cards), one_of("place to lay off", last, _LAYOFF_PLACES))
-    return Move(kind, read_cards(rest, runs=kind == "meld"))
-
-
-def _parse_draw(words: list[str], usual_place: str) -> Move:
-    places = {_PILES[word.lower()] for word in words if word.lower() in _PILES}
-    others = " ".join(word for word in words if word.lower() not in _PILES)
-    if not places and _is_meant_as_place(others):
-        places = {one_of("place to draw from", others, ("stock", "discard"))}
-    return Move("draw", read_cards(others), " ".join(places) or usual_place)
-
-
-def _is_meant_as_place(word: str) -> bool:
-    """Whether it is a plain word that is no part of a card's name."""
-    for reading in (word, f"ace of {word}"):
-        with contextlib.suppress(RummyError):
-            read_cards(reading)
-            return False
-    return word.isalpha()
+    if kind == "layoff":
+        return [Move(kind, (card,), place) for card, place in read_layoffs(rest)] or [Move(kind)]
+    return [Move(kind, read_cards(rest, runs=kind == "meld"))]
 
 
 _USAGE = {
-    "draw": "write 'draw stock' or 'draw discard'",
+    "draw": WHICH_PILE,
     "discard": "name one card, as in 'discard KS'",
     "layoff": "name one card and then set, high or low, as in 'layoff 7H high'",
     "meld": "a meld is 3 or 4 cards of one rank, or 3 or more in a row of one suit",

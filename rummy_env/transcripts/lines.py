@@ -12,15 +12,17 @@ from rummy_env.errors import RummyError
 from rummy_env.rules import Rules
 from rummy_env.transcripts import header
 from rummy_env.transcripts.header import DEAL_KEYS, HEADER_KEYS, HOLDS, IS_LEFT_WITH
+from rummy_env.transcripts.players import REMARK, Players
 from rummy_env.transcripts.transcript import RECORD_FORMAT
 
 MOVE = "move"
 
 _LONGEST_LINE = 5_000  # four names of the greatest length, with every letter escaped
 _ROUND = re.compile(r"(?i)round ?:? ?([0-9]{1,9})? ?[:.]?")
-_TURN_NUMBER = re.compile(r"^[0-9]+[.)] ?")
-_COMMENT = re.compile(r"(?:^| )#.*")
-_VERB = r"(?:dr[ae]w|take|took|meld|la(?:y|id)|discard|forfeit)"
+_CODE_FENCE = re.compile(r"^(?:`{3,}|~{3,})(?: ?\w+$)?|(?<!`)`{3,}$")
+_LIST_MARK = re.compile(r"^(?:[-*>•] )?(?:[0-9]+[.)] ?)?")  # a bullet, or the turn's number
+_HAND = re.compile(rf"(?i) ({HOLDS}|{IS_LEFT_WITH})$")
+_VERB = r"(?:dr[ae]w|take|took|pick|meld|la(?:y|id)|discard|forfeit)"
 _BETWEEN_MOVES = re.compile(rf"(?i);|(?:[,.] ?(?:and |then )?| and | then )(?={_VERB})")
 
 
@@ -56,21 +58,29 @@ class WrittenGame:
 
     def __init__(self, text: str, max_moves: int) -> None:
         self.rules, self.seed = Rules(), 0
-        self.names: tuple[str, ...] = ()
         self.rounds: list[WrittenRound] = []
-        self._seats: dict[str, int] = {}
+        self._players: Players | None = None
         self._given: set[tuple[str, int | None]] = set()
         self._max_moves, self._moves = max_moves, 0
-        for number, written in enumerate(text.split("\n"), 1):
-            if line := written.strip():
+        lines = [_CODE_FENCE.sub("", line.strip()).strip() for line in text.split("\n")]
+        heads = {" ".join(line.partition(":")[0].split()) for line in lines}
+        self._labels = {_HAND.sub("", _LIST_MARK.sub("", head)) for head in heads}
+        for number, line in enumerate(lines, 1):
+            if line:
                 with on_line(number):
                     self._add(number, line)
-        if not self.names:
+        if self._players is None:
             raise RummyError("it holds no game: a record has a line like 'players: Ann, Bob'")
 
+    @property
+    def players(self) -> Players:
+        assert self._players is not None  # no round begins without them
+        return self._players
+
     def _add(self, number: int, written: str) -> None:
-        line = _COMMENT.sub("", " ".join(written.split()))
-        if not line:
+        line = " ".join(written.split())
+        line = self._players.without_remark(line) if self._players else REMARK.sub("", line)
+        if not (line := line.strip()):
             return
         if len(written) > _LONGEST_LINE:
             raise RummyError(f"it is longer than the limit of {_LONGEST_LINE:,} characters")
@@ -79,19 +89,26 @@ class WrittenGame:
                 raise RummyError(f"expected round {len(self.rounds) + 1}, not round {found[1]}")
             self._begin_round(number)
             return
-        label, colon, rest = _TURN_NUMBER.sub("", line).partition(":")
+        label, colon, rest = (part.strip() for part in line.partition(":"))
         if not colon:
             raise RummyError(
                 f"{brief(line)} has no colon: write a turn like 'Ann: draw stock; discard KS', "
                 "and begin a remark with #"
             )
-        label = label.strip().casefold()
-        if label in HEADER_KEYS:
-            self._add_header(label, written.partition(":")[2].strip(), rest.strip())
+        if not self._is_player(_HAND.sub("", label)):  # a name such as "1. Ann" keeps its number
+            label = _LIST_MARK.sub("", label)
+        # A player may be called First or Stock, and then a move tells the line from a heading.
+        moves = self._is_player(label) and re.match(_VERB, rest, re.IGNORECASE)
+        heading = label.casefold() if not moves else ""
+        if heading in HEADER_KEYS:
+            self._add_header(heading, written.partition(":")[2].strip(), rest)
             return
         if not self.rounds:
             self._begin_round(number)
-        self._add_entry(number, label, rest.strip())
+        if heading in DEAL_KEYS:
+            self._add_entry(number, heading, self._seat(rest) if heading == "first" else None, rest)
+        else:
+            self._add_entry(number, *self._kind_and_seat(label), rest)
 
     def _add_header(self, key: str, verbatim: str, value: str) -> None:
         if self.rounds:
@@ -104,11 +121,10 @@ class WrittenGame:
         elif key == "seed":
             self.seed = checked_seed(header.read_number(value))
         else:
-            self.names = header.read_names(verbatim if value.startswith("[") else value)
-            self._seats = header.seats_by_label(self.names)
+            self._players = Players(verbatim, self._labels)
 
     def _begin_round(self, number: int) -> None:
-        if not self.names:
+        if self._players is None:
             keys = ", ".join(HEADER_KEYS)
             raise RummyError(f"expected one of {keys}: the players are named before the deal")
         if self.rounds and not self.rounds[-1].play:
@@ -116,9 +132,8 @@ class WrittenGame:
         self.rounds.append(WrittenRound(number))
         self._given.clear()
 
-    def _add_entry(self, number: int, label: str, text: str) -> None:
+    def _add_entry(self, number: int, kind: str, seat: int | None, text: str) -> None:
         current = self.rounds[-1]
-        kind, seat = self._kind_and_seat(label, text)
         if kind in (MOVE, "reshuffle"):
             parts = filter(str.strip, _BETWEEN_MOVES.split(text)) if kind == MOVE else [text]
             entries = [RecordLine(number, kind, seat, part.strip(" .,")) for part in parts]
@@ -136,23 +151,23 @@ class WrittenGame:
             RecordLine(number, kind, seat, text)
         )
 
-    def _kind_and_seat(self, label: str, text: str) -> tuple[str, int | None]:
-        if label in DEAL_KEYS:
-            return label, self._seat(text.casefold()) if label == "first" else None
-        for kind in (HOLDS, IS_LEFT_WITH):
-            if label.endswith(f" {kind}") and label not in self._seats:
-                return kind, self._seat(label.removesuffix(f" {kind}"))
-        if label not in self._seats:
-            raise unknown("player or heading", label, [*self._seats, *DEAL_KEYS])
-        return MOVE, self._seats[label]
+    def _kind_and_seat(self, label: str) -> tuple[str, int]:
+        if (seat := self.players.seat(label)) is not None:
+            return MOVE, seat
+        if hand := _HAND.search(label):
+            return hand[1].casefold(), self._seat(label[: hand.start()])
+        raise unknown("player or heading", label.casefold(), [*self.players.seats, *DEAL_KEYS])
+
+    def _is_player(self, label: str) -> bool:
+        return self._players is not None and self._players.seat(label) is not None
 
     def _seat(self, label: str) -> int:
-        if label not in self._seats:
-            raise unknown("player", label, self._seats)
-        return self._seats[label]
+        if (seat := self.players.seat(label)) is None:
+            raise unknown("player", label.casefold(), self.players.seats)
+        return seat
 
     def _once(self, kind: str, seat: int | None) -> None:
         if (kind, seat) in self._given:
-            what = kind if seat is None else f"what {self.names[seat]} {kind}"
+            what = kind if seat is None else f"what {self.players.names[seat]} {kind}"
             raise RummyError(f"{what} is given twice")
         self._given.add((kind, seat))

@@ -5,11 +5,12 @@ import os
 from rummy_env._support.checks import brief
 from rummy_env._support.files import MAX_TEXT_BYTES, decode_text, read_text
 from rummy_env.boundary.base_game import BaseGame, Shuffles
+from rummy_env.boundary.states import melds_of, pile_of
 from rummy_env.errors import IllegalMoveError, MalformedMoveError, RummyError
 from rummy_env.events import RESHUFFLE, Cards
 from rummy_env.notation.card_reading import read_cards
-from rummy_env.notation.moves import MOVES, Move, action_of, read_move
-from rummy_env.transcripts.header import HOLDS, IS_LEFT_WITH, labels_of
+from rummy_env.notation.moves import MOVES, Move, action_of, check_named, read_moves
+from rummy_env.transcripts.header import HOLDS, IS_LEFT_WITH
 from rummy_env.transcripts.lines import MOVE, RecordLine, WrittenGame, WrittenRound, on_line
 from rummy_env.transcripts.stand_ins import StandIns
 from rummy_env.transcripts.transcript import MAX_MOVES, Transcript
@@ -35,8 +36,8 @@ def parse_transcript(text: str, max_moves: int) -> Transcript:
 class _Reader:
     def __init__(self, text: str, max_moves: int) -> None:
         written = WrittenGame(text, max_moves)
-        self._labels = labels_of(written.names)
-        self._game = game = BaseGame(written.rules, len(written.names), written.seed)
+        names, self._labels = written.players.names, written.players.labels
+        self._game = game = BaseGame(written.rules, len(names), written.seed)
         self._hidden: set[int] = set()
         self._forfeited = False
         deals: dict[int, tuple[tuple[int, ...], int]] = {}
@@ -53,7 +54,7 @@ class _Reader:
             restocks |= {(number, turn): tuple(c) for turn, c in self._cards.restocks.items()}
         self.transcript = Transcript(
             rules=written.rules,
-            names=written.names,
+            names=names,
             seed=written.seed,
             shuffles=Shuffles(deals, restocks),
             actions=tuple(game.actions),
@@ -94,30 +95,34 @@ class _Reader:
                     continue
                 if entry.seat != (seat := int(self._game._state["to_move"])):
                     raise IllegalMoveError(f"it is {self._labels[seat]}'s turn")
-                move = None if entry.text.lower() in _FORFEIT else read_move(entry.text)
-                if move and move.verb != "draw":
-                    self._cards.give(seat, move.cards)  # if it cannot, the engine says why
+                moves = [] if entry.text.lower() in _FORFEIT else read_moves(entry.text)
+                played = tuple(card for move in moves if move.verb != "draw" for card in move.cards)
+                self._cards.give(seat, played)  # if the seat cannot hold them, the engine says why
             if entry is written.play[-1]:  # the last move scores the hands, so they come first
                 for hand in written.left:
                     with on_line(hand.line):
-                        self._show_hand(hand, move.cards if move and hand.seat == seat else ())
+                        self._show_hand(hand, played if hand.seat == seat else ())
             with on_line(entry.line):
-                self._move(seat, move, entry.text)
+                self._move(seat, moves, entry.text)
         if len(self._game.rounds) < self._number:
             self._note_hidden(more_than=0)
 
-    def _move(self, seat: int, move: Move | None, text: str) -> None:
+    def _move(self, seat: int, moves: list[Move], text: str) -> None:
+        """Play what one entry says. With no moves it is a forfeit."""
         game = self._game
         unnamed = [other for other in range(game.num_players) if self._cards.held_by(other)]
-        if move is None:
+        if not moves:
             self._forfeited = True
             game.forfeit()
-        elif move.verb == "draw":
-            self._draw(seat, move, text)
-        elif move.verb == "layoff" and not move.place and move.cards:
-            self._lay_off(move.cards)
-        else:
-            game.step(action_of(move, text))
+        elif moves[0].verb == "layoff" and text != str(moves[0]):
+            check_named(text, (), melds_of(game._state))
+        for move in moves:
+            if move.verb == "draw":
+                self._draw(move, text)
+            elif move.verb == "layoff" and not move.place and move.cards:
+                self._lay_off(move.cards[0])
+            else:
+                game.step(action_of(move, text))
         if len(game.rounds) == self._number:
             self._hidden.update(unnamed)
             if unnamed and game.rounds[-1].went_out is not None:
@@ -126,8 +131,11 @@ class _Reader:
         elif game._events()[-1].move == RESHUFFLE:
             self._cards.reshuffled()
 
-    def _draw(self, seat: int, move: Move, text: str) -> None:
-        state, place = self._game._state, move.place or "stock"
+    def _draw(self, move: Move, text: str) -> None:
+        state = self._game._state
+        # A draw that names no pile is from the stock, unless it names the top discard.
+        names_the_discard = move.cards == pile_of(state)[-1:]
+        place = move.place or ("discard" if move.cards and names_the_discard else "stock")
         pile = "stock" if place == "stock" else "pile"
         top = int(state[pile][state[f"{pile}_size"] - 1])
         self._game.step(action_of(Move("draw", move.cards, place), text))
@@ -135,20 +143,17 @@ class _Reader:
             self._cards.place(move.cards[0], top, f"the top card of the {pile}")
         self._note_hidden(more_than=1)
 
-    def _lay_off(self, cards: Cards) -> None:
-        """Lay off cards whose places are not given."""
-        for card in cards:
-            legal = (MOVES[action] for action in self._game.legal_actions())
-            fitting = [str(move) for move in legal if move.verb == "layoff" and card in move.cards]
-            if len(fitting) > 1:
-                raise MalformedMoveError(f"that could be {', or '.join(fitting)}: say which")
-            if not fitting:
-                held = (
-                    self._game.phase == "play" and card in self._game.hands[self._game.to_move or 0]
-                )
-                if held:
-                    raise IllegalMoveError(f"cannot lay off {card}: no meld can take it now")
-            self._game.step(fitting[0] if fitting else f"layoff {card} set")
+    def _lay_off(self, card: str) -> None:
+        """Lay off a card whose place is not given."""
+        game = self._game
+        legal = (MOVES[action] for action in game.legal_actions())
+        fitting = [str(move) for move in legal if move.verb == "layoff" and card in move.cards]
+        if len(fitting) > 1:
+            raise MalformedMoveError(f"that could be {', or '.join(fitting)}: say which")
+        if not fitting and game.phase == "play" and card in game.hands[game.to_move or 0]:
+            raise IllegalMoveError(f"cannot lay off {card}: no meld can take it now")
+        # With none that fits, the engine refuses any place, and gives the cause.
+        game.step(fitting[0] if fitting else f"layoff {card} set")
 
     def _reshuffle(self, entry: RecordLine) -> None:
         if [event.move for event in self._game._events()[-1:]] != [RESHUFFLE]:
@@ -166,7 +171,11 @@ class _Reader:
                 )
 
     def _note_hidden(self, more_than: int) -> None:
-        """One stand-in at a time may yet be named. Of two, nobody could tell which came first."""
+        """Mark as hidden each seat that holds more than this many unnamed cards.
+
+        A single one is harmless while the round lasts, since a later move may name it. With two,
+        the record can no longer tell which of them the seat got first.
+        """
         seats = range(self._game.num_players)
         self._hidden.update(seat for seat in seats if len(self._cards.held_by(seat)) > more_than)
 

@@ -17,7 +17,7 @@ class StandIns:
         self._state = state
         self.deck: list[int] = state["stock"][::-1].tolist()
         self.restocks: dict[int, list[int]] = {}
-        """By turn."""
+        """Each reshuffled stock, top card first, by the turn on which it was made."""
         # The shuffle that each card not yet named was last in.
         self._shuffle_of: dict[int, list[int]] = dict.fromkeys(self.deck, self.deck)
 
@@ -26,11 +26,12 @@ class StandIns:
         self._shuffle_of |= dict.fromkeys(order, order)
 
     def stock(self) -> list[int]:
-        """From its top."""
+        """The stock's cards, top card first."""
         cards: list[int] = self._state["stock"][: self._state["stock_size"]][::-1].tolist()
         return cards
 
     def held_by(self, seat: int) -> list[int]:
+        """The stand-ins in the seat's hand."""
         hand = cards_in(int(self._state["hands"][seat]))
         return [card for card in hand if card in self._shuffle_of]
 
@@ -60,6 +61,7 @@ class StandIns:
             self.place(name, int(self._state["stock"][size - 1 - depth]), f"its card {depth + 1}")
 
     def _put(self, card: int, present: int) -> bool:
+        """Swap `card` with `present` and mark it as named, if both are stand-ins of one shuffle."""
         if card != present:
             order = self._shuffle_of.get(card, [])
             if not order or order is not self._shuffle_of.get(present, []):
@@ -67,7 +69,8 @@ class StandIns:
             one, other = order.index(card), order.index(present)
             order[one], order[other] = present, card
             hands, both = self._state["hands"], bit(card) | bit(present)
-            hands[(hands & both != 0) & (hands & both != both)] ^= both
+            holds_just_one = ((hands & both) != 0) & ((hands & both) != both)
+            hands[holds_just_one] ^= both
             for cards in (self._state["stock"], self._state["pile"]):
                 was_card, was_present = cards == card, cards == present
                 cards[was_card], cards[was_present] = present, card

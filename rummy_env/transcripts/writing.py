@@ -12,7 +12,8 @@ from rummy_env.errors import RummyError
 from rummy_env.events import RESHUFFLE, RoundResult
 from rummy_env.notation.cards import CARD_NAMES
 from rummy_env.notation.moves import ACTION_NAMES
-from rummy_env.transcripts.header import HOLDS, labels_of, write_names, write_rules
+from rummy_env.transcripts.header import HOLDS, write_rules
+from rummy_env.transcripts.players import labels_of, write_names
 from rummy_env.transcripts.transcript import MAX_MOVES, RECORD_FORMAT, Transcript
 
 
@@ -67,7 +68,7 @@ def _deal(game: BaseGame, labels: Sequence[str]) -> Iterator[str]:
 
 
 def _stock(game: BaseGame) -> list[str]:
-    """From its top."""
+    """The stock's cards, top card first."""
     return [CARD_NAMES[card] for card in game._state["stock"][: game._state["stock_size"]][::-1]]
 
 

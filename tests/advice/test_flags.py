@@ -27,6 +27,7 @@ def run(bot_path):
         ("--sizes 11,7", {}),
         ("--stock 12", {"stock_size": 12}),
         ("--they-took 'queen of diamonds'", {"shown": [[], ["QD"]]}),
+        ("--they-took 'a Q of diamonds'", {"shown": [[], ["QD"]]}),
         ("--they-took 'QD 3S' --they-took 1:KD,AH", {"shown": [[], ["QD", "AH"]]}),
         (
             "--rules match --taken jc --scores 9,80",
@@ -60,6 +61,8 @@ def test_what_is_assumed_is_said(run):
         (f"{SEVEN} --sizes seven", "--sizes takes whole numbers"),
         (f"{ELEVEN} --they-took 2:QD", "the seat must be from 1 to 1"),
         (f"{ELEVEN} --they-took 4H", "4H is in two places"),
+        (f"{ELEVEN} --they-took 'a diamond'", "could be an ace or the word 'a'"),
+        (f"{SEVEN} --players 3 --they-took '1: Q of clubs 2: K of clubs'", "once for each seat"),
         (f"{ELEVEN} position.json", "not both"),
         (f"{ELEVEN} --stream", "not both"),
     ],

@@ -1,4 +1,4 @@
-"""A position from the flags of `rummy advise`, with what can be worked out left to us."""
+"""A position from the flags of `rummy advise`. What they leave out is worked out from the rest."""
 
 import re
 from dataclasses import dataclass
@@ -98,7 +98,10 @@ class PositionFlags:
         for text in self.they_took or ():
             named = re.match(r"\s*(\d{1,3})\s*:", text)
             seat = whole_number("the seat", int(named[1]), 1, players - 1) if named else 1
-            cards = read_cards(text[named.end() :] if named else text)
+            listed = text[named.end() :] if named else text
+            if re.search(r"(?<!\w)\d+\s*:", listed):  # the seat's number would pass for a rank
+                raise RummyError("give the flag once for each seat, with the seat's number first")
+            cards = read_cards(listed)
             shown[seat] += [card for card in cards if card not in (*on_table, *shown[seat])]
             if cards and not named and players > 2:
                 assumed.append(

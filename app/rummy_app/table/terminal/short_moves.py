@@ -6,9 +6,9 @@ from rummy_app.table.rulebook import bar_to_laying_off
 from rummy_env import MOVES, IllegalMoveError, MalformedMoveError, Move, RummyError, View, action_id
 from rummy_env._support.checks import brief
 from rummy_env.notation.card_reading import rank_named, read_cards
-from rummy_env.notation.moves import action_of, read_move, split_verb
+from rummy_env.notation.moves import action_of, check_named, read_move, split_verb
 
-_VERBS = ("draw", "take", "meld", "layoff", "discard")
+_VERBS = ("draw", "take", "pickup", "meld", "layoff", "discard")
 _LETTERS = {"t": "take", "m": "meld", "l": "layoff", "lay": "layoff"}
 
 
@@ -27,16 +27,17 @@ def typed_action(line: str, view: View) -> int:
         fitting = [legal for legal in _legal(view, verb) if {*move.cards} <= {*legal.cards}]
         return _only(fitting, line, view)
     action = action_of(move, text)
-    named_another = move.cards and move.cards != view.discard_pile[-1:]
-    if move.place == "discard" and named_another and view.phase == "draw":
-        raise IllegalMoveError(f"cannot take {move.cards[0]}: {view.discard_pile[-1]} is on top")
+    if (move.verb == "draw") == (view.phase == "draw"):  # else the game has a better cause
+        check_named(text, view.discard_pile, view.melds)
     return action
 
 
 def _verb_and_rest(line: str, view: View) -> tuple[str, str]:
     verb, rest = split_verb(line)
+    if verb in ("a", "an"):  # it can only be a card, so let the card's reader say what is wrong
+        return "discard", line
     with contextlib.suppress(RummyError):
-        # "d 9" and "t h" could be cards, but a letter that stands apart is a verb.
+        # A card alone is a discard. "d 9" could be 9D and "t h" TH, but there the letter is a verb.
         if len(read_cards(line)) == 1 and line.lower().split()[0] not in ("d", "t"):
             return "discard", line
     if verb == "d":
