@@ -9,6 +9,7 @@ from rummy_env.boundary.base_game import BaseGame
 from rummy_env.errors import RummyError
 from rummy_env.observation import Observation
 from rummy_env.positions.observed import deals_from
+from rummy_env.positions.offer import passes_so_far
 from rummy_env.positions.rebuild import rebuild
 from rummy_env.positions.shown import shown_before
 from rummy_env.transcripts.reading import read_transcript
@@ -39,8 +40,9 @@ class Game(BaseGame):
     def from_observation(cls, observation: Observation | Array, seed: int | None = None) -> Self:
         """A game that agrees with an observation, its hidden cards dealt anew.
 
-        The game has no history. So its views keep the cards that each seat is known to hold, in
-        `shown`, but only its observations keep what was discarded, passed over and reshuffled.
+        The game has no history, but for the passes of a first offer that is still going on. So its
+        views keep the cards that each seat is known to hold, in `shown`, but only its observations
+        keep what was discarded, passed over and reshuffled.
 
         Args:
             observation: One seat's observation, or just its `observation` array. That seat
@@ -50,6 +52,7 @@ class Game(BaseGame):
         rules, num_players, version, states = deals_from(observation, 1, seed)
         game = cls(rules, num_players, int(states[0]["seed"]), version=version)
         game._records, game.to_move = states, int(states[0]["to_move"])
+        game._history = passes_so_far(states[0])
         return game
 
     @classmethod

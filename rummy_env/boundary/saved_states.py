@@ -7,6 +7,7 @@ import numpy as np
 
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import brief
+from rummy_env.boundary.knocks import as_attributes
 from rummy_env.boundary.states import MAX_SCORE, new_states
 from rummy_env.engine.bits import (
     CARD_BITS,
@@ -18,6 +19,7 @@ from rummy_env.engine.bits import (
     set_ranks,
 )
 from rummy_env.engine.deal import hand_size
+from rummy_env.engine.knock import mover_can_knock
 from rummy_env.engine.state import DRAW, MAX_PLAYERS, NOBODY, PLAY, PLAYING, STATE
 from rummy_env.errors import RummyError
 from rummy_env.rules import Rules
@@ -111,6 +113,19 @@ def _conditions(states: Array, rules: Rules, num_players: int) -> Iterator[tuple
     yield "a card is shown that its seat does not hold", states["shown"] & ~hands == 0
     yield "taken is not this turn's card", np.bitwise_count(states["taken"]) <= drawn
     yield "the melds are not sets and runs", _are_melds(states, rules)
+    if rules.wall:
+        yield "the stock has gone past the wall", states["stock_size"] + drawn > rules.wall
+    if rules.knocking:
+        waiting = (seats < num_players) & (most == dealt)
+        yield "melds are on the table outside a knock", ~waiting | (sizes == dealt)
+        yield "a knock has begun that cannot be finished", _knocks_can_finish(states)
+
+
+def _knocks_can_finish(states: Array) -> Array:
+    can_finish = np.ones(len(states), bool)
+    for game in np.flatnonzero(states["sets"] | states["runs"]):
+        can_finish[game] = mover_can_knock(as_attributes(states[game]))
+    return can_finish
 
 
 def _are_melds(states: Any, rules: Rules) -> Any:

@@ -17,14 +17,16 @@ from rummy_env.engine.bits import CARDS
 from rummy_env.engine.rule_fields import MAX_LIMIT
 from rummy_env.engine.state import MAX_HAND, MAX_PLAYERS
 from rummy_env.errors import RummyError
-from rummy_env.events import ENDINGS, PHASES, RESHUFFLE, SEATLESS, Cards, Event, RoundResult
+from rummy_env.events import ENDINGS, PHASES, RESHUFFLE, SEATLESS, Cards, Event, Knock, RoundResult
 from rummy_env.notation.card_reading import CARD_NAMES, card_id, read_cards, read_pile, split_melds
+from rummy_env.notation.knocks import GIN, KNOCK, PASS, read_call
 from rummy_env.notation.moves import ACTION_NAMES, MOVES, action_id, action_of, read_move
 from rummy_env.positions.format import VIEW_FORMAT
 from rummy_env.positions.melds import read_meld
-from rummy_env.rules import PRESETS, Rules
+from rummy_env.rules import PRESETS, Rules, checked_players
 
 T = TypeVar("T")
+_KNOCK_KINDS = KNOCK, GIN, "undercut"
 
 
 class _Setting(NamedTuple):
@@ -45,6 +47,7 @@ def read_claims(values: object) -> dict[str, Any]:
         players = len(_items(given["hand_sizes"]))
         if not 2 <= players <= MAX_PLAYERS:
             raise RummyError(f"give a size for each of 2 to {MAX_PLAYERS} seats, not {players}")
+        checked_players(players, rules)
     view = validated(_VIEW, given, context=_Setting(rules, players))
     claims = {name: value for name, value in view if name in view.model_fields_set}
     claims["buried"], claims["discard_pile"] = view.discard_pile
@@ -160,6 +163,14 @@ class _EventClaims(_Claims):
                 raise RummyError(f"{words!r} is no seat's move: leave seat out")
             cards = _sorted(self.cards) if words == RESHUFFLE else self.cards
             return Event(None, words, cards, self.passed)
+        if self.seat is None:
+            raise RummyError("the event lacks seat")
+        if call := read_call(words):
+            if call.verb != PASS:
+                raise RummyError(f"'{call}' is several events: give its melds, then its discard")
+            if self.cards:
+                raise RummyError(f"'{call}' shows no card: name the upcard in 'passed'")
+            return Event(self.seat, PASS, passed=self.passed)
         written = read_move(self.move)
         move, cards = MOVES[action_of(written, self.move)], self.cards
         if move.place == "discard":
@@ -169,9 +180,17 @@ class _EventClaims(_Claims):
             pass  # the replay judges whether the card could be seen
         elif cards and sorted(cards) != sorted(move.cards):
             raise RummyError(f"'{move}' does not show {' '.join(cards)}")
-        if self.seat is None:
-            raise RummyError("the event lacks seat")
         return Event(self.seat, str(move), move.cards or cards, self.passed)
+
+
+class _KnockClaims(_Claims):
+    what = "knock"
+    kind: Annotated[str, PlainValidator(lambda name: one_of("kind", name, _KNOCK_KINDS))]
+    scorer: _Seat
+    bonus: _Score
+    melds: _Melds
+    layoffs: Annotated[Cards, PlainValidator(lambda cards: read_cards(cards))]
+    unmelded: _Hand
 
 
 class _ResultClaims(_Claims):
@@ -188,7 +207,7 @@ class _ResultClaims(_Claims):
     points: _BySeat[_Score]
     scores: _BySeat[_Score]
     multiplier: _Score = 1
-    knock: None = None
+    knock: Annotated[_KnockClaims, Then(lambda read: Knock(**dict(read)))] | None = None
 
 
 class _ViewClaims(_Claims):

@@ -19,10 +19,12 @@ from rummy_env.engine.deal import hand_size
 from rummy_env.engine.layout import LAYOUTS, OBSERVATION_SIZES, WIDE_BASE
 from rummy_env.engine.redeal import deal_unseen
 from rummy_env.engine.rule_fields import RULE_SPECS
-from rummy_env.engine.state import DRAW, PLAY
+from rummy_env.engine.state import DRAW, MAX_HAND, PLAY
 from rummy_env.errors import RummyError
 from rummy_env.observation import Observation, split_observation
 from rummy_env.positions.draws import most_fresh_cards
+from rummy_env.positions.knocking import fit_knocker
+from rummy_env.positions.offer import starter_of
 from rummy_env.rules import Rules, checked_players
 
 _Parts = dict[str, Array]
@@ -42,7 +44,8 @@ def deals_from(observation: Observation | Array, count: int, seed: int | None) -
     if not parts["phase"].any():
         raise RummyError("the observation is of a game that is over")
     with about("the observation is not one that a game gives"):
-        rules, players = _rules(parts), checked_players(parts["num_players"][0])
+        rules = _rules(parts)
+        players = checked_players(parts["num_players"][0], rules)
         known, buried = _known_state(parts, rules, players)
         states = repeated(known, count)
         _deal(states, parts, buried, np.random.default_rng(checked_seed(seed)))
@@ -93,7 +96,8 @@ def _known_state(parts: _Parts, rules: Rules, players: int) -> tuple[Array, int]
     state["scores"] = [_number(score) for score in parts["scores"]]
     turn, mover = _number(parts["turn"]), int(parts["to_move"].argmax())
     state["turn"], state["round"] = turn, _number(parts["round"])
-    state["to_move"], state["starter"] = mover, (mover - turn + 1) % players
+    state["to_move"] = mover
+    state["starter"] = starter_of(state)
     state["phase"] = DRAW if parts["phase"][DRAW] else PLAY
 
     pile, stock = (_from_bottom(parts.get(name, np.zeros(0))) for name in ("pile", "stock"))
@@ -131,7 +135,8 @@ def _deal(states: Array, parts: _Parts, buried: int, random: np.random.Generator
     choices = [range(0 if held else limit, limit + 1) for limit in most.tolist()]
     ways = [way for way in itertools.product(*choices) if sum(way) == fresh_in_hands]
     dealt_to = missing[: state["num_players"]]
-    if not ways or missing.min() < 0 or dealt_to.sum() != fresh_in_hands + held.bit_count():
+    in_range = missing.min() >= 0 and parts["hand_sizes"].max() <= MAX_HAND
+    if not (ways and in_range) or dealt_to.sum() != fresh_in_hands + held.bit_count():
         raise RummyError("its hand sizes do not fit its cards")
     deals = np.array([math.prod(map(math.comb, missing.tolist(), way)) for way in ways], float)
     from_stock = np.array(ways)[random.choice(len(ways), len(states), p=deals / deals.sum())]
@@ -140,6 +145,7 @@ def _deal(states: Array, parts: _Parts, buried: int, random: np.random.Generator
     CPU.run(
         deal_unseen, states, seeds, from_stock, missing, unseen ^ held, held, buried, games=games
     )
+    fit_knocker(states, unseen ^ held, buried)
 
 
 def _check_observed_alike(states: Array, row: Array, version: int, buried: int) -> None:

@@ -29,6 +29,8 @@ def opening(claims: dict[str, Any]) -> tuple[Position, int]:
     position.check_counts(claims["phase"])
     if claims["phase"] == "over" and "last_round" not in claims:
         raise RummyError("the view of a game that is over needs last_round")
+    if claims["phase"] != "over":
+        position.check_wall()
     with about("shown"):
         _check_shown(claims, position)
 
@@ -59,8 +61,11 @@ def taken_before_history(claims: dict[str, Any]) -> str | None:
 
 def _mover(claims: dict[str, Any], position: Position) -> int:
     mover: int | None = claims.get("to_move")
-    if claims["phase"] == "over" and max(position.hand_sizes) > position.dealt:
-        return position.hand_sizes.index(max(position.hand_sizes))
+    sizes = position.hand_sizes
+    if claims["phase"] == "over" and max(sizes) > position.dealt:
+        return sizes.index(max(sizes))
+    if claims["phase"] == "over" and position.rules.knocking and position.melds:
+        return sizes.index(min(sizes))
     return claims["seat"] if mover is None else mover
 
 
@@ -94,8 +99,9 @@ def _check_taken(position: Position, taken: str) -> None:
         raise RummyError("no card has been drawn yet this turn")
     if taken in position.pile:
         raise RummyError(f"{taken} is still in the discard pile")
-    if not position.stock_size:
-        raise RummyError("no stock is left, so this turn's card came from the stock")
+    if position.stock_size <= position.rules.wall:
+        stock = "the stock is at the wall" if position.stock_size else "no stock is left"
+        raise RummyError(f"{stock}, so this turn's card came from the stock")
 
 
 def opening_turn(claims: dict[str, Any], earliest: int) -> int:

@@ -3,15 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from rummy_env.boundary.knocks import table_with
 from rummy_env.engine.actions import SHORTEST_RUN
-from rummy_env.engine.bits import CARDS, RANKS, bit
+from rummy_env.engine.bits import CARDS
 from rummy_env.engine.deal import hand_size
 from rummy_env.engine.melds import TableMelds
 from rummy_env.engine.play import is_stalemate
 from rummy_env.errors import RummyError
 from rummy_env.events import RESHUFFLE, TURN_OVER, Cards, Event
-from rummy_env.notation.cards import bitboard, card_id
+from rummy_env.notation.cards import bitboard
+from rummy_env.notation.knocks import PASS
 from rummy_env.notation.moves import MOVES, action_id
+from rummy_env.positions.knocking import ONLY_IN_A_KNOCK
 from rummy_env.positions.melds import is_set
 from rummy_env.rules import Rules
 
@@ -71,11 +74,7 @@ class Position:
         return sum(self.hand_sizes) + len(self.melded) - self.dealt * len(self.hand_sizes)
 
     def table(self) -> TableMelds:
-        sets = bitboard(card for meld in self.melds if is_set(meld) for card in meld)
-        runs = [meld for meld in self.melds if not is_set(meld)]
-        highs = sum(bit(card_id(run[-1])) << RANKS * run[-1].startswith("A") for run in runs)
-        lows, rules = bitboard(run[0] for run in runs), self.rules
-        return TableMelds(sets, lows, highs, int(rules.ace_high), 0, int(rules.must_discard))
+        return table_with(self.melds, self.rules)
 
     def laid_down(self, seat: int, mover: int) -> int:
         """How many cards the seat has put on the table."""
@@ -94,6 +93,16 @@ class Position:
             raise RummyError("the top card of the discard pile lies face up: name it")
         if self.stock_size < 0:
             raise RummyError("hands, melds and the discard pile hold more than 52 cards")
+        if phase == "draw" and self.rules.knocking and self.melds:
+            raise RummyError(f"{ONLY_IN_A_KNOCK}, so none lies there when a turn begins")
+
+    def check_wall(self) -> None:
+        """A turn begins with more cards in the stock than the wall, and draws at most one."""
+        if self.rules.wall and self.stock_size + self.surplus <= self.rules.wall:
+            raise RummyError(
+                f"the stock is down to {self.stock_size}, but the round is void when a turn "
+                f"would begin with {self.rules.wall} or fewer, which is the wall"
+            )
 
     def check_stock(self) -> None:
         if self.stock and self.rules.restock != "turn_over":
@@ -113,6 +122,11 @@ class Position:
                 )
             if self.rules.meld_first and 0 < self.laid_down(seat, mover) < SHORTEST_RUN:
                 raise RummyError(f"seat {seat} has laid cards off with no meld, against meld_first")
+            if self.rules.knocking and self._laid_earlier(seat, mover):
+                raise RummyError(
+                    f"{ONLY_IN_A_KNOCK}, but seat {seat} has laid cards down in an earlier turn"
+                )
+        self.check_wall()
         if self.surplus:
             return
         if not self.pile_size:
@@ -122,12 +136,16 @@ class Position:
         if is_stalemate(max(self.hand_sizes), self.table(), bitboard(self.melded)):
             raise RummyError("this is a stalemate, so the round would be over")
 
+    def _laid_earlier(self, seat: int, mover: int) -> bool:
+        """Whether the seat has laid down cards that cannot date from this turn."""
+        return self.laid_down(seat, mover) > 0 and not (seat == mover and self.surplus)
+
     def earliest_turn(self, mover: int, took_discard: bool) -> int:
         """The first turn in which the table can look like this."""
         count = len(self.hand_sizes)
         turns_before = [0, self.pile_size + (self.surplus and took_discard) - 1]
         for seat in range(count):
-            if self.laid_down(seat, mover) and not (seat == mover and self.surplus):
+            if self._laid_earlier(seat, mover):
                 turns_before.append((mover - seat) % count or count)
         return 1 + max(turns_before)
 
@@ -141,6 +159,10 @@ class Position:
                 raise RummyError("name the card that it left in the discard pile")
             self.pile[:0] = event.cards
             self.unordered, self.stock = len(event.cards) * (event.move == RESHUFFLE), []
+            return
+        if event.kind == PASS:
+            if event.passed:
+                self._find_on_top(event.passed)
             return
         move = MOVES[action_id(event.move)]
         self.hand_sizes[event.seat] += -1 if move.verb == "draw" else len(move.cards)

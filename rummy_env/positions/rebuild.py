@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rummy_env._support.checks import MAX_SEED, about, brief, checked_seed
+from rummy_env._support.checks import MAX_SEED, about, checked_seed
 from rummy_env.boundary.base_game import BaseGame
 from rummy_env.boundary.versions import checked_version
 from rummy_env.engine.actions import SHORTEST_RUN
@@ -19,9 +19,11 @@ from rummy_env.events import RESHUFFLE, Event
 from rummy_env.notation.cards import CARD_NAMES, bitboard, card_id, cards_in
 from rummy_env.observation import Observation
 from rummy_env.positions.format import ViewLike
+from rummy_env.positions.knocking import fit_knocker, laying_freely
+from rummy_env.positions.offer import declined_before, with_every_pass
 from rummy_env.positions.opening import opening, opening_turn, taken_before_history
 from rummy_env.positions.position import Position
-from rummy_env.positions.scoring import check_earlier_round, opening_scores
+from rummy_env.positions.scoring import check_earlier_round, check_same, opening_scores
 from rummy_env.positions.turns import event_name
 
 
@@ -53,18 +55,21 @@ class Rebuilt:
 
     Unknown cards buried in the discard pile are among those never seen. The game holds stand-ins
     for them, which the view and the observation leave out.
+
+    A knock in progress rules out more: the knocker's unseen cards must be able to finish it.
     """
 
     def __init__(self, values: ViewLike) -> None:
         from rummy_env.positions.claims import read_claims  # pydantic is slow to load
 
-        claims = read_claims(values)
+        claims = with_every_pass(read_claims(values))
         self.game = BaseGame(claims["rules"], len(claims["hand_sizes"]), seed=0)
         self._groups: list[int] = []
         start, mover = opening(claims)
         self._buried = start.buried
         self._set_up(claims, start, mover)
         self._replay(claims)
+        self._fit_knocker(self.game)
         self.view_fields = fields = self.game._view_fields(claims["seat"])
         fields["discard_pile"] = fields["discard_pile"][self._buried :]
         fields["shown"] = claims["shown"] if any(claims.get("shown", ())) else ()
@@ -93,7 +98,13 @@ class Rebuilt:
             state["pile"][: self._buried] = [cards.pop() for _ in range(self._buried)]
             state["stock"][: len(cards)] = cards  # only the newest group has cards to spare
         state["hands"] = hands
+        self._fit_knocker(game)
         return game
+
+    def _fit_knocker(self, game: BaseGame) -> None:
+        # Between two seats, any card of an older group has to be in the other hand.
+        if game.rules.knocking:
+            fit_knocker(game._records, self._groups[-1], self._buried)
 
     def _set_up(self, claims: dict[str, Any], start: Position, mover: int) -> None:
         """Lay out the table as it was when the history begins."""
@@ -122,13 +133,23 @@ class Rebuilt:
         state["turn"] = turn = opening_turn(claims, start.earliest_turn(mover, bool(taken)))
         for seat in range(len(start.hand_sizes)):
             # Where the history does not tell, what a seat has laid down began with an earlier meld.
+            # Only a knock is sure to be this turn's.
             state["has_melded"][seat] = start.laid_down(seat, mover) >= SHORTEST_RUN
-            state["first_laid"][seat] = start.laid_down(seat, mover) > 0
+            if start.laid_down(seat, mover):
+                state["first_laid"][seat] = turn if start.rules.knocking else 1
         state["phase"] = PLAY if start.surplus else DRAW
         state["starter"] = (mover - turn + 1) % len(start.hand_sizes)
+        if start.rules.first_offer and turn == 1 and not start.surplus:
+            self._decline_before(claims["history"])
         state["to_move"] = self.game.to_move = mover
         state["round"] = _round(claims)
         self.game.rounds = [last] if last and claims["phase"] != "over" else []
+
+    def _decline_before(self, history: tuple[Event, ...]) -> None:
+        """Make sure that the engine takes a first `draw stock` for a draw, and not for a pass."""
+        state = self.game._state
+        if (starter := declined_before(history)) is not None:
+            state["starter"], state["passed"][starter, state["pile"][0]] = starter, 1
 
     def _replay(self, claims: dict[str, Any]) -> None:
         game, history, over = self.game, claims["history"], claims["phase"] == "over"
@@ -136,9 +157,12 @@ class Rebuilt:
         forfeited = over and claims["last_round"].ending == "forfeit"
         for index, event in enumerate(history):
             with about(event_name(index, event)):
-                if index == len(history) - 1 and not forfeited:
+                ends_the_game = over and not forfeited and index == len(history) - 1
+                if ends_the_game:
                     self._reveal_hands(final_hands)  # the last move scores them
-                self._play(index, event)
+                lays_down = event.kind in ("meld", "layoff") and not ends_the_game
+                with laying_freely(game._state) if lays_down else contextlib.nullcontext():
+                    self._play(index, event)
         if len(game.history) > len(history):
             raise RummyError("history: the reshuffle after its last discard is missing")
         if forfeited and not game.is_over:
@@ -225,13 +249,7 @@ def _check_agreement(claims: dict[str, Any], facts: dict[str, Any]) -> None:
             fact = fact[len(fact) - len(claim) :]  # the history may have named buried cards
         if name == "melds":
             claim, fact = sorted(claim), sorted(fact)
-        if name == "last_round" and claim != fact:
-            name = next(key for key in vars(fact) if getattr(claim, key) != getattr(fact, key))
-            name, claim, fact = f"last_round's {name}", getattr(claim, name), getattr(fact, name)
         if name == "legal_moves" and claim != fact:
             move = min(set(claim) ^ set(fact), default="a move given twice")
             raise RummyError(f"legal_moves is wrong about {move!r}: it may be left out")
-        if claim != fact:
-            raise RummyError(
-                f"{name} is {brief(claim)}, but the rest of the view gives {brief(fact)}"
-            )
+        check_same(name, claim, fact, "the rest of the view gives")

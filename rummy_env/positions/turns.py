@@ -5,6 +5,7 @@ from typing import Any
 from rummy_env.engine.deal import hand_size
 from rummy_env.errors import RummyError
 from rummy_env.events import Event
+from rummy_env.notation.knocks import PASS
 
 _ADVICE = "It must hold every move since its first: to say only what a seat took, use 'shown'"
 
@@ -14,17 +15,20 @@ def event_name(index: int, event: Event) -> str:
 
 
 def check_no_gaps(claims: dict[str, Any]) -> None:
-    mover, phase = None, ""
+    mover, phase, knocking = None, "", False
     for index, event in enumerate(claims["history"]):
         if event.seat is None:
             continue
-        needs = "draw" if event.kind == "draw" else "play"
+        needs = "draw" if event.kind in ("draw", PASS) else "play"
+        if knocking and needs == "draw":
+            raise RummyError(f"{event_name(index, event)}: the knock before it ends the round")
+        knocking |= claims["rules"].knocking and event.kind in ("meld", "layoff")
         if mover is not None and (event.seat, needs) != (mover, phase):
             order = f"seat {mover} was to move, not seat {event.seat}: " * (event.seat != mover)
             missing = f"{_next_move(mover, phase)} is missing before it"
             raise RummyError(f"{event_name(index, event)}: {order}{missing}")
         mover, phase = event.seat, "play"
-        if event.kind == "discard":
+        if event.kind in ("discard", PASS):
             mover, phase = (event.seat + 1) % len(claims["hand_sizes"]), "draw"
     if mover is None or claims["phase"] == "over":
         return

@@ -9,7 +9,7 @@ import pytest
 import rummy_env
 from rummy_env import CARD_NAMES, BatchEnv, Game, IllegalMoveError, Rules
 from rummy_env.notation.cards import bitboard, card_id, names_in
-from tests.env.playing import SETTINGS, deck_of, positions, same_observation
+from tests.env.playing import SETTINGS, deck_of, gin_positions, positions, same_observation
 
 
 def mix_hidden_cards(record, seat, chance, stock_too=True):
@@ -39,6 +39,31 @@ def test_a_game_in_every_phase(rules, players):
             assert twin.view(seat) == game.view(seat)
             met.add((game.phase, seat == game.to_move))
     assert met == {*itertools.product(["draw", "play"], [False, True]), ("over", False)}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_gin_through_the_offer_and_a_knock(seed):
+    chance, met = random.Random(1), set()
+    for game in gin_positions(Rules.load("gin").replace(max_rounds=4), 2, seed):
+        for seat in range(2):
+            twin, view = game.copy(), game.view(seat)
+            mix_hidden_cards(twin._state, seat, chance)
+            assert same_observation(twin.observe(seat), game.observe(seat))
+            assert twin.view(seat) == view
+            if not game.is_over and (view.is_offered or view.melds):
+                met.add((view.phase, seat == game.to_move))
+    assert met == {*itertools.product(["draw", "play"], [False, True])}
+
+
+def test_a_batch_of_gin():
+    batch, twin, chance = BatchEnv(8, "gin"), BatchEnv(8, "gin"), random.Random(1)
+    observation = batch.reset(seed=1)
+    for _ in range(150):
+        records = batch.records.copy()
+        for record in records:
+            mix_hidden_cards(record, record["to_move"], chance)
+        assert same_observation(twin.restore(records), observation)
+        observation, *_ = batch.step(batch.random_actions())
 
 
 @pytest.mark.parametrize(("rules", "players"), SETTINGS)

@@ -128,7 +128,7 @@ def test_whole_numbers_may_be_written_with_a_point():
         ({"hands": []}, "did you mean 'hand'"),
         ({"format": 2}, "upgrade rummy-env"),
         ({"rules": ""}, "unknown rules"),
-        ({"rules": "gin"}, "unknown rules"),
+        ({"rules": "canasta"}, "unknown rules"),
         ({"rules": {"ace_hi": True}}, "did you mean 'ace_high'"),
     ],
 )
@@ -143,7 +143,7 @@ def test_a_position_cannot_name_a_file(tmp_path):
     path.write_text("out_bonus = 10")
     for rules in (path, str(path)):
         with pytest.raises(
-            RummyError, match="Choose from basic, match, printed, or give the rules' fields"
+            RummyError, match="Choose from basic, match, printed, gin, or give the rules' fields"
         ):
             View.from_dict(POSITION | {"rules": rules})
     assert View.from_dict(POSITION | {"rules": Rules.load(path)}).rules.out_bonus == 10
