@@ -78,7 +78,16 @@ def test_a_new_rule_new_features_and_new_keywords_break_nothing(tmp_path):
     promises = [f"tests/{folder}/test_promises.py" for folder in ("env", "project")]
     for arguments in (
         ["-c", USE_THE_CHANGES],
-        ["-m", "pytest", "-q", "-k", "not docs", "tests/project/test_stored.py", *promises],
+        [
+            "-m",
+            "pytest",
+            "-q",
+            "-k",
+            "not docs",
+            "tests/project/test_stored.py",
+            "tests/project/test_stored_second.py",
+            *promises,
+        ],
     ):
         done = subprocess.run(
             [sys.executable, *arguments],

@@ -77,9 +77,16 @@ def evaluate(
 ) -> Evaluation:
     """Seat the first of two bots against copies of the second, or play more in every pairing.
 
-    Each deal is played from every seat. `on_progress` gets the games played and their total.
     Whatever the rules allow, a game is abandoned after 10,000 moves in a round or 100,000 in all.
-    `record` is a folder in which to keep every game.
+
+    Args:
+        bots: Two or more, each named in any way that `load` takes.
+        rules: A preset's name, a TOML file or a `Rules`.
+        num_players: The seats at each table, from 2 to 4.
+        deals: How many deals a pairing plays. Each is played from every seat.
+        seed: Decides the deals and the bots' random choices.
+        on_progress: Called with the games played so far and their total.
+        record: A folder in which to keep every game as a record.
     """
     if isinstance(bots, str | os.PathLike) or not isinstance(bots, Sequence) or len(bots) < 2:
         raise RummyError("an evaluation needs a list of at least two bots")
@@ -115,13 +122,15 @@ def evaluate(
 def _summarise(
     names: list[str], tallies: dict[tuple[int, int], Tally], num_players: int
 ) -> tuple[tuple[Score, ...], tuple[tuple[Score | None, ...], ...]]:
+    """Each bot's score and the cross-table, from the tallies by (lone bot, copied bot)."""
     bots = range(len(names))
-    wins = np.zeros((2, len(names), len(names)))
+    wins = np.zeros((2, len(names), len(names)))  # by the lone bot, and by the copies
     for (a, b), tally in tallies.items():
         wins[:, a, b] = tally.wins.sum(axis=1)
     elo = ratings(wins[0], wins[1], num_players)
 
     def score(bot: int, played: list[Tally], seats: int = 1) -> Score:
+        """For one seat of a bot that filled `seats` of them, as side 0 of each tally."""
         games_per_deal = len(played) * num_players
         per_deal = np.sum([tally.wins[0] for tally in played], axis=0) / (games_per_deal * seats)
         own, others = np.sum([tally.points for tally in played], axis=0)

@@ -35,6 +35,7 @@ class Tally(NamedTuple):
     """[deal]: games stopped at MAX_ROUND_MOVES or MAX_GAME_MOVES."""
 
     def swapped(self) -> "Tally":
+        """The same totals, with the copies as `[0]`."""
         return self._replace(wins=self.wins[::-1], points=self.points[::-1])
 
 
@@ -47,7 +48,17 @@ def play_deals(
     on_games: Callable[[int], object] = lambda count: None,
     recorder: Recorder | None = None,
 ) -> Tally:
-    """Play each seed's game once with `lone` in each seat. `on_games` hears of finished ones."""
+    """Play each deal once with `lone` in each seat.
+
+    Args:
+        lone: The bot that has one seat.
+        rival: The bot that has all the others.
+        rules: The games'.
+        num_players: The seats at each table.
+        seeds: [deal]: the seed of each deal.
+        on_games: Called with the number of games that have just ended.
+        recorder: Is told every move, if the games are to be kept.
+    """
     total = len(seeds) * num_players
     tally = Tally(*np.zeros((2, 2, len(seeds)), np.int64), *np.zeros((3, len(seeds)), np.int64))
     batched = lone.is_batched and rival.is_batched
@@ -55,7 +66,7 @@ def play_deals(
     batch = BatchEnv(size, rules, num_players)
     deals, seats = np.divmod(np.arange(size), num_players)
     observations, games, started = batch.reset(seeds[deals]), np.arange(size), size
-    # Every game in play makes one move a step, so a limit on moves is a step at which to stop.
+    # Every game makes one move in each step, so its move limits are kept as the steps that end it.
     step, round_limit, game_limit = 0, np.full(size, MAX_ROUND_MOVES), np.full(size, MAX_GAME_MOVES)
 
     while len(games):

@@ -14,7 +14,12 @@ _MEASURED = "basic", "match"
 
 
 def published_strength(preset: str = "basic", num_players: int = 2) -> dict[str, Score]:
-    """Each shipped bot's results against copies of `guide`."""
+    """Each shipped bot's results against copies of `guide`, by its name.
+
+    Args:
+        preset: The name of rules for which strengths are published.
+        num_players: The seats at the table.
+    """
     if (name := one_of("rules", preset, PRESETS)) not in _MEASURED:
         raise RummyError(f"no strengths are published for {name}: measure them with rummy eval")
     setting = f"{name}, {checked_players(num_players)} players"

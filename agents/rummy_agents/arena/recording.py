@@ -12,7 +12,16 @@ from rummy_env.transcripts.transcript import MAX_NAME
 
 
 class Recorder:
-    """Hears a batch's moves, and writes each game that ends. Earlier records are left alone."""
+    """Collects a batch's moves, and writes each game that ends. Earlier records are left alone.
+
+    Args:
+        folder: Where to write. It is made if need be.
+        lone: The name of the bot that has one seat.
+        rival: The name of the bot that has the others.
+        rules: The games'.
+        num_players: The seats at each table.
+        seeds: [deal]: the seed of each deal, from which its games are played again to be written.
+    """
 
     def __init__(
         self, folder: Path, lone: str, rival: str, rules: Rules, num_players: int, seeds: Array
@@ -30,11 +39,12 @@ class Recorder:
         self._actions: dict[int, list[int]] = {}
 
     def moved(self, games: Array, actions: Array) -> None:
+        """Note one action for each of `games`, which are rows of the batch."""
         for game, action in zip(games.tolist(), actions.tolist(), strict=True):
             self._actions.setdefault(game, []).append(action)
 
     def finish(self, games: Array, deals: Array, seats: Array) -> None:
-        """`seats` are the lone bot's."""
+        """Write these rows' games. For each, `deals` gives its deal and `seats` the lone bot's."""
         digits = len(str(len(self._seeds)))
         for row, deal, seat in zip(games.tolist(), deals.tolist(), seats.tolist(), strict=True):
             game = Game(self._rules, self._num_players, int(self._seeds[deal]))

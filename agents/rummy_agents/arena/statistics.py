@@ -15,6 +15,9 @@ def share_interval(per_deal: Array) -> tuple[float, float]:
 
     The games of one deal are not independent, so this is Wilson's interval for the number of
     independent games that would give the spread seen between deals.
+
+    Args:
+        per_deal: [deal]: the share, from 0 to 1.
     """
     deals, mean = len(per_deal), float(per_deal.mean())
     variance = float(per_deal.var(ddof=1)) if deals > 1 else 0.0
@@ -27,9 +30,13 @@ def share_interval(per_deal: Array) -> tuple[float, float]:
 
 
 def ratio_interval(totals: Array, counts: Array) -> tuple[float, float] | None:
-    """A 95% interval for `totals.sum() / counts.sum()`, from a total and a count for each deal.
+    """A 95% interval for `totals.sum() / counts.sum()`.
 
     It is the delta method's, since the counts vary too. One deal shows no spread, and gets None.
+
+    Args:
+        totals: [deal]: such as the points scored in each.
+        counts: [deal]: such as the rounds played in each.
     """
     if len(totals) < 2:
         return None
@@ -43,10 +50,19 @@ def ratings(wins: Array, losses: Array, num_players: int) -> Array:
 
     Each seat is taken to win in proportion to its bot's strength (Bradley-Terry), fitted by
     minorise-maximise steps. One imagined even game for each pair keeps a clean sweep finite.
+
+    Args:
+        wins: [bot, rival]: the games that the lone bot won.
+        losses: [bot, rival]: the games that one of the copies won.
+        num_players: The seats at each table.
+
+    Returns:
+        [bot]: the ratings.
     """
     copies = num_players - 1
     met = ~np.eye(len(wins), dtype=bool)
-    wins, losses = wins + met / num_players, losses + met * copies / num_players
+    wins = np.where(met, wins + 1 / num_players, wins)
+    losses = np.where(met, losses + copies / num_players, losses)
     won = wins.sum(axis=1) + losses.sum(axis=0)
     strength = np.ones(len(wins))
     for _ in range(100_000):

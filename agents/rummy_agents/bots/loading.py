@@ -21,7 +21,7 @@ from rummy_env._support.files import looks_like_file, shipped
 DIFFICULTIES = ("easy", "medium", "hard", "expert")
 """The learned bots that play to win, from the weakest to the strongest."""
 LEARNED_BOTS = (*DIFFICULTIES, "scorer")
-"""Every learned bot that ships. `scorer` plays for points, so it is no rung of that ladder."""
+"""Every learned bot that ships. `scorer` plays for points, so it is not a difficulty."""
 
 Factory: TypeAlias = Callable[[int | None], Bot]
 BotLike: TypeAlias = str | os.PathLike[str] | Bot | Factory
@@ -29,16 +29,25 @@ BotLike: TypeAlias = str | os.PathLike[str] | Bot | Factory
 
 
 def load(bot: BotLike, seed: int | None = None, deterministic: bool = False) -> Bot:
-    """A bot from a shipped one's name, a bot file, a run folder, an ONNX model or `module:factory`.
+    """A bot that is ready to play.
 
-    A factory is called as `factory(seed)`, and may be given as itself. So may a bot. A network of
-    one's own is `module:factory@path`, since a file alone never runs code.
+    Args:
+        bot: A shipped one's name, a bot file, a run folder, an ONNX model or `module:factory`. A
+            factory is called as `factory(seed)`, and may be given as itself. A bot is returned as
+            it is. A network of one's own is `module:factory@path`, since a file never runs code.
+        seed: Decides its random choices. With None they differ each time.
+        deterministic: Whether it always plays its best move. A factory is not told of this.
     """
     return bot if _is_bot(bot) else factory_of(bot, deterministic)(seed)
 
 
 def factory_of(bot: BotLike, deterministic: bool = False) -> Factory:
-    """A function that makes instances of a bot, and pickles if the bot does. Files are read now."""
+    """A function from a seed to an instance of a bot. It can be pickled if the bot can.
+
+    Args:
+        bot: Whatever `load` takes. A file is read now, and not by each call.
+        deterministic: As for `load`.
+    """
     label = bot_label(bot)
     if _is_bot(bot):
         return functools.partial(_shared_or_copied, bot, label)
@@ -61,7 +70,11 @@ def factory_of(bot: BotLike, deterministic: bool = False) -> Factory:
 
 
 def read_bot_file(bot: BotLike) -> BotFile:
-    """The weights of a shipped learned bot, a bot file, a run folder or a loaded learned bot."""
+    """The weights of a bot that has the built-in network.
+
+    Args:
+        bot: A shipped learned bot's name, a bot file, a run folder or a `LearnedBot`.
+    """
     if isinstance(bot, LearnedBot):
         return bot.file
     is_other = _known_name(bot) in RULE_BOTS or _is_factory_name(bot) or _is_onnx(bot)
@@ -80,7 +93,8 @@ def bot_path(bot: str | os.PathLike[str]) -> Path:
     if not str(bot).strip() or not looks_like_file(bot):
         raise unknown("bot", bot, RULE_BOTS + LEARNED_BOTS)
     path = Path(bot)
-    if os.path.isdir(path):  # noqa: PTH112 - unlike Path's, these take any name
+    # Path's own tests raise an error for a name that is too long, where these give False.
+    if os.path.isdir(path):  # noqa: PTH112
         if not (path / RUN_BOT_NAME).is_file():
             raise RummyError(f"{path} is not a run folder: it has no {RUN_BOT_NAME}")
         path /= RUN_BOT_NAME
@@ -90,7 +104,11 @@ def bot_path(bot: str | os.PathLike[str]) -> Path:
 
 
 def bot_label(bot: BotLike) -> str:
-    """A short name to show, with no path in it."""
+    """A short name to show, with no path in it.
+
+    Args:
+        bot: Whatever `load` takes. It is not loaded.
+    """
     if not isinstance(bot, str | os.PathLike):
         return str(getattr(bot, "name", None) or getattr(bot, "__name__", type(bot).__name__))
     if (location := location_of(bot)) is None:
@@ -129,7 +147,7 @@ def _is_onnx(bot: object) -> bool:
     return isinstance(bot, str | os.PathLike) and Path(bot).suffix.lower() == ".onnx"
 
 
-# These two import inside, because they need extras.
+# These two import on first use, because torch and onnxruntime may not be installed.
 def _own_bots(network: str, path: Path, label: str, deterministic: bool) -> Factory:
     from rummy_agents.bots.own.bot import OwnBot, trained_network
 

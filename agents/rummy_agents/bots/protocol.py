@@ -29,7 +29,11 @@ class Bot(Protocol):
     """
 
     def act(self, observation: Observation) -> int:
-        """The number of a move that the observation's `action_mask` allows."""
+        """The number of a move that the observation's `action_mask` allows.
+
+        Args:
+            observation: The mover's `observation` [entry] and `action_mask` [action], both int8.
+        """
 
 
 class BatchBot:
@@ -43,11 +47,22 @@ class BatchBot:
         self._random = None if seed is None else np.random.default_rng(checked_seed(seed))
 
     def act(self, observation: Observation) -> int:
-        """A legal action for one observation."""
+        """A legal action for one position.
+
+        Args:
+            observation: The mover's `observation` [entry] and `action_mask` [action].
+        """
         return int(self._act(*checked_rows(observation, batched=False))[0])
 
     def act_batch(self, observations: Observation) -> Array:
-        """A legal action for each row of a batch. For tensors on a GPU, they are a tensor there."""
+        """A legal action for each row of a batch.
+
+        Args:
+            observations: The movers' `observation` [row, entry] and `action_mask` [row, action].
+
+        Returns:
+            [row]: the actions. For tensors on a GPU, they are a tensor there.
+        """
         return self._act(*checked_rows(observations, batched=True))
 
     def __repr__(self) -> str:
@@ -74,7 +89,16 @@ class BatchBot:
 
 
 def checked_rows(observation: Observation, *, batched: bool) -> tuple[Array, Array]:
-    """The observations and masks as the kernels need them, since kernels check no bounds."""
+    """Check a bot's input, since the kernels that read it check no bounds.
+
+    Args:
+        observation: A dict of `observation` and `action_mask`, as numbers of any type.
+        batched: Whether each has a row for each position, or is just one position.
+
+    Returns:
+        The observations [row, entry] and masks [row, action] as int8, on the device that they
+        came from. One position gives one row.
+    """
     if not isinstance(observation, Mapping) or not {"observation", "action_mask"} <= {*observation}:
         raise RummyError("a bot needs a dict with 'observation' and 'action_mask'")
     backend = backend_for_input(observation["observation"])
@@ -88,8 +112,8 @@ def checked_rows(observation: Observation, *, batched: bool) -> tuple[Array, Arr
             )
         return backend.array(array.reshape(-1, size))
 
-    *_, length = 0, *np.shape(observation["observation"])  # a lone number has no axis
-    size = OBSERVATION_SIZES[version_of(length)]
+    given_shape = np.shape(observation["observation"])
+    size = OBSERVATION_SIZES[version_of(given_shape[-1] if given_shape else 0)]
     seen, masks = checked("observation", size), checked("action_mask", NUM_ACTIONS)
     int8 = backend.xp.int8
     if masks.dtype != int8:
@@ -98,7 +122,8 @@ def checked_rows(observation: Observation, *, batched: bool) -> tuple[Array, Arr
         masks = masks > 0
     if seen.dtype != int8 and not ((seen >= 0) & (seen <= 127) & (seen == seen.round())).all():
         raise RummyError(_SCALED)
-    # Scaling and then casting to integers leaves whole numbers, but no table of two or more.
+    # An observation that was scaled to 0..1 and then cast to integers passes that test. It gives
+    # itself away by having legal moves at a table of fewer than two players.
     seatless = seen[:, layout.NUM_PLAYERS] < 2
     if seatless.any() and masks[seatless].any():
         raise RummyError(_SCALED)

@@ -13,4 +13,5 @@ The first is at least four times the measured noise (docs/coach.md), so close ca
 
 
 def grade_of(cost: float, goal: str) -> str:
+    """The one of GRADES for a cost from 0 to 1, where `goal` is `round` or `match`."""
     return GRADES[0] if cost == 0 else GRADES[1 + bisect.bisect_right(THRESHOLDS[goal], cost)]

@@ -63,7 +63,14 @@ _TURNED_CASES: dict[str, _Case] = {
 
 
 def describe(bot: NetworkBot, model: bytes, largest_difference: float, version: int) -> bytes:
-    """JSON with one line for each key, and for each entry of a list of records."""
+    """The `.json` beside a model, with a line for each key and for each entry of a list.
+
+    Args:
+        bot: Gives the samples their outputs.
+        model: The model file's bytes, which the description names by their digest.
+        largest_difference: Between the model and the bot, as the check found it.
+        version: The environment version whose observations the model takes.
+    """
     actions, size = len(ACTION_NAMES), OBSERVATION_SIZES[version]
     description = {
         "format": DESCRIPTION_FORMAT,
@@ -87,7 +94,7 @@ def describe(bot: NetworkBot, model: bytes, largest_difference: float, version: 
         "layout": [dataclasses.asdict(part) for part in LAYOUTS[version].values()],
         "house_rules": [
             {"name": name, "default": RULE_SPECS[name].default, "choices": RULE_SPECS[name].choices}
-            for name in HOUSE_RULES * version
+            for name in (HOUSE_RULES if version else ())
         ],
         "cards": CARD_NAMES,
         "actions": ACTION_NAMES,

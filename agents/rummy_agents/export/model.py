@@ -21,6 +21,12 @@ _NOT_AN_OPTION = -1e30  # finite, so that a row with no option gives no NaN
 
 
 def build_model(bot: BotFile, version: int = 0) -> onnx.ModelProto:
+    """A bot with the built-in network as a model that takes environment `version`'s observations.
+
+    Returns:
+        A model from int8 `observation` [batch, entry] and `action_mask` [batch, action] to float32
+        `probabilities` [batch, action] and `value` [batch].
+    """
     graph = Graph()
     position = TensorInfoState(
         graph.input("observation", np.int8, OBSERVATION_SIZES[version]), version
@@ -40,7 +46,8 @@ def build_model(bot: BotFile, version: int = 0) -> onnx.ModelProto:
 
 
 def _scores(bot: BotFile, position: TensorInfoState, routes: Routes) -> tuple[Tensor, Tensor]:
-    """Logits and the value. Every network runs, and each row keeps its own one's."""
+    """Logits and the value. Every network runs on every row, which keeps the right one's answer."""
+    # `place` counts through the routing table: by goal, then table size, then each house rule.
     size = minimum(maximum(position.num_players, 0), MAX_PLAYERS)
     place = (position.wide(at.TARGET_SCORE) > 0) * (MAX_PLAYERS + 1) + size
     for offset, unset in routes.rules:

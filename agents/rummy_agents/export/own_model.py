@@ -19,6 +19,7 @@ from rummy_agents.graph.info_state import TensorInfoState
 from rummy_agents.graph.tensor import FLOAT, OPSET, Graph, apply
 from rummy_env import NUM_ACTIONS, OBSERVATION_SIZES, BatchEnv, RummyError
 
+# The values that our half of the graph hands to the half that torch traces.
 _JOINTS = "network/observation", "network/allowed", "network/cards", "network/summary"
 _TRACED_BATCH = 7  # any size would do but 1, which broadcasts
 
@@ -39,6 +40,7 @@ class _Player(torch.nn.Module):  # type: ignore[misc]
 
 
 def build_own_model(bot: OwnBot, version: int) -> onnx.ModelProto:
+    """A network of one's own as a model with the inputs and outputs that `build_model` gives."""
     model, traced = _inputs_model(bot, version), _traced(bot)
     # Torch names its values as it likes, so a prefix keeps them apart from ours.
     network = compose.add_prefix_graph(
@@ -74,7 +76,8 @@ def _traced(bot: OwnBot) -> onnx.ModelProto:
     )
     observation, *others = map(torch.from_numpy, features.inputs)
     written = io.BytesIO()
-    # The tracing exporter needs no further package. `check` settles what it warns of.
+    # The tracing exporter needs no further package. It warns that a trace may not hold for other
+    # inputs, which the export's check then tests.
     with warnings.catch_warnings(action="ignore"), torch.enable_grad():
         try:
             torch.onnx.export(

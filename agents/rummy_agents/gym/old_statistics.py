@@ -10,7 +10,10 @@ _MENDED_IN = 1, 4
 
 
 def warn_if_miscounted() -> None:
-    """Call from `reset`. An environment has no link to its wrappers, but they are its callers."""
+    """Warn if an old Gymnasium's RecordEpisodeStatistics wraps the environment that is resetting.
+
+    An environment has no link to its wrappers, so this looks for that one among the callers.
+    """
     if tuple(map(int, gymnasium.__version__.split(".")[:2])) >= _MENDED_IN:
         return
     callers = (frame.f_code for frame, _ in traceback.walk_stack(None))

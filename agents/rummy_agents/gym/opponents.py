@@ -15,13 +15,18 @@ from rummy_env._support.pickling import Picklable
 from rummy_env.engine.state import MAX_PLAYERS
 from rummy_env.rules import checked_players
 
-LEARNER = 0  # observations count seats from the observer, so no other seat would differ
+LEARNER = 0  # its seat; which one makes no difference, as observations count from the observer
 
 OpponentsLike: TypeAlias = BotLike | Sequence[BotLike] | Mapping[Any, float]
 
 
 class Opponents(Picklable):
-    """One bot for all seats after the learner's, a list with one for each, or a weighted pool."""
+    """One bot for all seats after the learner's, a list with one for each, or a weighted pool.
+
+    Args:
+        bots: A bot, a list in turn order, or a dict of bots and their weights.
+        num_players: The seats at the table. None is 2, or one more than the list is long.
+    """
 
     _PICKLE_FORMAT = 2
 
@@ -39,7 +44,13 @@ class Opponents(Picklable):
         self._is_own = False  # whether the bots' seeds are shared with no copy of this object
 
     def follow(self, random: np.random.Generator | None, num_games: int = 1) -> None:
-        """Seed the bots from a generator that is new to them. Without one, copies part ways."""
+        """Seed the bots from the environment's generator, unless they already were.
+
+        Args:
+            random: That generator. With None the bots get fresh seeds once, and again in each
+                copy of this object, so that copies do not all play alike.
+            num_games: How many games they play at once.
+        """
         if random is self.seeded_from and (random is not None or self._is_own):
             return
         self.seeded_from, self._is_own = random, True
@@ -59,7 +70,16 @@ class Opponents(Picklable):
             self._drawn[games] = self._draws.choice(len(self._bots), seats, p=self._chances)
 
     def act(self, observations: Observation, games: Array, rows: Array) -> Array:
-        """Legal actions for the chosen `rows` of a batch, in which opponents are to move."""
+        """The bots' moves in some rows of a batch.
+
+        Args:
+            observations: `observation` [row, entry], `action_mask` [row, action], `player` [row].
+            games: [row]: which game each row is of.
+            rows: The rows in which a bot is to move.
+
+        Returns:
+            A legal action for each of `rows`.
+        """
         if len(self._bots) == 1:
             return self._bots[0].act(observations, games, rows)
         actions, seats = np.empty(len(rows), np.int64), observations["player"][rows]

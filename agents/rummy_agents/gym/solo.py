@@ -18,8 +18,17 @@ _ONLY_GAME = np.zeros(1, np.int64)
 class SoloEnv(Picklable, gymnasium.Env[Any, int]):
     """`player_0` of the AEC environment. A step is its move and the bots' moves that follow.
 
-    An illegal move forfeits by default, since many tools sample actions without the mask.
-    With `observe="analysis"` or `"flat"` an observation is one Box, and its mask is in `info`.
+    Args:
+        opponents: One bot for all other seats, a list with one for each in turn order, or a dict
+            of bots and weights from which each seat of each game draws.
+        rules: A preset's name, a TOML file or a `Rules`.
+        num_players: From 2 to 4. None is 2, or one more than `opponents` lists.
+        reward: `win` or `points`.
+        render_mode: `ansi`, `human` or `rgb_array`, all of which show every hand.
+        on_illegal: `forfeit`, since many tools sample actions without the mask, or `raise`.
+        observe: `dict` gives `observation` [entry] and `action_mask` [action]. With `analysis` or
+            `flat` an observation is one float32 Box, and its mask is in `info`.
+        version: The environment version. None is the earliest that has a place for the rules.
     """
 
     _PICKLE_FORMAT = 2
@@ -55,7 +64,15 @@ class SoloEnv(Picklable, gymnasium.Env[Any, int]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """Play up to the learner's first move. A game that ends before then is dealt afresh."""
+        """Deal, and play up to the learner's first move. A game that ends sooner is dealt afresh.
+
+        Args:
+            seed: Decides the deals and the opponents' random choices from here on.
+            options: As for the AEC environment's `reset`.
+
+        Returns:
+            The observation, and `info`.
+        """
         if seed is None and self._np_random not in (None, self._opponents.seeded_from):
             self._table.np_random = self.np_random
         self._table.reset(seed, options)
@@ -71,6 +88,14 @@ class SoloEnv(Picklable, gymnasium.Env[Any, int]):
             self._table.reset()
 
     def step(self, action: int) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """Play the learner's move, and the bots' moves up to its next.
+
+        Args:
+            action: The move's number.
+
+        Returns:
+            The observation, the reward for all those moves, terminated, truncated and `info`.
+        """
         table, agent = self._table, self._agent
         if table.game.to_move != LEARNER:
             raise gymnasium.error.ResetNeeded("the game is over: call reset()")
@@ -82,7 +107,7 @@ class SoloEnv(Picklable, gymnasium.Env[Any, int]):
         return observation, reward, terminated, truncated, info
 
     def action_masks(self) -> Array:
-        """The legal actions, or under `analysis` the sensible ones. sb3-contrib calls this."""
+        """[action]: the legal ones, or under `analysis` the sensible ones, for sb3-contrib."""
         return self._seen()["action_mask"].astype(np.bool_)
 
     def view(self) -> View:

@@ -38,7 +38,7 @@ class _Outcome(NamedTuple):
 
 
 class _Rows(NamedTuple):
-    """What the learner sees of some games, which are in order."""
+    """What the learner sees of some games. `games` holds their numbers, from low to high."""
 
     games: Array
     observations: Observation
@@ -55,7 +55,21 @@ class _Rows(NamedTuple):
 class SoloVectorEnv(Picklable, VectorEnv[Any, Array, Array]):
     """Many of `SoloEnv` at once.
 
-    By default a game is reset in the step that ends it, so that every row has a legal move.
+    Args:
+        num_envs: How many games.
+        opponents: One bot for all other seats, a list with one for each in turn order, or a dict
+            of bots and weights from which each seat of each game draws.
+        rules: A preset's name, a TOML file or a `Rules`.
+        num_players: From 2 to 4. None is 2, or one more than `opponents` lists.
+        reward: `win` or `points`.
+        render_mode: Only None, since the batch engine does not render.
+        on_illegal: `forfeit` or `raise`.
+        autoreset_mode: Any of Gymnasium's. By default a game is reset in the step that ends it,
+            so that every row has a legal move.
+        threads: How many the engine may use.
+        max_episode_steps: Truncates a game after this many of the learner's moves.
+        observe: `dict`, `flat` or `analysis`, as for `SoloEnv`, with a row for each game.
+        version: The environment version. None is the earliest that has a place for the rules.
     """
 
     _PICKLE_FORMAT = 2
@@ -108,15 +122,22 @@ class SoloVectorEnv(Picklable, VectorEnv[Any, Array, Array]):
         self._unpaid = np.zeros(self.num_envs)
         self._lengths = np.zeros(self.num_envs, np.int64)
         self._masks: Array | None = None
-        # Except under SAME_STEP, the games whose successors are dealt but have not been shown yet.
+        # The batch deals a new game as soon as one ends. Except under SAME_STEP, the learner must
+        # first be shown the ending, so the new game rests until then.
         self._resting = np.zeros(self.num_envs, np.bool_)
 
     def reset(
         self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """Deal every game, or those that `options["reset_mask"]` marks.
+        """Deal new games, and play each up to the learner's first move.
 
-        One seed stands for `seed, seed + 1, ...`, as in Gymnasium's own vector environments.
+        Args:
+            seed: One for each game. A single one stands for `seed, seed + 1, ...`, as in
+                Gymnasium's own vector environments.
+            options: May hold `reset_mask` [game], booleans that mark the only games to deal.
+
+        Returns:
+            The observations of all games, and `info`.
         """
         chosen = checked.reset_mask(options, self.num_envs)
         seeds = None if seed is None else checked.seeds(seed, self.num_envs)
@@ -133,6 +154,14 @@ class SoloVectorEnv(Picklable, VectorEnv[Any, Array, Array]):
         return self._observe()
 
     def step(self, actions: Array) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
+        """Play the learner's move in each game, and the bots' moves up to its next.
+
+        Args:
+            actions: [game]: the moves' numbers.
+
+        Returns:
+            The observations, rewards [game], terminated [game], truncated [game] and `info`.
+        """
         if np.shape(actions) != (self.num_envs,):
             raise MalformedMoveError(
                 f"expected {self.num_envs} actions, but got shape {np.shape(actions)}"
@@ -196,7 +225,7 @@ class SoloVectorEnv(Picklable, VectorEnv[Any, Array, Array]):
             games = np.flatnonzero(outcome.ended)
 
     def _end(self, outcome: _Outcome) -> _Rows:
-        """Truncate the games at the step limit too, and return every ended game's last sight."""
+        """Truncate the games at the step limit, and return the last observation of all that end."""
         at_limit = self._lengths >= self._max_steps
         cut = np.flatnonzero(at_limit & ~outcome.ended)
         outcome.truncated[at_limit] = True

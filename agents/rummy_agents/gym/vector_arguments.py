@@ -14,6 +14,7 @@ from rummy_env._support.checks import brief, checked_seed, whole_number
 
 
 def autoreset_mode(given: object) -> AutoresetMode:
+    """One of Gymnasium's modes, given as itself or by its value, such as `SameStep`."""
     try:
         return AutoresetMode(given)
     except ValueError:
@@ -22,13 +23,14 @@ def autoreset_mode(given: object) -> AutoresetMode:
 
 
 def step_limit(max_episode_steps: int | None) -> int:
+    """The most steps in an episode. No limit is given as one that is never reached."""
     if max_episode_steps in (None, -1):  # `gymnasium.make` takes either for no limit
         return sys.maxsize
     return whole_number("max_episode_steps", max_episode_steps, 1, sys.maxsize)
 
 
 def seeds(seed: Any, num_envs: int) -> Array:
-    """A seed for each game."""
+    """[game]: a seed for each, from a list of them or by counting up from one seed."""
     listed = seed if np.ndim(seed) else [checked_seed(seed) + game for game in range(num_envs)]
     if len(listed) != num_envs:
         raise RummyError(f"expected one seed, or {num_envs}, but got {len(listed)}")
@@ -36,7 +38,7 @@ def seeds(seed: Any, num_envs: int) -> Array:
 
 
 def reset_mask(options: Mapping[str, Any] | None, num_envs: int) -> Array:
-    """Which games to reset. The options stay as they are, since wrappers read them afterwards."""
+    """[game]: whether to reset it. `options` is not changed, since wrappers read it afterwards."""
     options = options or {}
     if not isinstance(options, Mapping):
         raise RummyError(f"options must be a dict, not {brief(options)}")

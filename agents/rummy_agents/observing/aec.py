@@ -18,7 +18,11 @@ def observed(
 ) -> AECEnv[str, Any, Any]:
     """Wrap `rummy_env.env()` so that each agent sees one float Box, with its mask in `info`.
 
-    `with_mask` gives a dict of `observation` and `action_mask` instead, as some libraries need.
+    Args:
+        env: The AEC environment, with its own observations.
+        observe: `analysis` for the hand analysis, or `flat` for the observation scaled to 0..1.
+            With `dict`, `env` is returned as it is.
+        with_mask: Give a dict of `observation` and `action_mask` instead, as some libraries need.
     """
     form = checked_form(observe)
     if not isinstance(env, AECEnv) or any(
@@ -37,6 +41,8 @@ def _version_of(env: AECEnv[str, Any, Any]) -> int:
 
 
 class ObservedEnv(BaseWrapper[str, Any, Any]):
+    """What `observed` returns, for a `form` other than `dict`."""
+
     def __init__(self, env: AECEnv[str, Any, Any], form: str, with_mask: bool) -> None:
         super().__init__(env)
         self._form, self._with_mask = form, with_mask

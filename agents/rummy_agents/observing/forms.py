@@ -26,10 +26,16 @@ _HIGHS = {len(highs): highs.astype(np.float32) for highs in HIGHS}
 
 
 def analyse(observation: Observation, version: int = ANALYSIS_VERSION) -> Analysis:
-    """Hand analysis of one observation, or of a batch with a row for each.
+    """Hand analysis of one observation or a batch. It reads nothing else, so knows no hidden card.
 
-    It reads nothing but the observation, so it knows no hidden card. A version's columns are fixed.
-    Tensors on a GPU are analysed there, and give tensors.
+    Args:
+        observation: `observation` [entry] and `action_mask` [action], or a batch of them with a row
+            for each position. Tensors on a GPU are analysed there, and give tensors.
+        version: The analysis's, whose columns never change.
+
+    Returns:
+        `cards` [card, column], `summary` [column] and the sensible moves' `action_mask` [action].
+        For a batch, each has a row for each position.
     """
     whole_number("the analysis's version", version, 1, ANALYSIS_VERSION)
     batched = isinstance(observation, Mapping) and np.ndim(observation.get("observation", 0)) > 1
@@ -38,11 +44,12 @@ def analyse(observation: Observation, version: int = ANALYSIS_VERSION) -> Analys
 
 
 def checked_form(observe: object) -> str:
+    """The one of FORMS that an `observe` argument names."""
     return one_of("way to observe", observe, FORMS)
 
 
 def space_of(form: str, version: int) -> spaces.Space[Any]:
-    """The form's space. Those that are one Box leave the mask out."""
+    """A form's space in an environment version. Those that are one Box leave the mask out."""
     if form == "dict":
         return observation_space(version)
     if form == "flat":
@@ -53,7 +60,13 @@ def space_of(form: str, version: int) -> spaces.Space[Any]:
 
 
 def in_form(form: str, observation: Observation) -> Observation:
-    """An environment's observation or batch, with the form's `observation` and `action_mask`."""
+    """Put what an environment gave into one of FORMS.
+
+    Args:
+        form: `dict` changes nothing, `flat` scales each entry to 0..1, and `analysis` gives the
+            hand analysis as one vector, with the mask of sensible moves.
+        observation: `observation` [..., entry] and `action_mask` [..., action].
+    """
     seen, mask = observation["observation"], observation["action_mask"]
     if form == "flat":
         seen = seen / _HIGHS[seen.shape[-1]]
@@ -64,7 +77,7 @@ def in_form(form: str, observation: Observation) -> Observation:
 
 
 def for_gymnasium(form: str, seen: Observation) -> tuple[Any, Observation]:
-    """What `in_form` gave, as a member of the form's space and what that leaves for `info`."""
+    """Split what `in_form` gave into the observation and what goes in `info`: a Box's mask."""
     if form == "dict":
         return seen, {}
     return seen["observation"], {"action_mask": seen["action_mask"]}

@@ -12,9 +12,14 @@ from rummy_env.engine.backends.devices import backend_for_input
 
 
 class PolicyBot:
-    """Plays `policy(observations, masks)`, which returns an action for each row of a batch.
+    """Plays a policy that another library trained.
 
-    The observations are an array in the form that `observe` names, and the masks are booleans.
+    Args:
+        policy: Called with observations [row, entry] and boolean masks [row, action]. It returns
+            an action for each row.
+        observe: The form of observation that the policy was trained on: `analysis`, `flat`, or
+            `dict` for the environment's own int8 entries.
+        name: What results call the bot.
     """
 
     def __init__(
@@ -27,12 +32,21 @@ class PolicyBot:
         self._policy, self._form = policy, checked_form(observe)
 
     def act(self, observation: Observation) -> int:
-        """The policy's action for one observation."""
+        """The policy's action for one position.
+
+        Args:
+            observation: The environment's `observation` [entry] and `action_mask` [action].
+        """
         batch = {key: CPU.given(row)[None] for key, row in observation.items()}
         return int(self.act_batch(batch)[0])
 
     def act_batch(self, observations: Observation) -> Array:
-        """The policy's action for each row of a batch."""
+        """The policy's action for each row of a batch.
+
+        Args:
+            observations: The environment's `observation` [row, entry] and `action_mask`
+                [row, action].
+        """
         backend = backend_for_input(observations["observation"])
         if backend.is_gpu:
             observations = {key: CPU.given(rows) for key, rows in observations.items()}
