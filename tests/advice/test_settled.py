@@ -28,6 +28,7 @@ EMPTY_STOCK = {
     "discard_pile": "KD",
     "stock_size": 0,
 }
+AT_THE_WALL = EMPTY_STOCK | {"rules": {"restock": "end", "wall": 2}, "stock_size": 2}
 # Only 3H or 7S goes out: 8H would need the 7H, which the set holds.
 WAITING = EMPTY_STOCK | {"phase": "draw", "hand": "7H 7C 7D 2C 4H 5H 6H", "hand_sizes": [7, 7, 7]}
 
@@ -40,7 +41,7 @@ def at_turn(turn, position=EMPTY_STOCK, **rules):
     return position | {"rules": {"max_turns": 30, **rules}, "turn": turn, "stock_size": 10}
 
 
-@pytest.mark.parametrize("position", [EMPTY_STOCK, at_turn(30), at_turn(28)])
+@pytest.mark.parametrize("position", [EMPTY_STOCK, AT_THE_WALL, at_turn(30), at_turn(28)])
 def test_no_move_matters_in_a_last_turn_that_cannot_go_out(position):
     judged = COACH.judge(position)
     assert judged.chance == 0

@@ -3,7 +3,8 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from rummy_agents.export import ExportCheck, check_export, export
+from rummy_agents.export import check_export, export
+from rummy_agents.export.result import ExportCheck
 from rummy_env._support.moved import keep_old_paths
 
 _MODULES = {

@@ -78,7 +78,7 @@ def worth_of_last_draws(states: Array, rules: Rules, graph_of: GraphOf) -> Array
     for row in np.flatnonzero(is_last.any(axis=1)):
         state = states[row : row + 1]
         seen = graph_of(state).seen[0]  # which leaves out the stand-ins for buried cards
-        for draw in np.flatnonzero(legal[row]):
+        for draw in np.flatnonzero(legal[row]).tolist():
             drawn = _after_each_card(state, seen, draw)
             worth[row, draw] = _best_of_the_turn(graph_of(drawn), rules).mean()
         # Taking the discard may put the end off. A network would overrate that, not seeing the end
