@@ -1,8 +1,10 @@
 """From `pass`, `knock 5C` and `gin 5C` to the actions that they stand for in a position."""
 
-from rummy_env.boundary.knocks import as_attributes, knock_actions, shows_a_meld
+from collections.abc import Sequence
+
+from rummy_env.boundary.knocks import as_attributes, knock_actions, shows_a_meld, whole_knocks_in
 from rummy_env.boundary.refusals import JUST_TAKEN, basic_reason, too_much_deadwood
-from rummy_env.engine.actions import DRAW_STOCK
+from rummy_env.engine.actions import DRAW_STOCK, is_lay_down
 from rummy_env.engine.deadwood import BARRED, deadwood_without
 from rummy_env.engine.knock import barred_card
 from rummy_env.engine.melds import table_of
@@ -12,7 +14,7 @@ from rummy_env.engine.state import OVER, State
 from rummy_env.errors import IllegalMoveError
 from rummy_env.notation.cards import bitboard
 from rummy_env.notation.knocks import GIN, PASS, Call
-from rummy_env.notation.moves import Move
+from rummy_env.notation.moves import ACTION_NAMES, Move
 
 
 def called_actions(state: State, call: Call) -> list[int]:
@@ -24,6 +26,22 @@ def called_actions(state: State, call: Call) -> list[int]:
         return [DRAW_STOCK]
     hand, table = game.hands[game.to_move], table_of(game, game.to_move)
     return knock_actions(hand, table, game.ace_points, call.discard)
+
+
+def in_words(state: State, actions: Sequence[int], step: int) -> tuple[str, int]:
+    """The move that begins with `actions[step]` as people write it, and how many actions it is.
+
+    A knock is one move only if `called_actions` gives back those very actions.
+    """
+    action = actions[step]
+    if action == DRAW_STOCK and state["turn"] == 1 and offer_is_open(as_attributes(state)):
+        return PASS, 1
+    if is_lay_down(action) and state["going_out"] == KNOCK and not (state["sets"] | state["runs"]):
+        for call in whole_knocks_in(state):
+            called = called_actions(state, call)
+            if called == list(actions[step : step + len(called)]):
+                return str(call), len(called)
+    return ACTION_NAMES[action], 1
 
 
 def _bar_to_passing(game: State) -> str | None:

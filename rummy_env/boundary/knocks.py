@@ -10,6 +10,7 @@ from rummy_env.engine.bits import RANKS, bit, fold_aces
 from rummy_env.engine.deadwood import NO_LAY_DOWN, arrange, deadwood_without, next_lay_down
 from rummy_env.engine.knock import is_undercut, open_to_defender
 from rummy_env.engine.melds import TableMelds, after_laying, table_of
+from rummy_env.engine.rule_fields import RuleFields
 from rummy_env.engine.state import MAX_HAND, State
 from rummy_env.errors import RummyError
 from rummy_env.events import Cards, Knock
@@ -67,7 +68,7 @@ def as_attributes(state: State) -> State:
     return types.SimpleNamespace(**{name: state[name].tolist() for name in state.dtype.names})
 
 
-def whole_knocks(hand: int, table: TableMelds, rules: Rules, taken: int) -> dict[Call, int]:
+def whole_knocks(hand: int, table: TableMelds, rules: RuleFields, taken: int) -> dict[Call, int]:
     """Each knock that a hand which has drawn can make, with its deadwood, the least first."""
     barred, knocks = 0 if rules.rediscard else taken, {}
     for name in names_in(hand):
@@ -76,6 +77,12 @@ def whole_knocks(hand: int, table: TableMelds, rules: Rules, taken: int) -> dict
         if deadwood <= rules.knock_limit and shows_a_meld(hand ^ card, table, rules.ace_points):
             knocks[Call(KNOCK if deadwood else GIN, name)] = deadwood
     return dict(sorted(knocks.items(), key=lambda knock: knock[1]))
+
+
+def whole_knocks_in(state: State) -> dict[Call, int]:
+    """The same for the mover of a game, who has drawn."""
+    game = as_attributes(state)
+    return whole_knocks(game.hands[game.to_move], table_of(game, game.to_move), game, game.taken)
 
 
 def shows_a_meld(hand: int, table: TableMelds, ace_points: int) -> bool:

@@ -43,6 +43,7 @@ def render_picture(
     canvas.write(WIDTH - _MARGIN, 28, captions.last_move(view, names), _DIM, align="right")
     _draw_piles(canvas, view)
     _draw_melds(canvas, view.melds)
+    _write_by_the_melds(canvas, view, names)
     for seat, hand in enumerate(open_hands(view, hands)):
         _draw_seat(canvas, view, seat, names[seat], hand)
     return np.array(canvas.image)
@@ -80,6 +81,8 @@ def _draw_seat(canvas: _Canvas, view: View, seat: int, name: str, hand: Cards | 
     centre, near = _SEATS[view.num_players][seat]
     top = _MIDDLE + 156 if near else _MIDDLE - 156 - sprites.CARD_HEIGHT
     cards = [None] * view.hand_sizes[seat] if hand is None else hand
+    if best := captions.arranged(view, hand):
+        cards = sum(best.melds, ()) + best.unmelded
     room = WIDTH if centre == _CENTRE else _RIGHT - _LEFT - _GAP // 2
     step = min(_HAND_STEP, (room - sprites.CARD_WIDTH) // max(len(cards) - 1, 1))
     left = centre - _fan_width(len(cards), step) // 2
@@ -87,13 +90,17 @@ def _draw_seat(canvas: _Canvas, view: View, seat: int, name: str, hand: Cards | 
         lift = 12 * (card is not None and card == view.taken)
         canvas.fan([card], left + step * index, top + (-lift if near else lift), 0)
     if not cards:
-        canvas.write(centre, top + sprites.CARD_HEIGHT // 2, "out", _DIM, size=24)
+        canvas.write(
+            centre, top + sprites.CARD_HEIGHT // 2, captions.out_of_cards(view), _DIM, size=24
+        )
 
     y = top + sprites.CARD_HEIGHT + 30 if near else top - 30
     lit = seat in (view.to_move, view.winner)
     canvas.put(sprites.rounded(240, 34, 17, _INLAY, _GOLD if lit else _INLAY), centre - 120, y - 17)
     canvas.write(centre - 102, y, name, _GOLD if lit else _BRIGHT, align="left")
     canvas.write(centre + 102, y, captions.counted(view.scores[seat], "point"), _DIM, align="right")
+    if best:
+        canvas.write(centre + 136, y, f"deadwood {best.deadwood}", _DIM, align="left")
 
 
 def _draw_piles(canvas: _Canvas, view: View) -> None:
@@ -117,8 +124,6 @@ def _draw_melds(canvas: _Canvas, melds: Sequence[Cards]) -> None:
     inlay = sprites.rounded(MELDS_WIDTH, _MELDS_HEIGHT, 16, _INLAY, _RULE)
     canvas.put(inlay, _MELDS_LEFT, _MIDDLE - _MELDS_HEIGHT // 2)
     centre = _MELDS_LEFT + MELDS_WIDTH // 2
-    if not melds:
-        canvas.write(centre, _MIDDLE, "no melds yet", _RULE, size=20)
     rows = meld_rows(melds)
     top = _MIDDLE - (len(rows) * (sprites.CARD_HEIGHT + _GAP) - _GAP) // 2
     for row in rows:
@@ -128,6 +133,21 @@ def _draw_melds(canvas: _Canvas, melds: Sequence[Cards]) -> None:
             canvas.fan(meld, left, top, step)
             left += _fan_width(len(meld), step) + _GAP
         top += sprites.CARD_HEIGHT + _GAP
+
+
+def _write_by_the_melds(canvas: _Canvas, view: View, names: Sequence[str]) -> None:
+    centre = _MELDS_LEFT + MELDS_WIDTH // 2
+    if knocked := captions.latest_knock(view):
+        # A knock's melds take one row, and leave room above and below it.
+        heights = (-96, 78, 104) if view.melds else (-30, 0, 30)
+        account = captions.knock_account(knocked, names)
+        for height, (label, text) in zip(heights, account.items(), strict=True):
+            colour = _GOLD if label == "Points" else _BRIGHT
+            canvas.write(_MELDS_LEFT + _MARGIN, _MIDDLE + height, label, _DIM, align="left")
+            canvas.write(_MELDS_LEFT + 110, _MIDDLE + height, text, colour, align="left")
+    elif not view.melds:
+        words = "melds stay in hand until a knock" if view.rules.knocking else "no melds yet"
+        canvas.write(centre, _MIDDLE, words, _RULE, size=20)
 
 
 def meld_rows(melds: Sequence[Cards]) -> list[list[Cards]]:

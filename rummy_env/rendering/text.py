@@ -26,6 +26,8 @@ def render_text(
         pile[-1] = f"({pile[-1]})"
     known = f", from the top {' '.join(view.stock)}" if view.stock else ""
     last = captions.last_move(view, names)
+    knocked = captions.latest_knock(view)
+    account = captions.knock_account(knocked, names) if knocked else {}
     lines = [
         captions.heading(view),
         "",
@@ -36,6 +38,7 @@ def render_text(
         _row("Stock", captions.counted(view.stock_size, "card") + known),
         _row("Taken", view.taken) if view.taken else None,
         _row("Last", last) if last else None,
+        *(_row(label, text) for label, text in account.items()),
         "",
         captions.status(view, names),
     ]
@@ -46,10 +49,16 @@ def _seats(view: View, hands: Sequence[Cards | None], names: Sequence[str]) -> l
     name_width, score_width = max(map(len, names)), len(str(max(view.scores)))
     return [
         f"{'>' if seat == view.to_move else ' '} {names[seat]:{name_width}}  "
-        f"score {view.scores[seat]:{score_width}}  "
-        + (" ".join([FACE_DOWN] * view.hand_sizes[seat] if hand is None else hand) or "out")
+        f"score {view.scores[seat]:{score_width}}  " + _hand(view, seat, hand)
         for seat, hand in enumerate(hands)
     ]
+
+
+def _hand(view: View, seat: int, hand: Cards | None) -> str:
+    if best := captions.arranged(view, hand):
+        return f"{captions.bracketed(best.melds, best.unmelded)}  deadwood {best.deadwood}"
+    cards = [FACE_DOWN] * view.hand_sizes[seat] if hand is None else hand
+    return " ".join(cards) or captions.out_of_cards(view)
 
 
 def _row(label: str, text: str) -> str:

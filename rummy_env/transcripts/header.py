@@ -22,6 +22,7 @@ def write_rules(rules: Rules) -> str:
             if value != own[key]
         ]
         for name, own in ((name, vars(preset)) for name, preset in PRESETS.items())
+        if own["going_out"] == rules.going_out
     ]
     shortest = min(options, key=len)
     return ", ".join(shortest)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rummy_env._support.checks import brief, checked_seed, unknown
 from rummy_env._support.files import check_format
 from rummy_env.errors import RummyError
+from rummy_env.notation.knocks import CALL_VERB, with_knocks_joined
 from rummy_env.rules import Rules
 from rummy_env.transcripts import header
 from rummy_env.transcripts.header import DEAL_KEYS, HEADER_KEYS, HOLDS, IS_LEFT_WITH
@@ -22,7 +23,7 @@ _ROUND = re.compile(r"(?i)round ?:? ?([0-9]{1,9})? ?[:.]?")
 _CODE_FENCE = re.compile(r"^(?:`{3,}|~{3,})(?: ?\w+$)?|(?<!`)`{3,}$")
 _LIST_MARK = re.compile(r"^(?:[-*>•] )?(?:[0-9]+[.)] ?)?")  # a bullet, or the turn's number
 _HAND = re.compile(rf"(?i) ({HOLDS}|{IS_LEFT_WITH})$")
-_VERB = r"(?:dr[ae]w|take|took|pick|meld|la(?:y|id)|discard|forfeit)"
+_VERB = rf"(?:dr[ae]w|take|took|pick|meld|la(?:y|id)|discard|forfeit|{CALL_VERB})"
 _BETWEEN_MOVES = re.compile(rf"(?i);|(?:[,.] ?(?:and |then )?| and | then )(?={_VERB})")
 
 
@@ -136,7 +137,8 @@ class WrittenGame:
         current = self.rounds[-1]
         if kind in (MOVE, "reshuffle"):
             parts = filter(str.strip, _BETWEEN_MOVES.split(text)) if kind == MOVE else [text]
-            entries = [RecordLine(number, kind, seat, part.strip(" .,")) for part in parts]
+            texts = with_knocks_joined([part.strip(" .,") for part in parts])
+            entries = [RecordLine(number, kind, seat, each) for each in texts]
             current.play += entries
             self._moves += len(entries) * (kind == MOVE)
             if max(self._moves, len(current.play) / 2) > self._max_moves:

@@ -1,21 +1,23 @@
 """From a record's text to a transcript, by playing it."""
 
+import itertools
 import os
 
 from rummy_env._support.checks import brief
 from rummy_env._support.files import MAX_TEXT_BYTES, decode_text, read_text
 from rummy_env.boundary.base_game import BaseGame, Shuffles
+from rummy_env.boundary.knocks import as_attributes, best_melds
 from rummy_env.boundary.states import melds_of, pile_of
+from rummy_env.engine.offer import offer_is_open
 from rummy_env.errors import IllegalMoveError, MalformedMoveError, RummyError
 from rummy_env.events import RESHUFFLE, Cards
 from rummy_env.notation.card_reading import read_cards
-from rummy_env.notation.moves import MOVES, Move, action_of, check_named, read_moves
+from rummy_env.notation.moves import MOVES, Move, action_of, check_named
+from rummy_env.transcripts.entries import Entry
 from rummy_env.transcripts.header import HOLDS, IS_LEFT_WITH
 from rummy_env.transcripts.lines import MOVE, RecordLine, WrittenGame, WrittenRound, on_line
 from rummy_env.transcripts.stand_ins import StandIns
 from rummy_env.transcripts.transcript import MAX_MOVES, Transcript
-
-_FORFEIT = ("forfeit", "forfeits", "forfeited")
 
 
 def read_transcript(path: str | os.PathLike[str]) -> Transcript:
@@ -85,33 +87,61 @@ class _Reader:
         return first
 
     def _play(self, written: WrittenRound) -> None:
-        for entry in written.play:
+        game = self._game
+        for index, entry in enumerate(written.play):
             with on_line(entry.line):
-                if len(self._game.rounds) >= self._number:
-                    ended = "the game" if self._game.is_over else f"round {self._number}"
-                    raise IllegalMoveError(f"{ended} is already over")
+                if len(game.rounds) >= self._number:
+                    ended = "the game" if game.is_over else f"round {self._number}"
+                    knocked = ": the defender of a knock makes no moves" * bool(
+                        game.rounds[-1].knock
+                    )
+                    raise IllegalMoveError(f"{ended} is already over{knocked}")
                 if entry.kind != MOVE:
                     self._reshuffle(entry)
                     continue
                 if entry.seat != (seat := int(self._game._state["to_move"])):
                     raise IllegalMoveError(f"it is {self._labels[seat]}'s turn")
-                moves = [] if entry.text.lower() in _FORFEIT else read_moves(entry.text)
-                played = tuple(card for move in moves if move.verb != "draw" for card in move.cards)
-                self._cards.give(seat, played)  # if the seat cannot hold them, the engine says why
-            if entry is written.play[-1]:  # the last move scores the hands, so they come first
-                for hand in written.left:
-                    with on_line(hand.line):
-                        self._show_hand(hand, played if hand.seat == seat else ())
+                said = Entry.read(entry.text)
+                self._cards.give(seat, said.played)  # if it cannot hold them, the engine says why
+            if not (game.rules.knocking and melds_of(game._state)):  # a knock names them at once
+                if game.rules.knocking and said.lays_down and game.phase == "play":
+                    self._name_the_knock(seat, written.play[index:], written.left)
+                elif (
+                    entry is written.play[-1]
+                ):  # the last move scores the hands, so they come first
+                    self._show_hands(written.left, seat, said.played)
             with on_line(entry.line):
-                self._move(seat, moves, entry.text)
-        if len(self._game.rounds) < self._number:
+                self._move(seat, said, entry.text)
+        if len(game.rounds) < self._number:
             self._note_hidden(more_than=0)
 
-    def _move(self, seat: int, moves: list[Move], text: str) -> None:
-        """Play what one entry says. With no moves it is a forfeit."""
-        game = self._game
+    def _name_the_knock(self, seat: int, rest: list[RecordLine], left: list[RecordLine]) -> None:
+        """Read ahead to the knock's end, since the whole hand decides whether a meld is legal."""
+        entries, label = [], self._labels[seat]
+        for entry in itertools.takewhile(lambda entry: entry.seat == seat, rest):
+            with on_line(entry.line):
+                entries.append(Entry.read(entry.text))
+                if missing := [c for c in entries[-1].played if not self._cards.give(seat, [c])]:
+                    raise IllegalMoveError(f"{missing[0]} is not in {label}'s hand")
+        played = tuple(card for said in entries for card in said.played)
+        if len(entries) == len(rest):
+            self._show_hands(left, seat, played, melds_untold=entries[-1].is_whole_knock)
+        if self._cards.held_by(seat):
+            cause = (
+                f"the knock depends on cards that are not named: add '{label} {IS_LEFT_WITH}: "
+                "...', with every card that is not written as melded or discarded"
+                if len(entries) == len(rest)
+                else "moves follow this knock, but it ends the round, and the defender makes none"
+            )
+            with on_line(rest[0].line):
+                raise RummyError(cause)
+
+    def _move(self, seat: int, said: Entry, text: str) -> None:
+        game, moves = self._game, said.moves
         unnamed = [other for other in range(game.num_players) if self._cards.held_by(other)]
-        if not moves:
+        if said.call:
+            game.step(str(said.call))
+        elif not moves:
             self._forfeited = True
             game.forfeit()
         elif moves[0].verb == "layoff" and text != str(moves[0]):
@@ -136,6 +166,11 @@ class _Reader:
         # A draw that names no pile is from the stock, unless it names the top discard.
         names_the_discard = move.cards == pile_of(state)[-1:]
         place = move.place or ("discard" if move.cards and names_the_discard else "stock")
+        if place == "stock" and state["turn"] == 1 and offer_is_open(as_attributes(state)):
+            raise IllegalMoveError(
+                f"cannot draw from the stock while {pile_of(state)[-1]} is on offer: write "
+                f"'{self._labels[state['to_move']]}: pass', and so for each player who declined it"
+            )
         pile = "stock" if place == "stock" else "pile"
         top = int(state[pile][state[f"{pile}_size"] - 1])
         self._game.step(action_of(Move("draw", move.cards, place), text))
@@ -159,6 +194,24 @@ class _Reader:
         if [event.move for event in self._game._events()[-1:]] != [RESHUFFLE]:
             raise IllegalMoveError("the pile is shuffled only when a turn begins with no stock")
         self._cards.stack(read_cards(entry.text))
+
+    def _show_hands(
+        self, left: list[RecordLine], mover: int, played: Cards, melds_untold: bool = False
+    ) -> None:
+        for hand in left:
+            with on_line(hand.line):
+                if hand.seat != mover:
+                    self._show_hand(hand, ())
+                elif not (melds_untold and self._names_only_deadwood(hand, played)):
+                    self._show_hand(hand, played)
+
+    def _names_only_deadwood(self, entry: RecordLine, played: Cards) -> bool:
+        """Whether a line leaves out the melds of a hand that is known, and lists the rest."""
+        assert entry.seat is not None
+        if self._cards.held_by(entry.seat):
+            return False
+        kept = [card for card in self._game.hands[entry.seat] if card not in played]
+        return sorted(read_cards(entry.text)) == sorted(best_melds(kept, self._game.rules).unmelded)
 
     def _show_hand(self, entry: RecordLine, about_to_play: Cards) -> None:
         assert entry.seat is not None

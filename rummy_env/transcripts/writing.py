@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from rummy_env._support.files import MAX_TEXT_BYTES
 from rummy_env._support.writing import write_atomically
 from rummy_env.boundary.base_game import BaseGame
+from rummy_env.boundary.calls import in_words
 from rummy_env.boundary.states import pile_of
-from rummy_env.engine.actions import DRAW_STOCK, is_discard, is_draw
+from rummy_env.engine.actions import DRAW_STOCK, is_draw
 from rummy_env.errors import RummyError
 from rummy_env.events import RESHUFFLE, RoundResult
 from rummy_env.notation.cards import CARD_NAMES
-from rummy_env.notation.moves import ACTION_NAMES
+from rummy_env.notation.knocks import GIN, PASS
 from rummy_env.transcripts.header import HOLDS, write_rules
 from rummy_env.transcripts.players import labels_of, write_names
 from rummy_env.transcripts.transcript import MAX_MOVES, RECORD_FORMAT, Transcript
@@ -40,11 +41,14 @@ def _rounds(transcript: Transcript) -> Iterator[str]:
     labels, game = labels_of(transcript.names), next(transcript.positions(BaseGame))
     yield from _deal(game, labels)
     turn: list[str] = []
-    for action in transcript.actions:
-        label, finished = labels[game._state["to_move"]], len(game.rounds)
-        turn.append(_move(game, action))
-        game.step(action)
-        if len(game.rounds) > finished or is_discard(action):
+    while (step := len(game.actions)) < len(transcript.actions):
+        seat, finished = game._state["to_move"], len(game.rounds)
+        label = labels[seat]
+        move, count = in_words(game._state, transcript.actions, step)
+        turn.append(_with_card_drawn(game, move, transcript.actions[step]))
+        for action in transcript.actions[step : step + count]:
+            game.step(action)
+        if len(game.rounds) > finished or game.to_move != seat:
             yield f"{label}: {'; '.join(turn)}"
             turn = []
         if len(game.rounds) > finished:
@@ -72,15 +76,21 @@ def _stock(game: BaseGame) -> list[str]:
     return [CARD_NAMES[card] for card in game._state["stock"][: game._state["stock_size"]][::-1]]
 
 
-def _move(game: BaseGame, action: int) -> str:
-    if not is_draw(action):
-        return ACTION_NAMES[action]
+def _with_card_drawn(game: BaseGame, move: str, action: int) -> str:
+    if move == PASS or not is_draw(action):
+        return move
     pile = "stock" if action == DRAW_STOCK else "pile"
     top = game._state[pile][game._state[f"{pile}_size"] - 1]
-    return f"{ACTION_NAMES[action]} {CARD_NAMES[top]}"
+    return f"{move} {CARD_NAMES[top]}"
 
 
 def _result(result: RoundResult, labels: Sequence[str]) -> str:
     scores = ", ".join(f"{name} {n}" for name, n in zip(labels, result.scores, strict=True))
     out = "Nobody" if result.went_out is None else labels[result.went_out]
-    return f"# {out} went out. Scores: {scores}"
+    if result.knock is None:
+        return f"# {out} went out. Scores: {scores}"
+    how = {GIN: "went gin", "undercut": "knocked and was undercut"}.get(
+        result.knock.kind, "knocked"
+    )
+    counts = ", ".join(f"{name} {n}" for name, n in zip(labels, result.hand_values, strict=True))
+    return f"# {out} {how}. Deadwood: {counts}. Scores: {scores}"

@@ -19,6 +19,12 @@ VERBS = {
     "layoff": ["layoff", "lay off", "lays off", "laid off"],
     "discard": ["discard", "discards", "discarded"],
 }
+CALLS = {
+    "pass": ["pass", "passes", "passed", "declines", "declined"],
+    "knock": ["knock", "knocks", "knocked"],
+    "gin": ["gin", "gins", "go gin", "goes gin", "went gin"],
+}
+BEFORE_THE_DISCARD = [" ", " with ", ", discarding ", " by discarding ", " and discards ", ": "]
 PILES = {
     "stock": ["stock", "from the stock", "from the deck", "a card from the draw pile"],
     "discard": ["discard", "from the discard pile", "the top discard", "the upcard"],
@@ -72,6 +78,24 @@ def meld_that_takes(move):
     return [rank + card[1] for rank in ranks[at : at + 3]] if 0 <= at <= 11 else None
 
 
+def call_phrasing(call, chance):
+    """One way to tell `pass`, `knock 5C` or `gin 5C`."""
+    verb, _, card = call.partition(" ")
+    said = chance.choice(CALLS[verb])
+    if card:
+        named = card_phrase(card, chance)
+        text = f"{said}{chance.choice(BEFORE_THE_DISCARD)}{named}{chance.choice(['', '.', '!'])}"
+    else:
+        text = f"{said} {chance.choice(['', 'the upcard', 'on the upcard', 'it'])}".strip()
+    return _in_any_case(text, True, chance)
+
+
+def _in_any_case(text, plain, chance):
+    case = chance.choice([str, str, str.capitalize, str.upper, str.title])
+    # Capitals can hide whether "A" is an ace.
+    return Phrasing(case(text), plain and not (case in (str.upper, str.title) and " a " in text))
+
+
 def phrasing(move, chance, drawn=None):
     """One way to tell the move. `drawn` is the card of a draw, if the teller saw it."""
     verb, plain = chance.choice(VERBS[move.verb]), True
@@ -91,7 +115,4 @@ def phrasing(move, chance, drawn=None):
         if move.verb == "layoff" and chance.random() < 0.5 and (meld := meld_that_takes(move)):
             onto = chance.choice(["on", "onto", "to", "on to", "on Ann's"])
             rest = f"{card_phrase(move.cards[0], chance)} {onto} {meld_phrase(meld, chance)}"
-    text = f"{verb} {rest}".strip()
-    case = chance.choice([str, str, str.capitalize, str.upper, str.title])
-    # Capitals can hide whether "A" is an ace.
-    return Phrasing(case(text), plain and not (case in (str.upper, str.title) and " a " in text))
+    return _in_any_case(f"{verb} {rest}".strip(), plain, chance)
