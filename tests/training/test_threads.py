@@ -59,8 +59,8 @@ def test_a_timed_run_takes_the_cores_that_others_leave(machine, caplog):
     assert not caplog.text
 
 
-def test_quick_updates_share_a_reading(machine):
-    assert threads_under(machine, Recipe(), [2, 2, 2], seconds=0.2) == [4, 4, 2]
+def test_it_keeps_to_one_thread_until_a_reading_is_long_enough(machine):
+    assert threads_under(machine, Recipe(), [2, 2, 2], seconds=0.2) == [1, 1, 2]
 
 
 def test_it_takes_no_more_than_torch_or_a_container_allows(machine, monkeypatch):
@@ -83,13 +83,13 @@ def test_a_run_follows_the_load_from_update_to_update(machine, tmp_path):
 
     def on_update(report):
         counts.append(torch.get_num_threads())
-        machine.run(load=3)
-        if len(counts) == 2:
+        machine.run(load=0 if len(counts) == 1 else 3)
+        if len(counts) == 3:
             raise StopIteration
 
     with pytest.raises(StopIteration):
         train(TINY | {"steps": None, "threads": None}, out=tmp_path, on_update=on_update)
-    assert counts == [4, 1]
+    assert counts == [1, 4, 1]
 
 
 def test_the_command_asks_for_sleeping_threads_before_it_imports_torch(tmp_path):

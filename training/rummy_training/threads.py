@@ -51,6 +51,7 @@ def torch_threads(recipe: Recipe) -> Iterator[Callable[[], None]]:
     """
     before = torch.get_num_threads()
     most = recipe.threads or min(before, _MOST_THREADS)
+    follows_load = not recipe.threads and not recipe.steps
     watch, crowded_readings, has_warned = CoreWatch(), 0, False
     threads_spin = os.environ.get("OMP_WAIT_POLICY", "").lower() != "passive"
 
@@ -58,7 +59,7 @@ def torch_threads(recipe: Recipe) -> Iterator[Callable[[], None]]:
         nonlocal crowded_readings, has_warned
         if most == 1 or (free := watch.free_cores()) is None:
             return
-        if not recipe.threads and not recipe.steps:
+        if follows_load:
             torch.set_num_threads(min(free, most))
         elif threads_spin and not has_warned:
             crowded_readings = crowded_readings + 1 if free < most else 0
@@ -68,7 +69,8 @@ def torch_threads(recipe: Recipe) -> Iterator[Callable[[], None]]:
                     f"{free}: --threads {free} would be faster"
                 )
 
-    torch.set_num_threads(most)
+    # Until the load is known, too few threads cost far less than too many.
+    torch.set_num_threads(1 if follows_load else most)
     try:
         yield adjust
     finally:
