@@ -59,7 +59,6 @@ from rummy_env._support.checks import MAX_SEED, brief, checked_seed, one_of, unk
 from rummy_env._support.pickling import Picklable
 from rummy_env._support.seeding import Seedable
 from rummy_env.boundary.versions import ENV_ID, ENV_IDS, checked_version
-from rummy_env.engine.actions import is_lay_down
 from rummy_env.engine.rewards import (
     ON_ILLEGAL,
     REWARDS,
@@ -170,13 +169,12 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos = {agent: {"score": 0} for agent in self.agents}
         self._paid = False
-        self._rounds_scored = 0
         self._stepped = True
         if self.render_mode == "human":
             self.render()
 
     def step(self, action: int | None) -> None:
-        game = self._game or self.game  # the property is slower, and is only there to raise
+        game = self._game or self.game  # the slower property runs only to raise its error
         self._stepped = True
         mover = game.to_move
         if mover is None:
@@ -184,8 +182,7 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
             return
         forfeited = False
         try:
-            number = action_number(action)
-            game._play(number)
+            may_score = game._play(action_number(action))
         except (IllegalMoveError, MalformedMoveError):
             if self.on_illegal == "raise":
                 raise
@@ -197,7 +194,7 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
             self.rewards, self._paid = dict.fromkeys(self.agents, 0.0), False
         if forfeited:
             self._pay(mover, forfeit_reward(self.reward == "points", self.rules, self.num_players))
-        elif is_lay_down(number) or len(game.rounds) > self._rounds_scored:
+        elif may_score:
             self._score(mover)
 
         if game.to_move is None:
@@ -228,7 +225,7 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
         """Yield the agent to step until all have left."""
         if self._game is None:
             raise RuntimeError(_NOT_RESET)
-        for _ in range(min(max_iter, sys.maxsize)):  # a longer range is slower
+        for _ in range(min(max_iter, sys.maxsize)):  # a range beyond a machine word is slower
             if not self.agents:
                 return
             self._stepped = False
@@ -284,7 +281,6 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
                 self.infos[agent] = {"score": score}
         for_points, winner = self.reward == "points", game.winner
         self._pay(*move_reward(for_points, mover, scored, NOBODY if winner is None else winner))
-        self._rounds_scored = len(game.rounds)
 
     def _pay(self, seat: int, gain: float) -> None:
         if gain:

@@ -30,7 +30,7 @@ from rummy_env.notation.moves import ACTION_NAMES, MOVES, action_id, action_numb
 from rummy_env.observation import Observation
 from rummy_env.rules import Rules, RulesLike, checked_players
 
-_INT8 = np.dtype(np.int8)  # `np.empty` would look this up for each array
+_empty, _INT8 = np.empty, np.dtype(np.int8)  # looked up once, since every move makes two arrays
 
 
 class Shuffles(NamedTuple):
@@ -75,6 +75,8 @@ class BaseGame(Picklable):
         self._unread: list[tuple[int, int, int]] = []
         self._history: list[Event] = []
         single.begin(self._records, self.seed, cards, starter)
+        if self.rules.target_score:  # compiled now, or a Ctrl-C then would leave a move half played
+            single.next_round(states.repeated(self._records, 1))
         self.to_move: int | None = int(self._state["to_move"])
         """The seat to move, or None once the game is over."""
 
@@ -106,9 +108,9 @@ class BaseGame(Picklable):
         """The seat's observation and action mask, as new arrays."""
         if type(seat) is not int or not 0 <= seat < self.num_players:
             seat = self._seat(seat)
-        observation = np.empty(OBSERVATION_SIZES[self.version], _INT8)
-        mask = np.empty(NUM_ACTIONS, _INT8)
-        single.observe(self._records, seat, observation, mask)
+        observation = _empty(OBSERVATION_SIZES[self.version], _INT8)
+        mask = _empty(NUM_ACTIONS, _INT8)
+        single.observe.call(self._records, seat, observation, mask)
         return {"observation": observation, "action_mask": mask}
 
     def legal_actions(self) -> list[int]:
@@ -197,15 +199,22 @@ class BaseGame(Picklable):
                     for field in (kind, "round_scores"):
                         self._state[field][event.seat] += move_points(self.rules, action)
 
-    def _play(self, action: int) -> None:
-        outcome, top, to_move = single.step(self._records, action)
+    def _play(self, action: int) -> bool:
+        """Returns whether the move may have changed a score or ended the round."""
+        outcome, top, to_move = single.step.call(self._records, action)
         if outcome == single.REFUSED or self.to_move is None:
             raise refusal(self._state, action)
         self.actions.append(action)
         self._unread.append((self.to_move, action, top))
         self.to_move = to_move
         if outcome == single.PLAYED:
-            return
+            return False
+        if outcome != single.LAID_DOWN:
+            self._follow_up(outcome)
+        return True
+
+    def _follow_up(self, outcome: int) -> None:
+        """Record what a move brought about besides itself."""
         state, events = self._state, self._events()
         if outcome == single.ROUND_ENDED:
             self._close_round()
@@ -276,6 +285,8 @@ class BaseGame(Picklable):
     def _restock_as_chosen(self) -> None:
         state = self._state
         chosen = self._shuffles.restocks.get((int(state["round"]), int(state["turn"])), ())
+        if not chosen:
+            return
         stock = state["stock"][: state["stock_size"]]
         if sorted(chosen) == sorted(stock.tolist()):  # other moves may have made another pile
             stock[::-1] = chosen

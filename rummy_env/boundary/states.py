@@ -1,5 +1,6 @@
 """Between the engine's records and the outside: setting them up, and reading them as cards."""
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,13 +21,18 @@ MAX_SCORE = 2**53  # what JSON numbers hold exactly, and far from overflowing th
 
 def new_states(count: int, rules: Rules, num_players: int) -> Array:
     """Records that hold their rules and await a deal."""
+    return repeated(_undealt(rules, num_players), count)
+
+
+@functools.lru_cache  # numpy is slow to set fields by name, and every reset needs this
+def _undealt(rules: Rules, num_players: int) -> Array:
     records = np.zeros(1, STATE)
     for name, spec in RULE_SPECS.items():
         records[name] = spec.number(getattr(rules, name))
     records["num_players"] = num_players
     records["multiplier"] = 1
     records["winner"] = NOBODY
-    return repeated(records, count)
+    return records
 
 
 def repeated(records: Array, count: int) -> Array:
@@ -64,7 +70,7 @@ def melds_of(state: State, history: Sequence[Event] = ()) -> tuple[Cards, ...]:
     made = {
         card: index
         for index, event in enumerate(history)
-        if event.kind == "meld"
+        if len(event.cards) > 1 and event.kind == "meld"  # the first test is far quicker
         for card in event.cards
     }
     return tuple(sorted(melds, key=lambda meld: max(made.get(card, -1) for card in meld)))

@@ -14,6 +14,7 @@ from rummy_env.engine.actions import (
     RUN_ACTIONS,
     SET_SHAPES,
     SHORTEST_RUN,
+    is_discard,
     is_draw,
     is_meld,
     is_run_meld,
@@ -44,12 +45,18 @@ def _may_lay(game: State, hand: int, count: int) -> bool:
     return not game.must_discard or count < popcount(hand)
 
 
+@inner
+def _discardable(game: State) -> int:
+    hand = game.hands[game.to_move]
+    return int(hand if game.rediscard or hand == game.taken else hand & ~game.taken)
+
+
 @inlined
 def single_card_moves(game: State) -> tuple[int, int, int, int]:
     """The cards that the mover may discard, and lay off on a set, above a run and below one."""
     hand = game.hands[game.to_move]
     table = table_of(game, game.to_move)
-    discards = hand if game.rediscard or hand == game.taken else hand & ~game.taken
+    discards = _discardable(game)
     spare = 0 if table.locked or not _may_lay(game, hand, 1) else hand
     on_sets, under = spare & fits_set(table), spare & fits_low(table)
     above = spare & fold_aces(fits_high(table))
@@ -112,6 +119,8 @@ def is_legal(game: State, action: int) -> bool:
         return False
     if game.phase == DRAW or is_draw(action):
         return bool(game.phase == DRAW and is_draw(action))
+    if is_discard(action) and not is_knocking(game):  # the usual move, spared the work below
+        return bool(_discardable(game) & PLACES[action])
     if not is_meld(action):
         return bool(
             single_card_moves(game)[(action - DISCARD) // CARDS] & fold_aces(PLACES[action])

@@ -1,8 +1,8 @@
 """The kernels behind `Game`. Each takes an array of one record."""
 
 from rummy_env._support.arrays import Array, Row
-from rummy_env.engine.actions import is_draw
-from rummy_env.engine.backends.cpu import kernel
+from rummy_env.engine.actions import is_draw, is_lay_down
+from rummy_env.engine.backends.cpu import DirectKernel, kernel
 from rummy_env.engine.bits import CARDS, NO_CARD
 from rummy_env.engine.deal import deal_from_stock, start_game, start_round, stock_is_known
 from rummy_env.engine.encode import write_observation
@@ -11,7 +11,7 @@ from rummy_env.engine.legal import is_legal, write_mask
 from rummy_env.engine.play import forfeit, play
 from rummy_env.engine.state import DRAW, State
 
-REFUSED, PLAYED, DREW_KNOWN_CARD, RESTOCKED, ROUND_ENDED, DECLINED = range(6)
+REFUSED, PLAYED, LAID_DOWN, DREW_KNOWN_CARD, RESTOCKED, ROUND_ENDED, DECLINED = range(7)
 
 
 @kernel
@@ -38,7 +38,7 @@ def _deal_as_chosen(game: State, deck: Row, first_player: int) -> None:
         deal_from_stock(game)
 
 
-@kernel
+@DirectKernel
 def step(games: Array, action: int) -> tuple[int, int, int]:
     """Play the move if it is legal.
 
@@ -52,6 +52,8 @@ def step(games: Array, action: int) -> tuple[int, int, int]:
     play(game, action)
     if game.ending:
         return ROUND_ENDED, top, game.to_move
+    if is_lay_down(action):
+        return LAID_DOWN, top, game.to_move
     if is_draw(action) and game.phase == DRAW:
         return DECLINED, top, game.to_move
     if game.stock_size < stock_size and stock_is_known(game.restock, game.reshuffled):
@@ -69,7 +71,7 @@ def give_up(games: Array) -> None:
     forfeit(games[0])
 
 
-@kernel
+@DirectKernel
 def observe(games: Array, seat: int, observation: Row, mask: Row) -> None:
     write_observation(games[0], seat, observation)
     write_mask(games[0], seat, mask)

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NoReturn, cast
+from typing import Any, Generic, NoReturn, cast
 
 import numba
 import numpy as np
@@ -27,17 +27,36 @@ _NO_GAMES = np.empty(0, np.int64)
 cpu_instructions.register()
 
 
-def kernel(function: F) -> F:
-    """Compile, on first use, a function that Python calls. It runs without the GIL."""
+def kernel(function: F, nogil: bool = False) -> F:
+    """Compile, on first use, a function that Python calls. With `nogil` it releases the GIL."""
     if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
         return cast(F, _refuse_to_interpret)
-    compiled: Any = numba.njit(nogil=True, **OPTIONS)(function)
+    compiled: Any = numba.njit(nogil=nogil, **OPTIONS)(function)
     # An interrupted compile leaves numba's tables half filled, and every later one then fails.
     compiled.compile = interrupts_held()(compiled.compile)
     # With no writable folder anywhere, compiling in each process still works.
     with contextlib.suppress(RuntimeError):
         compiled._cache = KernelCache(function)
     return cast(F, compiled)
+
+
+class DirectKernel(Generic[F]):
+    """A kernel of integers and arrays, for a caller whose arrays are always of the same types.
+
+    `call` goes straight to the machine code. Numba would first look up each argument's type, which
+    takes longer than playing a move.
+    """
+
+    def __init__(self, function: F) -> None:
+        self._kernel: Any = kernel(function)
+        self.call = cast(F, self._first_call)
+
+    def _first_call(self, *arguments: Any) -> Any:
+        if self._kernel is _refuse_to_interpret:
+            _refuse_to_interpret()
+        types = [numba.typeof(each) if np.ndim(each) else numba.int64 for each in arguments]
+        self.call = self._kernel.compile(tuple(types))
+        return self.call(*arguments)
 
 
 class CpuBackend(Backend):
@@ -125,7 +144,8 @@ def _loop(function: Callable[..., Any]) -> Callable[..., None]:
         f"    for _row in range(_unsigned(_start), _unsigned(_stop)):\n"
         f"        {signature.call()}\n"
     )
-    return kernel(defined(source, like=function, _function=function, _unsigned=np.uint64))
+    loop = defined(source, like=function, _function=function, _unsigned=np.uint64)
+    return kernel(loop, nogil=True)
 
 
 def _refuse_to_interpret(*arguments: object) -> NoReturn:
