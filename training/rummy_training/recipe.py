@@ -27,12 +27,14 @@ from rummy_env._support.validation import validated
 from rummy_env.engine.rewards import REWARDS
 from rummy_env.rules import checked_players
 from rummy_training.recipe_files import Layer, blaming, layers_of
+from rummy_training.stages import Stage, read_stages
 
 PAST = "past"  # the opponent that is a snapshot of the learner
 BUILT_IN_BOTS = (PAST, *RULE_BOTS, *LEARNED_BOTS)
 
 CONDITIONS: dict[str, Callable[["Recipe"], bool]] = {
     "single_rounds": lambda run: all(goal == "round" for goal, _ in run.goals),
+    "knocking": lambda run: all(rules.knocking for rules in run.rules),
     "from_nothing": lambda run: not run.init and not run.network,
 }
 """What a `[when.NAME]` table may ask about a run. A condition sees only `_DECIDING_KEYS`."""
@@ -125,6 +127,8 @@ class Recipe:
     """Each bot's share of the games. The rest are self-play."""
     reward: Annotated[str, _choice("reward", REWARDS)] = "win"
     """`win` plays to win the game, and `points` for the margin in each round."""
+    stages: Annotated[tuple[Stage, ...], PlainValidator(read_stages)] = ()
+    """The first parts of the run, each with a `share` of the budget, and `rules` or `lay_down`."""
 
     minutes: Annotated[float, _number(1e-4, 1e7)] | None = None
     """The budget in time: 10 if neither budget is given."""
@@ -205,6 +209,8 @@ class Recipe:
             raise RummyError("give a budget in minutes or in steps, not both")
         if not self.minutes and not self.steps:
             vars(self).update(minutes=10.0)
+        for rules, players in self.settings:
+            checked_players(players, rules)
         if self.games < len(self.settings):
             raise RummyError(f"games must be at least {len(self.settings)}, one for each setting")
         if not self.network and (named := NETWORK_AND_PATH.fullmatch(self.init or "")):
@@ -286,7 +292,8 @@ class Recipe:
         """JSON values that `load` reads back."""
         rules = [each.name if each.name in PRESETS else each.to_dict() for each in self.rules]
         rivals = self.eval_against and list(self.eval_against)
-        return vars(self) | {"rules": rules, "players": list(self.players), "eval_against": rivals}
+        lists = {"rules": rules, "players": list(self.players), "eval_against": rivals}
+        return vars(self) | lists | {"stages": [dataclasses.asdict(each) for each in self.stages]}
 
 
 RecipeLike: TypeAlias = Recipe | str | os.PathLike[str] | Mapping[str, Any]

@@ -11,13 +11,14 @@ from rummy_env.engine.bits import lowest_card, read_plane
 from rummy_env.engine.deadwood import (
     BARRED,
     NO_LAY_DOWN,
+    Arrangement,
     arrange,
     deadwood_after_discard,
     deadwood_without,
     next_lay_down,
 )
 from rummy_env.engine.jit import inner
-from rummy_env.engine.melds import TableMelds
+from rummy_env.engine.melds import TableMelds, fits_anywhere
 from rummy_env.engine.rule_fields import KNOCK
 from rummy_env.engine.scoring import hand_points
 
@@ -115,3 +116,27 @@ def best_knock(position: InfoState, barred: int) -> BestDiscards:
     if not table.must_discard and not arrange(cards, table, ace_points).deadwood:
         return BestDiscards(0, best.cards)
     return best
+
+
+@inner
+def unmelded_cards(hand: int, table: TableMelds, ace_points: int) -> int:
+    """The cards whose loss would lower a hand's deadwood."""
+    deadwood, cards, remaining = arrange(hand, table, ace_points).deadwood, 0, hand
+    while remaining:
+        card = remaining & -remaining
+        remaining ^= card
+        if arrange(hand ^ card, table, ace_points).deadwood < deadwood:
+            cards |= card
+    return cards
+
+
+@inner
+def table_of_melds(melds: Arrangement, ace_high: int) -> TableMelds:
+    """The table once these melds are on it."""
+    lows, highs = melds.runs & ~(melds.runs << 1), melds.runs & ~(melds.runs >> 1)
+    return TableMelds(melds.sets, lows, highs, ace_high, 0, 0)
+
+
+@inner
+def layoffs_on(melds: Arrangement, ace_high: int) -> int:
+    return fits_anywhere(table_of_melds(melds, ace_high))

@@ -52,12 +52,7 @@ def write_options(
     """
     hand, going_out = position.hand, loose_count <= 1
     if position.drawing:
-        token = popcount(hand & position.top - 1)
-        take = mask[DRAW_DISCARD] != 0
-        stock = mask[DRAW_STOCK] != 0 and not (going_out and take)
-        options[token, TAKE_SLOT] = DRAW_DISCARD if take else NO_MOVE
-        options[token, STOCK_SLOT] = DRAW_STOCK if stock else NO_MOVE
-        return int(take + stock)
+        return write_draws(position, mask, going_out, options)
 
     count = 0
     for action in range(LAYOFF_SET, _END_OF_SHORT_RUNS):
@@ -75,12 +70,27 @@ def write_options(
     discards = hand & read_plane(mask, DISCARD)
     if patience != NEVER and discards & loose:
         discards &= loose
-    while discards:
-        card = discards & -discards
-        options[popcount(hand & card - 1), DISCARD_SLOT] = DISCARD + lowest_card(card)
-        discards ^= card
-        count += 1
-    return count
+    return count + write_discards(hand, discards, options)
+
+
+@inner
+def write_draws(position: InfoState, mask: Row, top_goes_out: bool, options: Array) -> int:
+    token = popcount(position.hand & (position.top - 1))
+    take = mask[DRAW_DISCARD] != 0
+    stock = mask[DRAW_STOCK] != 0 and not (top_goes_out and take)
+    options[token, TAKE_SLOT] = DRAW_DISCARD if take else NO_MOVE
+    options[token, STOCK_SLOT] = DRAW_STOCK if stock else NO_MOVE
+    return int(take) + int(stock)
+
+
+@inner
+def write_discards(hand: int, discards: int, options: Array) -> int:
+    remaining = discards
+    while remaining:
+        card = remaining & -remaining
+        remaining ^= card
+        options[popcount(hand & (card - 1)), DISCARD_SLOT] = DISCARD + lowest_card(card)
+    return popcount(discards)
 
 
 @inner

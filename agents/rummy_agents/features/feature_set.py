@@ -42,9 +42,10 @@ class FeatureSet:
     """The context's column with the log-odds of winning that the scores alone suggest."""
     write: Callable[..., int]
     """The `per_game` function that fills one position's blank `Features`, and returns its count."""
-    as_graph: Callable[[Any], tuple[Any, Any]]
-    """The same tokens and context as ONNX tensors, from a `TensorInfoState`."""
+    as_graph: Callable[[Any], tuple[Any, Any]] | None
+    """The same tokens and context as ONNX tensors, from a `TensorInfoState`, if it has those."""
     sees_house_rules: bool = False
+    sees_deadwood: bool = False
 
     @property
     def token_size(self) -> int:

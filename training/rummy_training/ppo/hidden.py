@@ -3,11 +3,14 @@
 import numpy as np
 
 from rummy_agents.analysis.hand import Outlook, completers, loose_after_draw, loose_cards, outlook
+from rummy_agents.analysis.knocking import best_discards, prospect, table_of_melds
 from rummy_env._support.arrays import Array
 from rummy_env.engine.bits import bit
+from rummy_env.engine.deadwood import arrange
 from rummy_env.engine.instructions import popcount
 from rummy_env.engine.jit import inner, per_game
-from rummy_env.engine.melds import TableMelds, table_of
+from rummy_env.engine.melds import TableMelds, cleared, table_of
+from rummy_env.engine.rule_fields import KNOCK
 from rummy_env.engine.scoring import hand_points
 from rummy_env.engine.state import DRAW, MAX_PLAYERS, State
 
@@ -59,6 +62,34 @@ def write_hidden(game: State, privileged: Array, targets: Array) -> None:
                 privileged[PRIVILEGED_SIZE - 4 + column] = (
                     3 * popcount(spare & wanted) / max(popcount(spare), 1)
                 )
+    if game.going_out == KNOCK:
+        _write_deadwood(privileged, game, cards, stock)
+
+
+@inner
+def _write_deadwood(privileged: Array, game: State, cards: int, stock: int) -> None:
+    """Knocking is for two, so these take the columns of the third and fourth seats."""
+    table, ace_points, limit = table_of(game, game.to_move), game.ace_points, game.knock_limit
+    discards = best_discards(cards, table, ace_points, 0, cards).cards
+    hand, other = cards ^ (discards & -discards), game.hands[1 - game.to_move]
+    column, draws = 2 * _PER_SEAT, max(game.stock_size, 1)
+    for each in (hand, other):
+        ahead = prospect(each, cleared(table), ace_points, limit, stock)
+        for value in (
+            ahead.deadwood / 20,
+            min(ahead.deadwood, 12) / 4,
+            1.0 * (ahead.deadwood <= limit),
+            ahead.total_saved / draws / 4,
+            2 * popcount(ahead.knocking) / draws,
+            8 * popcount(ahead.ginning) / draws,
+        ):
+            privileged[column] = value
+            column += 1
+    melds = arrange(hand, table, ace_points)
+    defence = arrange(other, table_of_melds(melds, table.ace_high), ace_points).deadwood
+    if melds.deadwood <= limit:  # what a knock would bring
+        privileged[column] = (defence - melds.deadwood) / 15
+        privileged[column + 1] = defence <= melds.deadwood
 
 
 @inner

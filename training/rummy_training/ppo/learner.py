@@ -21,6 +21,7 @@ from rummy_training.ppo.rollout import RolloutCollector, RolloutStats
 from rummy_training.ppo.update import new_optimizers, ppo_update
 from rummy_training.ranks import Ranks
 from rummy_training.recipe import PAST, Recipe
+from rummy_training.stages import Stage, stage_at
 
 # Every random stream is made from the seed, one of these, and where the run has got to. So a
 # resumed run draws the same numbers as one that never stopped.
@@ -42,6 +43,8 @@ class Learner:
         self._sample = model.choices(opening["observation"], opening["action_mask"])
         self._check_memory()
         self._experience = Experience.empty(recipe.games * recipe.rollout, self._sample)
+        self._stages = *recipe.stages, Stage()
+        self.stage = 0
         self.collectors = self._new_collectors(recipe, stream(recipe, _DEALS, ranks.rank))
         self.earlier_runs: tuple[dict[str, Any], ...] = ()
         self.updates, self.steps, self.seconds = 0, 0, 0.0
@@ -61,6 +64,12 @@ class Learner:
         if self.recipe.steps:
             return min(self.steps / self.recipe.steps, 1.0)
         return min(self.seconds / (60 * (self.recipe.minutes or 0)), 1.0)
+
+    def enter_stage(self, stage: int) -> None:
+        """Go on to a later stage, with new games. A larger budget never takes a run back."""
+        if stage > self.stage:
+            self.stage, deals = stage, stream(self.recipe, _DEALS, self.ranks.rank, stage)
+            self.collectors = self._new_collectors(self.recipe, deals)
 
     def check_budget(self) -> None:
         """A resumed run's new budget is a total, which is easily taken for an addition."""
@@ -90,6 +99,7 @@ class Learner:
 
     def _update(self) -> dict[str, float]:
         recipe, model = self.recipe, self.model
+        self.enter_stage(stage_at(recipe.stages, self.progress))
         if PAST in recipe.opponents and self.updates % recipe.snapshot_every == 0:
             self.league.add_snapshot(model.snapshot(), stream(recipe, _SNAPSHOT, self.updates))
 
@@ -138,8 +148,9 @@ class Learner:
         return self.model.bot_file((*self.earlier_runs, run))
 
     def _new_collectors(self, recipe: Recipe, deals: np.random.Generator) -> list[RolloutCollector]:
+        stage, device = self._stages[self.stage], self.games_device
         return [
-            RolloutCollector(recipe, *setting, int(deals.integers(MAX_SEED)), self.games_device)
+            RolloutCollector(recipe, *setting, int(deals.integers(MAX_SEED)), device, stage)
             for setting in recipe.settings
         ]
 

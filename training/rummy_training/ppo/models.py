@@ -13,12 +13,14 @@ from rummy_agents.features import DEFAULT_FEATURES, FEATURE_SETS, features_for
 from rummy_env import RummyError
 from rummy_env._support.checks import about
 from rummy_env.boundary.versions import checked_version
+from rummy_env.rules import checked_players
 from rummy_training.ppo.actor_critic import ActorCritic, prime_critic
 from rummy_training.ppo.card_network import CardActorCritic
 from rummy_training.ppo.objectives import OBJECTIVES
 from rummy_training.ppo.own_network import OwnActorCritic
 from rummy_training.ranks import Ranks
 from rummy_training.recipe import Recipe
+from rummy_training.stages import FREELY
 
 _BUILT_IN_KEYS = "width", "summary_width", "depth", "patience", "init_goal"
 _OWN_KEYS = "network_arguments", "moves"
@@ -33,6 +35,7 @@ class Start(NamedTuple):
 
 def first_model(recipe: Recipe, ranks: Ranks, random: np.random.Generator) -> Start:
     _refuse_ignored_keys(recipe)
+    _check_stages(recipe)
     start = (_first_own if recipe.network else _first_built_in)(recipe, ranks, random)
     if recipe.critic_prior and not recipe.init:
         unit = OBJECTIVES[recipe.reward].log_odds_unit
@@ -58,6 +61,15 @@ def _refuse_ignored_keys(recipe: Recipe) -> None:
                 if recipe.network
                 else f"{key} is for a network of your own: name one with --network"
             )
+
+
+def _check_stages(recipe: Recipe) -> None:
+    """Now, and not hours into the run."""
+    for stage in recipe.stages:
+        if stage.lay_down != FREELY and recipe.moves == "legal":
+            raise RummyError('a stage with lay_down needs moves = "sensible"')
+        for rules, players in recipe.settings:
+            checked_players(players, stage.changed(rules))
 
 
 def _first_built_in(recipe: Recipe, ranks: Ranks, random: np.random.Generator) -> Start:

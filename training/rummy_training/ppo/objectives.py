@@ -46,7 +46,8 @@ class Win:
         backend = backend_of(scores)
         chances: Tensor = backend.empty(scores.shape, "float32")
         ending = map(backend.array, (scores, results.winner, results.went_out, over))
-        backend.run(_write_chances, *ending, rules.target_score, chances)
+        stall_cost = 0.0 if rules.knocking else _STALL_COST  # the wall ends any stalling
+        backend.run(_write_chances, *ending, rules.target_score, stall_cost, chances)
         return chances
 
     def write_banked(self, records: Tensor, games: Tensor, banked: Tensor) -> None:
@@ -86,7 +87,13 @@ OBJECTIVES: dict[str, Objective] = {"win": Win(), "points": Points()}
 
 @per_game
 def _write_chances(
-    scores: Array, winner: int, went_out: int, over: bool, target: Shared[int], chances: Array
+    scores: Array,
+    winner: int,
+    went_out: int,
+    over: bool,
+    target: Shared[int],
+    stall_cost: Shared[float],
+    chances: Array,
 ) -> None:
     """A game that nobody wins is a loss for all, so that stalling never pays."""
     seats, total = len(scores), 0.0
@@ -95,7 +102,7 @@ def _write_chances(
         total += chances[seat]
     if not over:
         for seat in range(seats):
-            chances[seat] *= (1 - _STALL_COST * (went_out == NOBODY)) / total
+            chances[seat] *= (1 - stall_cost * (went_out == NOBODY)) / total
 
 
 @per_game

@@ -17,6 +17,7 @@ from rummy_env import BatchEnv, Observation, Rules
 from rummy_env._support.arrays import Array, DeviceArray
 from rummy_env._support.seeding import next_seed
 from rummy_env.batch import live_records
+from rummy_env.engine.actions import is_discard, is_lay_down
 from rummy_env.engine.backends.devices import backend_of
 from rummy_env.engine.deal import hand_size
 from rummy_env.engine.state import NOBODY
@@ -26,6 +27,7 @@ from rummy_training.ppo.hidden import write_hidden
 from rummy_training.ppo.league import Opponent, seen_in
 from rummy_training.ppo.objectives import OBJECTIVES
 from rummy_training.recipe import Recipe
+from rummy_training.stages import AT_ONCE, FREELY, Stage
 
 _LEARNER_SEAT = 0  # against an opponent; who moves first is random
 
@@ -46,9 +48,16 @@ class RolloutCollector:
     """A batch of games at one setting. Each game keeps its opponent, or stays self-play."""
 
     def __init__(
-        self, recipe: Recipe, rules: Rules, num_players: int, seed: int, device: torch.device
+        self,
+        recipe: Recipe,
+        rules: Rules,
+        num_players: int,
+        seed: int,
+        device: torch.device,
+        stage: Stage,
     ) -> None:
         self.recipe, self._objective, self._device = recipe, OBJECTIVES[recipe.reward], device
+        rules, self._lay_down = stage.changed(rules), stage.lay_down
         size = recipe.games // len(recipe.settings)
         self.batch = BatchEnv(size, rules, num_players, device=device)
         self.batch.reset(seed)
@@ -113,8 +122,12 @@ class RolloutCollector:
         """The learner's moves in these games. Those that were not forced are recorded."""
         choices: Any = model.choices(*seen_in(observations, games))
         options: DeviceArray = in_rows(choices.options)
+        counts = choices.counts
+        if self._lay_down != FREELY:
+            options = _narrowed(options, self._lay_down)
+            counts = (options != NO_MOVE).sum(1)
         actions: Tensor = options.amax(1).long()
-        (rows,) = torch.where(choices.counts > 1)
+        (rows,) = torch.where(counts > 1)
         if not len(rows):
             return actions
 
@@ -153,3 +166,13 @@ class RolloutCollector:
         stalled, won = results.went_out == NOBODY, results.winner == _LEARNER_SEAT
         tallies = ended, ended * results.turns, ended & stalled, over & won, over
         return torch.stack([each.long() for each in tallies])
+
+
+def _narrowed(options: Tensor, lay_down: str) -> Tensor:
+    """Where there is a choice between laying down and discarding, the options that a stage leaves.
+
+    A hand that can go out has no such choice, since its options are only the way out.
+    """
+    laying, discarding = is_lay_down(options), is_discard(options)
+    dropped, kept = (discarding, laying) if lay_down == AT_ONCE else (laying, discarding)
+    return options.masked_fill(dropped & kept.any(1, keepdim=True), NO_MOVE)

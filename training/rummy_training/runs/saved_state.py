@@ -19,8 +19,8 @@ from rummy_training.ranks import Ranks
 from rummy_training.recipe import Recipe
 from rummy_training.runs.history import History
 
-RUN_FORMAT = 2
-"""Format 2 added rewards, networks of one's own, and a run's evaluations of itself."""
+RUN_FORMAT = 3
+"""Format 2 added rewards, networks of one's own, and a run's evaluations of itself; 3, stages."""
 
 
 class SavedState(NamedTuple):
@@ -75,6 +75,7 @@ def capture(learner: Learner, history: History) -> SavedState:
         "observation_version": learner.model.observation_version,
         "recipe": learner.recipe.to_dict(),
         "updates": learner.updates,
+        "stage": learner.stage,
         "steps": learner.steps,
         "seconds": learner.seconds,
         "earlier_runs": learner.earlier_runs,
@@ -107,6 +108,7 @@ def restore(state: SavedState, recipe: Recipe, ranks: Ranks) -> tuple[Learner, H
         _restore_optimizer(optimizer, parameters, state)
     for index in range(description["snapshots"]):
         learner.league.snapshots.append(_tensors(state.section(f"snapshots/{index}"), ranks.device))
+    learner.enter_stage(description.get("stage", 0))
     for index, collector in enumerate(learner.collectors):
         if fields := state.section(f"games/{ranks.rank}/{index}"):
             collector.batch.restore(fields)

@@ -50,6 +50,11 @@ class Network:
     def reward(self) -> str:
         return "points" if self.trained_for[0][0] == POINTS else "win"
 
+    @property
+    def knocks(self) -> bool:
+        """Whether it was trained for knocking alone, as in Gin."""
+        return "going_out" in self.house_rules
+
     def reading(self, features: FeatureSet) -> "Network":
         """The same play from features that go on from its own: the new columns weigh nothing."""
         weights = dict(self.weights)
@@ -75,11 +80,12 @@ class BotFile:
     def network_index(self, goal: str, num_players: int, house_rules: Collection[str] = ()) -> int:
         """Which network plays: the first of those trained for the nearest setting.
 
-        The goal counts most, then needing no house rule that is unset, then the table's size, and
-        then knowing the house rules that are set.
+        The way of going out counts most, then the goal, then needing no house rule that is unset,
+        then the table's size, and then knowing the house rules that are set.
         """
         return min(
             (
+                network.knocks != ("going_out" in house_rules),
                 trained_goal != goal,
                 not set(network.house_rules) <= set(house_rules),
                 abs(players - num_players),

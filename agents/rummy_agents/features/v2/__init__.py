@@ -36,10 +36,16 @@ def write_features(
 ) -> int:
     choices = v1.write_features(row, mask, patience, even_if_forced, tokens, context, options)
     if len(row) > at.OBSERVATION_SIZE and (choices > 1 or (even_if_forced and choices != NO_MOVE)):
-        position, top = read_info_state(row), recent_cards(row, at.STOCK, 1)
-        _write_facts(row, position, top, tokens)
-        _write_context(row, position, top, context)
+        write_house_parts(row, read_info_state(row), tokens, context)
     return choices
+
+
+@inner
+def write_house_parts(row: Row, position: InfoState, tokens: Array, context: Array) -> None:
+    """Add this version's columns, once version 1's are written."""
+    top = recent_cards(row, at.STOCK, 1)
+    _write_facts(row, position, top, tokens)
+    _write_context(row, position, top, context)
 
 
 @inner
