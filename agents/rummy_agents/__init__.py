@@ -26,6 +26,7 @@ from rummy_agents.coach.judgement import Judgement, Verdict
 from rummy_agents.coach.review import Coach, Review, ReviewedMove, review
 from rummy_agents.features.v1.analysis import Analysis
 from rummy_agents.features.v1.analysis_layout import ANALYSIS_VERSION, CARD_COLUMNS, SUMMARY_COLUMNS
+from rummy_agents.features.v3.analysis import DEADWOOD_CARD_COLUMNS, DEADWOOD_SUMMARY_COLUMNS
 from rummy_agents.gym.solo import SoloEnv
 from rummy_agents.gym.solo_vector import SoloVectorEnv
 from rummy_agents.observing.aec import observed
@@ -58,6 +59,8 @@ def __getattr__(name: str) -> ModuleType:
 __all__ = [
     "ANALYSIS_VERSION",
     "CARD_COLUMNS",
+    "DEADWOOD_CARD_COLUMNS",
+    "DEADWOOD_SUMMARY_COLUMNS",
     "DIFFICULTIES",
     "GRADES",
     "LEARNED_BOTS",

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rummy_agents.analysis.hand import completers
 from rummy_agents.analysis.info_state import NO_MOVE, InfoState, v1_entry
-from rummy_env._support.arrays import Row
+from rummy_env._support.arrays import Array, Row
 from rummy_env.engine import layout as at
 from rummy_env.engine.actions import DISCARD
 from rummy_env.engine.bits import lowest_card, read_plane
@@ -35,6 +35,12 @@ class Prospect(NamedTuple):
 class BestDiscards(NamedTuple):
     deadwood: int
     cards: int  # every discard that leaves that little
+
+
+def any_knocking(observations: Array) -> bool:
+    """Whether an observation, or any in a batch, is of a game with knocking."""
+    going_out = observations[..., at.LAYOUTS[-1]["going_out"].slice]  # empty in rummy-v0
+    return bool((going_out == KNOCK).any())
 
 
 @inner

@@ -10,12 +10,12 @@ from typing import Any
 
 from rummy_agents.bots.importing import NETWORK_AND_PATH
 from rummy_agents.bots.learned.bot import LearnedBot
-from rummy_agents.bots.learned.bot_file import RUN_BOT_NAME, RUN_STATE_NAME, BotFile
+from rummy_agents.bots.learned.bot_file import NO_KNOCKING, RUN_BOT_NAME, RUN_STATE_NAME, BotFile
 from rummy_agents.bots.learned.network_bot import NetworkBot
 from rummy_agents.bots.loading import BotLike, bot_label, load, read_bot_file
 from rummy_agents.bots.own.file import OwnFile
 from rummy_agents.export.result import ExportCheck
-from rummy_env import ENV_IDS, RummyError
+from rummy_env import ENV_IDS, Rules, RummyError
 from rummy_env._support.checks import one_of
 from rummy_env._support.writing import write_atomically
 
@@ -25,7 +25,8 @@ def export(
 ) -> tuple[Path, ...]:
     """Write a learned bot as a bot file or as an ONNX model.
 
-    An ONNX model is first checked against the bot, and gets a `.json` description beside it.
+    An ONNX model is first checked against the bot, and gets a `.json` description beside it. It
+    plays classic Rummy alone: a bot's networks for Gin are left out.
 
     Args:
         bot: A shipped learned bot, a bot file, a run folder or `module:factory@path`.
@@ -45,15 +46,20 @@ def export(
     if path.name in (RUN_BOT_NAME, RUN_STATE_NAME) and path.with_name(RUN_STATE_NAME).exists():
         raise RummyError(f"cannot export to {path}: it belongs to a training run")
     player, file = _with_file(bot)
-    if isinstance(file, OwnFile):
-        version = file.version
-    else:
-        version = int(all(network.feature_set.sees_house_rules for network in file.networks))
     if environment is not None:
-        version = ENV_IDS.index(one_of("environment", environment, ENV_IDS))
+        environment = one_of("environment", environment, ENV_IDS)
     if kind == ".safetensors":
         file.save(path)
         return (path,)
+    if isinstance(file, OwnFile):
+        if any(Rules.load(rules).knocking for rules in file.runs[-1]["recipe"]["rules"]):
+            raise RummyError(NO_KNOCKING)
+        version = file.version
+    else:
+        player = LearnedBot(file := _classic_part(file), player.name, seed=0)
+        version = int(all(network.feature_set.sees_house_rules for network in file.networks))
+    if environment is not None:
+        version = ENV_IDS.index(environment)
     return _export_onnx(player, path, version)
 
 
@@ -83,6 +89,14 @@ def _with_file(bot: BotLike) -> tuple[NetworkBot, BotFile | OwnFile]:
         return type(given)(given.network, file, given.name, seed=0), file
     built_in = read_bot_file(bot)
     return LearnedBot(built_in, bot_label(bot), seed=0), built_in
+
+
+def _classic_part(file: BotFile) -> BotFile:
+    """The networks whose features exist as ONNX operations."""
+    networks = tuple(network for network in file.networks if network.feature_set.as_graph)
+    if not networks:
+        raise RummyError(NO_KNOCKING)
+    return BotFile(networks, file.patience)
 
 
 def _export_onnx(bot: NetworkBot, path: Path, version: int) -> tuple[Path, Path]:

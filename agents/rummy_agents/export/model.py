@@ -65,6 +65,7 @@ def _scores(bot: BotFile, position: TensorInfoState, routes: Routes) -> tuple[Te
 
 def _forward(network: Network, position: TensorInfoState) -> tuple[Tensor, Tensor]:
     features = network.feature_set
+    assert features.as_graph, "networks for knocking were left out"
     tokens, context = features.as_graph(position)  # the graph keeps repeated nodes once
     graph: Graph = tokens.graph
 

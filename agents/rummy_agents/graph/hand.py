@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rummy_agents.analysis.hand import run_cover
 from rummy_agents.graph.boards import (
     Board,
     board_of,
@@ -33,7 +32,7 @@ from rummy_env.engine.bits import (
     set_ranks,
     with_high_aces,
 )
-from rummy_env.engine.melds import TableMelds, after_laying, fits_set
+from rummy_env.engine.melds import TableMelds, after_laying, fits_set, run_cover
 from rummy_env.engine.state import MAX_HAND
 
 _MOST_SETS = MAX_HAND // 3

@@ -58,7 +58,7 @@ class SoloEnv(Picklable, gymnasium.Env[Any, int]):
         self._unpaid = 0.0
         self.rules = self._table.rules
         self.render_mode = self._table.render_mode
-        self.observation_space = space_of(self._form, self._table.version)
+        self.observation_space = space_of(self._form, self._table.version, self._table.rules)
         self.action_space = self._table.action_space(self._agent)
 
     def reset(

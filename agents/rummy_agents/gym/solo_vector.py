@@ -113,7 +113,7 @@ class SoloVectorEnv(Picklable, VectorEnv[Any, Array, Array]):
             version=version,
         )
         self.rules = self._batch.rules
-        self.single_observation_space = space_of(self._form, self._batch.version)
+        self.single_observation_space = space_of(self._form, self._batch.version, self._batch.rules)
         self.single_action_space = action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)

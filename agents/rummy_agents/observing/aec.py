@@ -8,7 +8,7 @@ from pettingzoo import AECEnv
 from pettingzoo.utils import BaseWrapper
 
 from rummy_agents.observing.forms import checked_form, in_form, space_of
-from rummy_env import RummyError
+from rummy_env import Rules, RummyError
 from rummy_env._support.checks import brief
 from rummy_env.observation import observation_space
 
@@ -72,7 +72,8 @@ class ObservedEnv(BaseWrapper[str, Any, Any]):
         self._add_masks()
 
     def _new_space(self) -> spaces.Space[Any]:
-        box, mask = space_of(self._form, _version_of(self)), observation_space()["action_mask"]  # type: ignore[index]
+        box = space_of(self._form, _version_of(self), getattr(self.unwrapped, "rules", Rules()))
+        mask = observation_space()["action_mask"]  # type: ignore[index]
         return spaces.Dict(observation=box, action_mask=mask) if self._with_mask else box
 
     def _seen(self, agent: str) -> Any:

@@ -21,6 +21,10 @@ from rummy_env.engine.rule_fields import HOUSE_RULES
 RUN_BOT_NAME = "bot.safetensors"
 RUN_STATE_NAME = "state.safetensors"
 LARGEST_WEIGHT = float(np.finfo(np.float16).max)
+NO_KNOCKING = (
+    "an ONNX model cannot play Gin, since the search for deadwood has no ONNX form: "
+    "use a bot file, whose name ends in .safetensors"
+)
 
 
 @dataclass(frozen=True, eq=False)

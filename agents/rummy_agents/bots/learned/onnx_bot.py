@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
+from rummy_agents.analysis.knocking import any_knocking
+from rummy_agents.bots.learned.bot_file import NO_KNOCKING
 from rummy_agents.bots.learned.goals import VALUE_MEANINGS
 from rummy_agents.bots.learned.network_bot import NetworkBot, resized
 from rummy_env import NUM_ACTIONS, OBSERVATION_SIZES, RummyError, split_observation
@@ -89,6 +91,8 @@ class OnnxBot(NetworkBot):
 
 def _refuse_unseen_rules(observations: Array, size: int) -> None:
     """A model for rummy-v0 would take a dead end for a way out."""
+    if any_knocking(observations):
+        raise RummyError(NO_KNOCKING)
     if observations.shape[1] <= size:
         return
     parts = split_observation(observations)

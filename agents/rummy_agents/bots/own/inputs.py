@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from rummy_agents.bots.learned.network_bot import as_options, resized
-from rummy_agents.features.v1.analysis import analysis_of
+from rummy_agents.features.v3.analysis import analysis_of
 from rummy_env import OBSERVATION_SIZES
 from rummy_env._support.arrays import Array
 

@@ -36,15 +36,15 @@ class Analysis(NamedTuple):
     """What a seat's hand is worth. For a batch, each array has a first axis for its rows."""
 
     cards: Array
-    """float32 [52, len(CARD_COLUMNS)]"""
+    """float32 [52, column]: `CARD_COLUMNS`, and in version 2 `DEADWOOD_CARD_COLUMNS`."""
     summary: Array
-    """float32 [len(SUMMARY_COLUMNS)]"""
+    """float32 [column]: `SUMMARY_COLUMNS`, and in version 2 `DEADWOOD_SUMMARY_COLUMNS`."""
     action_mask: Array
     """int8 [563]: the sensible moves. There is one whenever there is a legal move."""
 
     def vector(self) -> Array:
         """`cards`, row after row, and then `summary`: what `observe="analysis"` shows."""
-        cards = self.cards.reshape(*self.summary.shape[:-1], CARDS * len(CARD_COLUMNS))
+        cards = self.cards.reshape(*self.summary.shape[:-1], CARDS * self.cards.shape[-1])
         whole: Array = backend_of(cards).xp.concatenate([cards, self.summary], axis=-1)
         return whole
 
@@ -70,13 +70,14 @@ def write_analysis(
 
     A seat with no move is analysed too, since a critic values the last sight of a truncated game.
     """
-    position = _own_position(row)
+    position = own_position(row)
     hand = position.hand | position.top * position.drawing
     if popcount(hand) > MAX_TOKENS:
         return
     count = loose_after_draw(hand, position.table)
     loose = loose_cards(hand, position.table, count)
-    _write_sensible(position, mask, count, loose, options, sensible)
+    choices = write_options(position, mask, count, loose, 0, PATIENCE, options)
+    write_sensible(mask, options, choices, sensible)
 
     deduced = out_of_stock(row, position)
     _write_flags(position, hand, loose, position.shown | deduced, cards)
@@ -91,7 +92,7 @@ def write_analysis(
 
 
 @inner
-def _own_position(row: Row) -> InfoState:
+def own_position(row: Row) -> InfoState:
     """The position, with `drawing` only if the draw is this seat's."""
     hand, table, melded, top, shown, unseen, drawing, ace_points = read_info_state(row)
     is_own = row[at.TO_MOVE] != 0 and top != 0
@@ -99,10 +100,9 @@ def _own_position(row: Row) -> InfoState:
 
 
 @inner
-def _write_sensible(
-    position: InfoState, mask: Row, count: int, loose: int, options: Array, sensible: Row
-) -> None:
-    if not write_options(position, mask, count, loose, 0, PATIENCE, options):
+def write_sensible(mask: Row, options: Array, count: int, sensible: Row) -> None:
+    """Mark `count` options in a blank mask."""
+    if not count:
         for action in range(NUM_ACTIONS):  # a mask of the caller's own may leave only poor moves
             sensible[action] = mask[action] != 0
     for token in range(MAX_TOKENS):

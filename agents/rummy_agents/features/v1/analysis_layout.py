@@ -9,7 +9,7 @@ from rummy_agents.features.v1.layout import FACT, MOST_LOOSE, TOKEN_SCALE, Conte
 from rummy_env.engine.state import MAX_PLAYERS
 
 ANALYSIS_VERSION = 1
-"""The newest version of `analyse`'s columns."""
+"""The version of `analyse`'s columns that it gives unless asked for another."""
 LIMIT = 8.0  # every value is clipped to within this of zero
 
 

@@ -13,7 +13,7 @@ from rummy_agents.features import v2
 from rummy_agents.features.v1.context import write_context
 from rummy_agents.features.v1.tokens import write_tokens
 from rummy_agents.features.v3.deadwood import write_deadwood_facts, write_knock_context
-from rummy_agents.features.v3.layout import DEADWOOD_SCALE, FIRST_CONTEXT, KnockContext
+from rummy_agents.features.v3.layout import DEADWOOD_SCALE, FIRST_CONTEXT, FIRST_FACT, KnockContext
 from rummy_env._support.arrays import Array, Row
 from rummy_env.engine import layout as at
 from rummy_env.engine.encode import read_wide
@@ -46,8 +46,8 @@ def write_features(
         write_tokens(row, position, cards, count, loose, tokens)
         write_context(row, position, count, loose, context)
         v2.write_house_parts(row, position, tokens, context)
-        write_deadwood_facts(row, position, cards, best.deadwood, tokens)
-        write_knock_context(row, position, best.deadwood, context)
+        write_deadwood_facts(row, position, cards, best.deadwood, tokens, FIRST_FACT)
+        write_knock_context(row, position, best.deadwood, context, FIRST_CONTEXT)
     return choices
 
 

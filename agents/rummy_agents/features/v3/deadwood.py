@@ -5,9 +5,6 @@ from rummy_agents.analysis.knocking import layoffs_on, prospect
 from rummy_agents.features.v1.tokens import one_draw_from_a_meld, out_of_stock
 from rummy_agents.features.v2.layout import MOST_POINTS
 from rummy_agents.features.v3.layout import (
-    FACT,
-    FIRST_CONTEXT,
-    FIRST_FACT,
     QUARTERS,
     DeadwoodFacts,
     KnockContext,
@@ -22,11 +19,14 @@ from rummy_env.engine.jit import inner
 from rummy_env.engine.melds import cleared
 from rummy_env.engine.scoring import hand_points
 
+_MEAN_ABOVE_BEST = DeadwoodFacts._fields.index("mean_above_best")
+
 
 @inner
 def write_deadwood_facts(
-    row: Row, position: InfoState, cards: int, least: int, tokens: Array
+    row: Row, position: InfoState, cards: int, least: int, tokens: Array, first: int
 ) -> None:
+    """Write each card's `DeadwoodFacts` from the column `first` on."""
     table, ace_points, limit = position.table, position.ace_points, row[at.RULE.knock_limit]
     live = position.unseen & ~out_of_stock(row, position)
     means, best_mean, remaining = scratch(), 1 << 14, cards
@@ -55,13 +55,15 @@ def write_deadwood_facts(
             known_layoffs=hand_points(layoffs & position.shown, ace_points),
         )
         for column, fact in enumerate(facts):
-            tokens[index, FIRST_FACT + column] = min(fact, MOST_POINTS)
+            tokens[index, first + column] = min(fact, MOST_POINTS)
     for index in range(popcount(cards)):
-        tokens[index, FACT.mean_above_best] = min(means[index] - best_mean, MOST_POINTS)
+        tokens[index, first + _MEAN_ABOVE_BEST] = min(means[index] - best_mean, MOST_POINTS)
 
 
 @inner
-def write_knock_context(row: Row, position: InfoState, least: int, context: Array) -> None:
+def write_knock_context(
+    row: Row, position: InfoState, least: int, context: Array, first: int
+) -> None:
     table, ace_points, limit = position.table, position.ace_points, row[at.RULE.knock_limit]
     taking_saves = stock_saves = 0.0
     if position.drawing:
@@ -98,7 +100,7 @@ def write_knock_context(row: Row, position: InfoState, least: int, context: Arra
         lead=min(max(read_wide(row, at.SCORES) - read_wide(row, at.SCORES + 2), -150), 150) / 50,
     )
     for column, value in enumerate(knock):
-        context[FIRST_CONTEXT + column] = value
+        context[first + column] = value
 
 
 @inner

@@ -1,4 +1,7 @@
-"""The columns that version 3 puts after version 2's. Without knocking, all are zero."""
+"""The columns that version 3 puts after version 2's. Without knocking, all are zero.
+
+Bots were trained on them, and the public analysis gives them too, so they never change.
+"""
 
 from typing import Any, NamedTuple
 
@@ -78,6 +81,4 @@ DEADWOOD_SCALE = DeadwoodFacts(
     known_layoffs=8,
 )
 FIRST_FACT = v2.FEATURES.token_size
-FACT = DeadwoodFacts(*range(FIRST_FACT, FIRST_FACT + len(DeadwoodFacts._fields)))
-"""Each fact's column."""
 FIRST_CONTEXT = v2.FEATURES.context_size

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rummy_agents.analysis.hand import completers, run_completers, run_cover
+from rummy_agents.analysis.hand import completers, run_completers
 from rummy_agents.features.v1.layout import PER_PLANE, REACH, Facts, Flags, Planes
 from rummy_agents.features.v1.tokens import near, one_draw_from_a_meld
 from rummy_agents.graph.boards import CARD_POINTS, Board, hand_points, popcount
@@ -22,7 +22,7 @@ from rummy_env.engine.bits import (
     set_ranks,
     with_high_aces,
 )
-from rummy_env.engine.melds import fits_anywhere
+from rummy_env.engine.melds import fits_anywhere, run_cover
 
 _SUITS, _RANKS = np.divmod(np.arange(CARDS), RANKS)
 _WINDOW = 1 << np.delete(np.arange(2 * REACH + 1), REACH)  # each place but the card's own
