@@ -67,22 +67,29 @@ bots: $(VENV)/.has-train
 	$(call train,expert-crowd,--init $(BOTS)/expert)
 	$(call train,expert-match,--init $(BOTS)/expert)
 	$(call train,expert-match-crowd,--init $(BOTS)/expert-crowd)
+	$(call train,easy-gin)
+	$(call train,medium-gin)
+	$(call train,hard-gin)
+	$(call train,expert-gin)
 	for name in easy medium hard; do \
-		cp $(BOTS)/$$name/bot.safetensors checkpoints/$$name.safetensors; done
+		$(RUMMY) combine $(BOTS)/$$name $(BOTS)/$$name-gin --out checkpoints/$$name.safetensors; done
 	$(RUMMY) combine $(addprefix $(BOTS)/,expert expert-crowd expert-match expert-match-crowd) \
 		--out checkpoints/expert.safetensors
 	$(call train,expert-printed)
-	$(RUMMY) combine expert $(BOTS)/expert-printed --out checkpoints/expert.safetensors
+	$(RUMMY) combine expert $(addprefix $(BOTS)/,expert-printed expert-gin) \
+		--out checkpoints/expert.safetensors
 	$(call costs,printed,3,500000,109)
 	$(call costs,match,2,2000000,105)
 	$(call costs,basic,2,1200000,106)
 	$(call costs,basic,3,500000,107)
 	$(call costs,match,3,500000,108)
+	$(call costs,gin,2,2000000,112)
 	$(call train,scorer)
 	$(call train,scorer-crowd)
 	$(call train,scorer-crowd-tuned,--init $(BOTS)/scorer-crowd)
 	$(call train,scorer-four,--init $(BOTS)/scorer-crowd-tuned)
-	$(RUMMY) combine $(addprefix $(BOTS)/,scorer scorer-four scorer-crowd-tuned) \
+	$(call train,scorer-gin)
+	$(RUMMY) combine $(addprefix $(BOTS)/,scorer scorer-four scorer-crowd-tuned scorer-gin) \
 		--out checkpoints/scorer.safetensors
 
 # Measures the learned bots, and writes docs/bots.md from the results.

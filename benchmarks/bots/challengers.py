@@ -17,10 +17,10 @@ CHALLENGERS = {  # the target, and the weights to start from
 _DEALS = 30_000
 
 
-def target_fingerprint(difficulty: str) -> str:
+def target_fingerprint(difficulty: str, goal: str = "round") -> str:
     """Of the one network that a challenger meets, so that retraining the others costs nothing."""
     bot = read_bot_file(difficulty)
-    weights = bot.networks[bot.network_index("round", 2)].weights
+    weights = bot.networks[bot.network_index(goal, 2)].weights
     return hashlib.sha256(b"".join(weight.tobytes() for weight in weights.values())).hexdigest()[
         :16
     ]

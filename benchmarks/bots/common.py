@@ -1,4 +1,4 @@
-"""What the stages share: the settings, the seed, and stored results."""
+"""What the parts share: the settings, the seed, and stored results."""
 
 import dataclasses
 import json
@@ -13,20 +13,22 @@ SETTINGS = {
     for rules in ("basic", "match")
     for players in (2, 3, 4)
 }
+GIN = "gin, 2 players"
 SEED = 9001  # for published figures alone: never train or choose a bot with it
 RESULTS = Path(__file__).parent / "results"
 
 
-def fingerprint(difficulty: str) -> str:
+def fingerprint(difficulty: str, knocking: bool = False) -> str:
     """Stored with each result, so that a test can tell when new play has made it stale.
 
     Learned costs and networks for house rules are left out, since they change no move here.
+    Those for Gin have a fingerprint of their own.
     """
     file = read_bot_file(difficulty)
     networks = tuple(
         dataclasses.replace(network, costs=None)
         for network in file.networks
-        if not network.house_rules
+        if (network.knocks if knocking else not network.house_rules)
     )
     plays = [file.patience, *((each.trained_for, each.features) for each in networks)]
     return checksum(json.dumps(plays), BotFile(networks).tensors())[:16]

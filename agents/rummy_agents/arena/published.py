@@ -10,7 +10,7 @@ from rummy_env._support.files import shipped
 from rummy_env.rules import checked_players
 
 STRENGTH_FILE = shipped("checkpoints") / "strength.json"
-_MEASURED = "basic", "match"
+_MEASURED = "basic", "match", "gin"
 
 
 def published_strength(preset: str = "basic", num_players: int = 2) -> dict[str, Score]:
@@ -22,7 +22,7 @@ def published_strength(preset: str = "basic", num_players: int = 2) -> dict[str,
     """
     if (name := one_of("rules", preset, PRESETS)) not in _MEASURED:
         raise RummyError(f"no strengths are published for {name}: measure them with rummy eval")
-    setting = f"{name}, {checked_players(num_players)} players"
+    setting = f"{name}, {checked_players(num_players, PRESETS[name])} players"
     table = json.loads(STRENGTH_FILE.read_text(encoding="utf-8"))["settings"][setting]
     return {name: _score(row["guide"]) for name, row in table.items()}
 
