@@ -5,7 +5,7 @@ from rummy_env.engine.bits import fold_aces, lowest_card
 from rummy_env.engine.deadwood import arrange, can_knock
 from rummy_env.engine.jit import inner
 from rummy_env.engine.melds import TableMelds, after_laying, cleared, table_of
-from rummy_env.engine.rule_fields import KNOCK
+from rummy_env.engine.rule_fields import KNOCK, RuleFields
 from rummy_env.engine.scoring import award, hand_points
 from rummy_env.engine.state import WENT_OUT, State
 
@@ -71,11 +71,17 @@ def score_deadwood(game: State) -> None:
     own = hand_points(game.hands[knocker], game.ace_points)
     theirs = arrange(game.hands[defender], table, game.ace_points).deadwood
     game.hand_values[knocker], game.hand_values[defender] = own, theirs
-    if is_undercut(game):
-        award(game, defender, game.undercut_bonus + own - theirs)
-    else:
-        game.bonus = 0 if own else game.out_bonus
-        award(game, knocker, game.bonus + theirs - own)
+    undercut, points = knock_points(game, own, theirs)
+    game.bonus = 0 if own else game.out_bonus
+    award(game, defender if undercut else knocker, points)
+
+
+@inner
+def knock_points(rules: RuleFields, own: int, theirs: int) -> tuple[bool, int]:
+    """Whether the defender's deadwood undercuts the knocker's, and what the scorer gets."""
+    if own > 0 and theirs <= own:
+        return True, int(rules.undercut_bonus + own - theirs)
+    return False, int((0 if own else rules.out_bonus) + theirs - own)
 
 
 @inner
@@ -83,5 +89,4 @@ def is_undercut(game: State) -> bool:
     """Whether a round that has been counted ended in a knock which the defender scores."""
     if game.going_out != KNOCK or game.ending != WENT_OUT:
         return False
-    own = game.hand_values[game.to_move]
-    return bool(own > 0 and game.hand_values[1 - game.to_move] <= own)
+    return knock_points(game, game.hand_values[game.to_move], game.hand_values[1 - game.to_move])[0]

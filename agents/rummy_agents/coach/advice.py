@@ -18,23 +18,30 @@ from rummy_agents.bots.seating import SeatedBot
 from rummy_agents.coach.judgement import Judgement
 from rummy_agents.coach.review import Coach, movers_view
 from rummy_agents.coach.settled import settled_chance
-from rummy_agents.coach.turn_graph import turn_graph
+from rummy_agents.coach.turn_graph import advance, observe_without_buried, turn_graph
 from rummy_env import (
     ACTION_NAMES,
     NUM_ACTIONS,
+    PRESETS,
     Game,
     Observation,
+    Rules,
     View,
-    action_id,
     observation_from_view,
 )
 from rummy_env._support.arrays import Array
 from rummy_env._support.files import lower_keys, read_text
 from rummy_env._support.json_input import parse_json
+from rummy_env.engine.actions import DRAW_STOCK, is_lay_down
+from rummy_env.notation.knocks import PASS
 from rummy_env.positions.rebuild import rebuild
 
 ADVICE_FORMAT = 1
 _UNDER_HOUSE_RULES = "Estimates are rough under house rules that the bot did not train under."
+_AT_THE_OFFER = (
+    "Nobody has drawn yet, so the first upcard is on offer. "
+    "If it has been taken, say so (--they-took, or shown or turn)."
+)
 _DEALS_FOR_A_MARGIN = 64
 
 ViewLike: TypeAlias = View | Mapping[str, Any] | str | os.PathLike[str]
@@ -57,7 +64,7 @@ class Advice:
 
     bot: str
     moves: tuple[RankedMove, ...]
-    """Every legal move, best first."""
+    """Every legal move, best first. Under knocking, whole knocks stand for the lay-downs."""
     value: float | None
     """The bot's estimate of the seat's chance of winning or, if `goal` is `points`, of its
     margin in the rest of the round. Only a learned bot has one."""
@@ -100,24 +107,62 @@ class Adviser:
             view = parse_json(read_text(view), str(view))
         known = movers_view(view)
         batch = {key: row[None] for key, row in observation_from_view(known).items()}
-        if self._learned is None:
-            probabilities, value = np.zeros(NUM_ACTIONS), None
-            probabilities[self._move(batch)] = 1
-        else:
-            (probabilities,), values = self._learned.predict(batch)
-            value = float(values[0])
+        probabilities, value = self._predict(batch)
         judged = None
         if self._coach and self._coach.can_judge(known.rules, known.num_players):
             judged = self._coach.judge(known)
-        moves = _ranked(probabilities, batch["action_mask"][0], judged)
+        moves = _ranked(self._by_move(known, probabilities, batch["action_mask"][0]), judged)
         goal = goal_of(known.rules, self._learned.reward if self._learned else "win")
         assumed = _assumed(view, known)
         if self._learned:
             settled = _last_margin(self._learned, known) if goal == POINTS else _last_chance(known)
             value = value if settled is None else settled
-        if self._learned and known.rules.house_rules:
+        if judged and known.rules.knocking and _has_no_choice(known):
+            value = judged.chance  # training never asks a network for its value there
+        if self._learned and known.rules.house_rules and not self._knows_gin(known.rules):
             assumed += (_UNDER_HOUSE_RULES,)
         return Advice(self._name, moves, value, goal, assumed)
+
+    def _predict(self, batch: Observation) -> tuple[Array, float | None]:
+        if self._learned is None:
+            probabilities = np.zeros(NUM_ACTIONS)
+            probabilities[self._move(batch)] = 1
+            return probabilities, None
+        (probabilities,), values = self._learned.predict(batch)
+        return probabilities, float(values[0])
+
+    def _by_move(self, view: View, probabilities: Array, mask: Array) -> dict[str, float]:
+        """Each move as people write it, with its probability."""
+        by_move = dict.fromkeys(view.knocks, 0.0)
+        for action in np.flatnonzero(mask).tolist():
+            move, probability = ACTION_NAMES[action], float(probabilities[action])
+            if action == DRAW_STOCK and view.is_offered:
+                move = PASS
+            elif view.rules.knocking and (view.melds or is_lay_down(action)):
+                if not probability:
+                    continue
+                move = self._knock_begun_by(action, view)
+            by_move[move] = by_move.get(move, 0.0) + probability
+        return by_move
+
+    def _knock_begun_by(self, first: int, view: View) -> str:
+        """The whole knock with the discard that the bot goes on to. Melding every card has none."""
+        states, action = rebuild(view).game._records.copy(), first
+        advance(states, np.array([action]))
+        while not states["ending"][0]:
+            seen, mask = observe_without_buried(states, view.rules, view.buried)
+            action = int(self._predict({"observation": seen, "action_mask": mask})[0].argmax())
+            advance(states, np.array([action]))
+        knocks = {f"discard {knock.split()[1]}": knock for knock in view.knocks}
+        return knocks.get(ACTION_NAMES[action], ACTION_NAMES[first])
+
+    def _knows_gin(self, rules: Rules) -> bool:
+        """Whether these are Gin's own house rules, and the bot has a network trained for them."""
+        gin = PRESETS["gin"]
+        if not isinstance(self._learned, LearnedBot) or rules.house_rules != gin.house_rules:
+            return False
+        same = all(getattr(rules, name) == getattr(gin, name) for name in gin.house_rules)
+        return same and "going_out" in self._learned.file.network_for(rules, 2).house_rules
 
     def _move(self, batch: Observation) -> Array:
         only = np.zeros(1, np.int64)
@@ -125,6 +170,10 @@ class Adviser:
             return self._seated.act(batch | {"player": only}, only, only)
         finally:
             self._seated.finish(only)
+
+
+def _has_no_choice(view: View) -> bool:
+    return bool(view.melds) or 0 in view.knocks.values()
 
 
 def _last_chance(view: View) -> float | None:
@@ -154,24 +203,29 @@ def _last_margin(bot: NetworkBot, view: View) -> float | None:
 
 
 def _assumed(given: Any, view: View) -> tuple[str, ...]:
-    """Say what the stock's size was taken to be. It is too large if the pile was cut short."""
-    if isinstance(given, View) or view.buried or lower_keys(given).get("stock_size") is not None:
+    """Say what the stock's size and the turn were taken to be, if the pile may be cut short."""
+    if isinstance(given, View):
         return ()
+    told = {key for key, value in lower_keys(given).items() if value is not None}
+    offer = (_AT_THE_OFFER,) * (view.is_offered and not view.history and "turn" not in told)
+    if view.buried or "stock_size" in told:
+        return offer
     pile = f"just {' '.join(view.discard_pile)}" if view.discard_pile else "nothing"
     return (
         f"The discard pile holds {pile}, which leaves {view.stock_size} cards in the stock. "
         "If more are buried, give the stock's size (--stock, or stock_size).",
+        *offer,
     )
 
 
-def _ranked(probabilities: Array, mask: Array, judged: Judgement | None) -> tuple[RankedMove, ...]:
+def _ranked(probabilities: dict[str, float], judged: Judgement | None) -> tuple[RankedMove, ...]:
     if judged is None:
-        moves = [RankedMove(ACTION_NAMES[a], float(probabilities[a])) for a in np.flatnonzero(mask)]
+        moves = [RankedMove(move, probability) for move, probability in probabilities.items()]
     else:  # cheapest first, which is the order that equally likely moves keep
+        verdicts = {each.move: each for each in judged.moves}
+        verdicts |= {move: judged.of(move) for move in probabilities if move not in verdicts}
         moves = [
-            RankedMove(
-                each.move, float(probabilities[action_id(each.move)]), each.cost, each.reason
-            )
-            for each in judged.moves
+            RankedMove(move, probabilities.get(move, 0.0), each.cost, each.reason)
+            for move, each in verdicts.items()
         ]
     return tuple(sorted(moves, key=lambda move: -move.probability))

@@ -3,6 +3,8 @@
 The cost head values each way of ending a turn. A meld or lay-off is worth the best ending that it
 leaves open, so a turn's costs add up to the same however its moves are ordered. Where the rules
 settle what an ending is worth, that takes the place of the head's figure.
+
+Under knocking the head values the knock too, as one choice beside the discards.
 """
 
 from collections.abc import Sequence
@@ -12,14 +14,22 @@ import numpy as np
 
 from rummy_agents.analysis.info_state import NO_MOVE
 from rummy_agents.bots.learned.bot_file import BotFile
-from rummy_agents.bots.learned.cost_head import TWINS, Head
+from rummy_agents.bots.learned.cost_head import TWINS, Head, HeadInputs
 from rummy_agents.coach.going_out import chances_of_going_out
-from rummy_agents.coach.opinion import Opinion, opinion_of
+from rummy_agents.coach.knock_worth import before_the_knock, deadwood_of_knock, worth_by_deadwood
+from rummy_agents.coach.opinion import KNOCK_COLUMN, Opinion, opinion_of
 from rummy_agents.coach.settled import DRAWS, worth_of_last_discards, worth_of_last_draws
-from rummy_agents.coach.turn_graph import ACTIONS, TurnGraph, hand_sizes, observe, turn_graph
+from rummy_agents.coach.turn_graph import (
+    ACTIONS,
+    TurnGraph,
+    hand_sizes,
+    observe,
+    observe_without_buried,
+    turn_graph,
+)
 from rummy_env import NUM_ACTIONS, Rules, RummyError
 from rummy_env._support.arrays import Array
-from rummy_env.engine.actions import is_lay_down
+from rummy_env.engine.actions import is_discard, is_lay_down
 
 _MOST_FOR_STAYING_IN = 0.99  # as a share of what going out is worth
 _NODES_AT_ONCE = 1024  # roughly; each takes about 12 kB
@@ -41,6 +51,10 @@ class Appraisal(NamedTuple):
     """[position, action]: whether, after that lay-down, the round must end with nobody out."""
     seen: Array
     """[position]: the observation that all this was worked out from."""
+    states: Array
+    """[position]: the engine's record, from which only what the mover knows may be read."""
+    knocks: Array
+    """[position, deadwood]: the chance of winning by a knock; NaN if none leaves so little."""
 
 
 def appraise(
@@ -76,6 +90,13 @@ def appraise(
         return graph
 
     for batch in _batches(states, rules):
+        if rules.knocking:
+            before = before_the_knock(batch)
+            opinion = opinion_of(
+                network, file.patience, *observe_without_buried(before, rules, buried)
+            )
+            parts.append(_appraise_knocking(batch, before, buried, opinion, heads, rules))
+            continue
         graph, last_draws = graph_of(batch), worth_of_last_draws(batch, rules, graph_of)
         opinion = opinion_of(network, file.patience, graph.seen, graph.masks)
         parts.append(_appraise(graph, opinion, heads, last_draws, rules))
@@ -95,9 +116,8 @@ def _batches(states: Array, rules: Rules) -> list[Array]:
 def _appraise(
     graph: TurnGraph, opinion: Opinion, heads: list[Head], last_draws: Array, rules: Rules
 ) -> Appraisal:
-    nodes, starts = np.arange(len(graph.seen)), graph.starts
-    position = opinion.position(nodes)
-    stopping = np.mean([head.chance(head.best(position, opinion.log_odds)) for head in heads], 0)
+    starts = graph.starts
+    stopping = _worth_of_the_best_choice(opinion, heads)
     last_discards = worth_of_last_discards(graph.states, rules)
     settled = ~np.isnan(last_discards)
     stopping = np.where(settled, last_discards, stopping)
@@ -105,25 +125,86 @@ def _appraise(
     dead_end = _leads_to(graph, settled) & ~goes_out
     worth, stopping, settled = worth[starts], stopping[starts], settled[starts]
 
-    # The head says how much of the odds of the best draw or discard each other one keeps.
     rows, columns = np.nonzero(opinion.choices[starts] != NO_MOVE)
     inputs, actions = opinion.inputs(starts[rows], columns), opinion.choices[starts[rows], columns]
-    odds_kept = np.exp(-np.mean([head.loss(inputs) for head in heads], axis=0, dtype=float))
-    level = stopping[rows].clip(max=1 - 1e-9)
-    lowered = level * odds_kept / (1 - level + level * odds_kept)
-    after = np.where((inputs.gap == 0) | settled[rows], stopping[rows], lowered)
+    after = np.where(settled[rows], stopping[rows], _worth_beside(stopping[rows], inputs, heads))
     worth[rows, actions] = np.where(np.isnan(worth[rows, actions]), after, worth[rows, actions])
     worth[:, DRAWS] = np.where(np.isnan(last_draws), worth[:, DRAWS], last_draws)
     last_turn = settled | ~np.isnan(last_draws).all(axis=1)
 
-    chances = np.nanmax(worth, axis=1)
-    costs, favourite = chances[:, None] - worth, opinion.favourite[starts]
-    best = np.where(
-        costs[np.arange(len(starts)), favourite] == 0, favourite, np.nanargmin(costs, 1)
-    )
     return Appraisal(
-        chances, costs, best, goes_out[starts], last_turn, dead_end[starts], graph.seen[starts]
+        *_chances_costs_and_best(worth, opinion.favourite[starts]),
+        goes_out=goes_out[starts],
+        last_turn=last_turn,
+        dead_end=dead_end[starts],
+        seen=graph.seen[starts],
+        states=graph.states[starts],
+        knocks=np.full((len(starts), 1), np.nan),
     )
+
+
+def _appraise_knocking(
+    states: Array, before: Array, buried: int, opinion: Opinion, heads: list[Head], rules: Rules
+) -> Appraisal:
+    """`before` is `states` with any knock taken back, and is what `opinion` is of."""
+    seen, masks = observe_without_buried(states, rules, buried)
+    rows, columns = np.nonzero(opinion.choices != NO_MOVE)
+    level = _worth_of_the_best_choice(opinion, heads)
+    worth = np.full(masks.shape, np.nan)
+    worth[rows, opinion.choices[rows, columns]] = _worth_beside(
+        level[rows], opinion.inputs(rows, columns), heads
+    )
+    last_discards = worth_of_last_discards(states, rules)
+    last_turn = ~np.isnan(last_discards)
+    discards = is_discard(ACTIONS) & (masks != 0)
+    worth = np.where(last_turn[:, None] & discards, last_discards[:, None], worth)
+
+    knocks = np.full((len(states), rules.knock_limit + 1), np.nan)
+    has_begun = (states["sets"] | states["runs"]) != 0
+    knocking = (masks != 0) & (is_lay_down(ACTIONS) | has_begun[:, None])
+    for row in np.flatnonzero(knocking.any(axis=1)):
+        estimate = worth[row, opinion.choices[row, KNOCK_COLUMN]]
+        if last_turn[row] and rules.target_score:  # the policy is surer than the head
+            agreeing = max if opinion.best[row] == KNOCK_COLUMN else min
+            estimate = agreeing(estimate, last_discards[row])
+        least = deadwood_of_knock(before[row], [])
+        knocks[row] = worth_by_deadwood(before[row], rules, least, estimate)
+        worth[row] = np.where(masks[row], worth[row], np.nan)
+        if not least:  # the head sees few positions in which gin was passed up
+            worth[row] = worth[row].clip(max=_MOST_FOR_STAYING_IN * knocks[row, 0])
+        for action in np.flatnonzero(knocking[row]).tolist():
+            worth[row, action] = knocks[row, deadwood_of_knock(states[row], [action])]
+    return Appraisal(
+        *_chances_costs_and_best(worth, opinion.favourite),
+        goes_out=knocking,
+        last_turn=last_turn,
+        dead_end=np.zeros_like(knocking),
+        seen=seen,
+        states=states,
+        knocks=knocks,
+    )
+
+
+def _worth_of_the_best_choice(opinion: Opinion, heads: list[Head]) -> Array:
+    position = opinion.position(np.arange(len(opinion.best)))
+    worth: Array = np.mean(
+        [head.chance(head.best(position, opinion.log_odds)) for head in heads], 0
+    )
+    return worth
+
+
+def _worth_beside(best: Array, choices: HeadInputs, heads: list[Head]) -> Array:
+    """[choice]: the head says how much of the odds of its position's `best` each one keeps."""
+    odds_kept = np.exp(-np.mean([head.loss(choices) for head in heads], axis=0, dtype=float))
+    level = best.astype(float).clip(max=1 - 1e-9)
+    return np.where(choices.gap == 0, best, level * odds_kept / (1 - level + level * odds_kept))
+
+
+def _chances_costs_and_best(worth: Array, favourite: Array) -> tuple[Array, Array, Array]:
+    chances = np.nanmax(worth, axis=1)
+    costs = chances[:, None] - worth
+    is_free = costs[np.arange(len(worth)), favourite] == 0
+    return chances, costs, np.where(is_free, favourite, np.nanargmin(costs, 1))
 
 
 def _leads_to(graph: TurnGraph, marked: Array) -> Array:

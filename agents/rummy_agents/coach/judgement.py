@@ -1,6 +1,7 @@
 """One decision as the coach sees it: each legal move's cost, grade and reason."""
 
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,9 +9,12 @@ import numpy as np
 from rummy_agents.bots.learned.goals import goal_of
 from rummy_agents.coach.appraisal import Appraisal
 from rummy_agents.coach.grades import grade_of
-from rummy_agents.coach.reasons import Reasons, spoken
-from rummy_env import ACTION_NAMES, IllegalMoveError, Rules, action_id
-from rummy_env.engine.actions import is_lay_down
+from rummy_agents.coach.reasons import Reasons
+from rummy_agents.coach.wording import spoken
+from rummy_env import IllegalMoveError, Rules, action_id, action_name
+from rummy_env.boundary.calls import called_actions, in_words
+from rummy_env.engine.actions import DRAW_STOCK, is_lay_down
+from rummy_env.notation.knocks import PASS, read_call
 from rummy_env.notation.moves import action_number
 
 _DECIMALS = 4
@@ -38,8 +42,9 @@ class Judgement:
         self._best, costs = int(appraisal.best[row]), appraisal.costs[row]
         legal = np.flatnonzero(~np.isnan(costs)).tolist()
         legal.sort(key=lambda action: (action != self._best, costs[action]))
-        self._costs = {action: round(float(costs[action]), _DECIMALS) for action in legal}
-        self._chance = round(float(appraisal.chances[row]), _DECIMALS)
+        self._costs = {action: self._rounded(costs[action]) for action in legal}
+        self._chance, self._state = self._rounded(appraisal.chances[row]), appraisal.states[row]
+        self._is_offered = self._name(DRAW_STOCK) == PASS
 
     @property
     def chance(self) -> float:
@@ -49,7 +54,7 @@ class Judgement:
     @property
     def best(self) -> str:
         """A move that costs nothing: the bot's own, with rare exceptions."""
-        return ACTION_NAMES[self._best]
+        return self._name(self._best)
 
     @property
     def moves(self) -> tuple[Verdict, ...]:
@@ -60,24 +65,48 @@ class Judgement:
         """The verdict on one move.
 
         Args:
-            move: A legal move, by number or in notation.
+            move: A legal move, by number or in notation, which may be `pass` or a whole knock.
 
         Raises:
             IllegalMoveError: If the move is not legal here.
         """
-        action = action_id(move) if isinstance(move, str) else action_number(move)
+        if not isinstance(move, str):
+            return self.of_actions([action_number(move)])
+        call = read_call(move)
+        return self.of_actions(called_actions(self._state, call) if call else [action_id(move)])
+
+    def of_actions(self, actions: Sequence[int]) -> Verdict:
+        """The verdict on the actions of one move, which are several only for a knock.
+
+        Args:
+            actions: As a game played them from this position. Only the first is checked.
+        """
+        action = self._checked(actions[0])
+        return self._verdict(self._name(action), self._costs[action], self._reason(action))
+
+    def _checked(self, action: int) -> int:
         if action not in self._costs:
-            raise IllegalMoveError(f"cannot {ACTION_NAMES[action]}: it is not legal here")
-        cost = self._costs[action]
-        grade = grade_of(cost, goal_of(self._rules))
-        return Verdict(ACTION_NAMES[action], cost, grade, self._reason(action))
+            raise IllegalMoveError(f"cannot {action_name(action)}: it is not legal here")
+        return action
+
+    def _verdict(self, move: str, cost: float, reason: str) -> Verdict:
+        return Verdict(move, cost, grade_of(cost, goal_of(self._rules)), reason)
+
+    def _name(self, action: int) -> str:
+        return in_words(self._state, [action], 0)[0]
+
+    @staticmethod
+    def _rounded(chance: float) -> float:
+        return round(float(chance), _DECIMALS)
 
     @functools.cached_property
     def _reasons(self) -> Reasons:
-        return Reasons(self._seen, self._rules, self._next_name)
+        return Reasons(self._seen, self._rules, self._next_name, self._is_offered)
 
     def _reason(self, action: int) -> str:
         best, cost = self._best, self._costs[action]
+        if action == DRAW_STOCK and len(self._costs) == 1:
+            return "Everyone has declined the upcard, so this draw is from the stock."
         if self._goes_out[action]:
             on_the_way = "This goes out." if len(self._costs) == 1 else "You can go out this way."
             return (
@@ -93,13 +122,17 @@ class Judgement:
             return "The round is about to end, so only what you can lay down this turn counts."
         if self._dead_end[action]:
             return "After this the round can only end with nobody out."
+        return self._by_comparison(action)
+
+    def _by_comparison(self, action: int) -> str:
+        best, cost = self._best, self._costs[action]
         if action == best:
             fact = self._for_the_best()
         elif not cost:
-            return f"This is as good as {spoken(best)}."
+            return f"This is as good as {spoken(self.best)}."
         else:
             fact = self._reasons.against(action, best)
-        return fact or f"The bot prefers {spoken(best)}."
+        return fact or f"The bot prefers {spoken(self.best)}."
 
     def _for_the_best(self) -> str | None:
         best, reasons = self._best, self._reasons

@@ -1,7 +1,7 @@
 """Why one move is better than another, in facts that a player can check on the table."""
 
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 from rummy_agents.analysis.hand import (
     Outlook,
@@ -11,25 +11,16 @@ from rummy_agents.analysis.hand import (
     outlook,
 )
 from rummy_agents.analysis.info_state import read_info_state, v1_entry
+from rummy_agents.coach.wording import cards_that, each_card, listed, opening, spoken
 from rummy_agents.features.v1.tokens import near
-from rummy_env import MOVES, Rules
+from rummy_env import Rules
 from rummy_env._support.arrays import Array
 from rummy_env.engine import layout as at
 from rummy_env.engine.actions import DRAW_DISCARD, PLACES, is_draw, is_lay_down
-from rummy_env.engine.bits import CARDS, bit, fold_aces, read_plane, same_ranks
+from rummy_env.engine.bits import CARDS, fold_aces, read_plane, same_ranks
 from rummy_env.engine.melds import after_laying, fits_anywhere
 from rummy_env.engine.scoring import hand_points, move_points
-from rummy_env.notation.cards import SUIT_LETTERS, SUIT_SYMBOLS, names_in
 from rummy_env.rendering.captions import counted
-
-
-def spoken(action: int) -> str:
-    """A move as the object of a sentence, such as `discarding K♠`."""
-    move = MOVES[action]
-    if move.verb == "draw":
-        return "drawing from the stock" if move.place == "stock" else "taking the discard"
-    verb = {"discard": "discarding", "meld": "melding", "layoff": "laying off"}[move.verb]
-    return f"{verb} {' '.join(map(_face, move.cards))}"
 
 
 class Reasons:
@@ -38,12 +29,13 @@ class Reasons:
     Each method gives a sentence, or None if no fact speaks for the better move.
     """
 
-    def __init__(self, seen: Array, rules: Rules, next_name: str) -> None:
+    def __init__(self, seen: Array, rules: Rules, next_name: str, is_offered: bool = False) -> None:
         self._row = row = seen.tolist()  # the analysis runs as Python here, on Python's integers
         self._rules, self._next = rules, next_name
         self._position = position = read_info_state(row)
         self._hand, self._table = position.hand, position.table
-        self._unseen = position.unseen
+        self._unseen, self._is_offered = position.unseen, is_offered
+        self._stock_size = row[at.STOCK_SIZE]
         self._stock_is_known = any(row[at.STOCK : at.STOCK + CARDS])
         self._next_holds = read_plane(row, at.SHOWN + CARDS)
         self._outlook = functools.cache(self._outlook_without)
@@ -68,7 +60,7 @@ class Reasons:
         held, scored = self._points(_cards(action)), move_points(self._rules, action)
         scores = f"scores {counted(scored, 'point')} and " if scored else ""
         return (
-            f"{_opening(action)} {scores}takes {counted(held, 'point')} out of your hand, "
+            f"{opening(action)} {scores}takes {counted(held, 'point')} out of your hand, "
             "which would count for whoever goes out."
         )
 
@@ -78,32 +70,32 @@ class Reasons:
         if not opened:
             return None
         also = "" if self._rules.target_score else ", and only going out wins the round"
-        return f"Laying down now would let others lay off {_listed(opened, 'or')}{also}."
+        return f"Laying down now would let others lay off {listed(opened, 'or')}{also}."
 
     def _for_taking(self) -> str | None:
         top, gain = self._position.top, self._gain_of_the_top()
         if loose_after_draw(self._hand | top, self._table) <= 1:
-            return f"Taking {_listed(top)} lets you go out."
+            return f"Taking {listed(top)} lets you go out."
         if gain >= 1:
-            return f"{_listed(top)} {'completes a meld' if gain >= 3 else 'adds to a meld'}."
+            return f"{listed(top)} {'completes a meld' if gain >= 3 else 'adds to a meld'}."
         now = self._outlook(0)
-        swaps = (self._outlook(card, top) for card in _each(self._hand))
+        swaps = (self._outlook(card, top) for card in each_card(self._hand))
         best = max(
             (each.melding.bit_count() for each in swaps if each.loose <= now.loose), default=0
         )
         if best <= now.melding.bit_count():
             return None
         return (
-            f"With {_listed(top)} you can wait on {_cards_that(best, 'complete')} a meld; "
+            f"With {listed(top)} you can wait on {cards_that(best, 'complete')} a meld; "
             f"without it, on {now.melding.bit_count()}."
         )
 
     def _for_the_stock(self) -> str | None:
         if self._gain_of_the_top() >= 1:
             return None
-        fact = f"{_listed(self._position.top)} adds nothing to your melds"
+        fact = f"{listed(self._position.top)} adds nothing to your melds"
         helpful = self._outlook(0).helpful.bit_count()
-        if not helpful or self._stock_is_known:
+        if not helpful or self._stock_is_known or self._is_offered:
             return f"{fact}."
         return f"{fact}; {helpful} of the {self._unseen.bit_count()} unseen cards would."
 
@@ -113,19 +105,15 @@ class Reasons:
             return None
         left = loose_after_draw(self._hand & ~_cards(action), after_laying(self._table, action))
         return (
-            f"{_opening(action)} leaves {counted(left, 'card')} outside melds; "
+            f"{opening(action)} leaves {counted(left, 'card')} outside melds; "
             f"your best arrangement leaves {loose}."
         )
 
     def _opens_the_table(self, action: int, better: int) -> str | None:
         opened = self._opened_by(action) & ~(self._opened_by(better) if is_lay_down(better) else 0)
         if known := opened & self._next_holds:
-            return (
-                f"{self._next} took {_listed(known)}, and {spoken(action)} makes room to lay off."
-            )
-        return (
-            f"{_opening(action)} lets others lay off {_listed(opened, 'or')}." if opened else None
-        )
+            return f"{self._next} took {listed(known)}, and {spoken(action)} makes room to lay off."
+        return f"{opening(action)} lets others lay off {listed(opened, 'or')}." if opened else None
 
     def _needless(self, action: int, better: int) -> str | None:
         if self._rules.target_score or is_lay_down(better):
@@ -138,14 +126,14 @@ class Reasons:
         if left <= fewest:
             return None
         return (
-            f"Discarding {_listed(card)} leaves {counted(left, 'card')} outside melds, "
+            f"Discarding {listed(card)} leaves {counted(left, 'card')} outside melds, "
             f"where {fewest} would do."
         )
 
     def _between_discards(self, worse: int, better: int) -> str | None:
         """The weightiest fact that speaks for discarding `better` and keeping `worse`."""
         after_worse, after_better = self._outlook(worse), self._outlook(better)
-        keeps, throws = _listed(worse), _listed(better)
+        keeps, throws = listed(worse), listed(better)
         if after_worse.loose > after_better.loose:
             return (
                 f"Discarding {keeps} leaves {counted(after_worse.loose, 'card')} outside melds; "
@@ -162,7 +150,7 @@ class Reasons:
             more, fewer = cards(after_better).bit_count(), cards(after_worse).bit_count()
             if more > fewer:
                 return (
-                    f"Keeping {keeps} leaves {_cards_that(more, verb)} {rest}; "
+                    f"Keeping {keeps} leaves {cards_that(more, verb)} {rest}; "
                     f"keeping {throws} leaves {fewer or 'none'}."
                 )
             if more < fewer:
@@ -176,29 +164,27 @@ class Reasons:
             is_set = of_rank.bit_count() >= 2
             partners = of_rank if is_set else self._run_partners(card)
             kind = "set" if is_set else "run"
-            return (
-                f"{self._next} holds {_listed(partners)}, so {_listed(card)} gives them a {kind}."
-            )
+            return f"{self._next} holds {listed(partners)}, so {listed(card)} gives them a {kind}."
         may_lay_off = not self._rules.meld_first or v1_entry(self._row, at.HAS_MELDED + 1)
         if may_lay_off and (card & fits_anywhere(self._table)):
-            return f"{self._next} can take {_listed(card)} and lay it off."
+            return f"{self._next} can take {listed(card)} and lay it off."
         return None
 
     def _run_partners(self, card: int) -> int:
-        held = _each(self._next_holds)
+        held = each_card(self._next_holds)
         pairs = (one | other for one in held for other in held if one < other)
         return next(pair for pair in pairs if card & completers(pair, self._table.ace_high))
 
     def _safer(self, worse: int, better: int) -> str | None:
         near_worse, near_better = (near(card, self._table.ace_high) for card in (worse, better))
         if (near_worse & self._next_holds) and not (near_better & self._next_holds):
-            taken = _listed(near_worse & self._next_holds)
-            return f"{self._next} holds {taken}, and {_listed(worse)} could go with that."
+            taken = listed(near_worse & self._next_holds)
+            return f"{self._next} holds {taken}, and {listed(worse)} could go with that."
         refused = read_plane(self._row, at.DISCARDED + CARDS)
         if (near_better & refused) and not (near_worse & refused):
             return (
-                f"{self._next} has discarded {_listed(near_better & refused)}, close to "
-                f"{_listed(better)}, and nothing close to {_listed(worse)}."
+                f"{self._next} has discarded {listed(near_better & refused)}, close to "
+                f"{listed(better)}, and nothing close to {listed(worse)}."
             )
         return None
 
@@ -207,7 +193,7 @@ class Reasons:
         if not self._rules.target_score or saved <= 0:
             return None
         return (
-            f"Keeping {_listed(better)} and not {_listed(worse)} gives "
+            f"Keeping {listed(better)} and not {listed(worse)} gives "
             f"{counted(saved, 'more point')} to anyone who goes out first."
         )
 
@@ -232,25 +218,3 @@ class Reasons:
 
 def _cards(action: int) -> int:
     return fold_aces(int(PLACES[action]))
-
-
-def _each(cards: int) -> Sequence[int]:
-    return [bit(card) for card in range(CARDS) if cards & bit(card)]
-
-
-def _face(name: str) -> str:
-    return name[0].replace("T", "10") + SUIT_SYMBOLS[SUIT_LETTERS.index(name[1])]
-
-
-def _listed(cards: int, last_joiner: str = "and") -> str:
-    *others, last = map(_face, names_in(cards))
-    return f"{', '.join(others)} {last_joiner} {last}" if others else last
-
-
-def _opening(action: int) -> str:
-    words = spoken(action)
-    return words[0].upper() + words[1:]
-
-
-def _cards_that(count: int, verb: str) -> str:
-    return f"{counted(count, 'card')} that {verb}{'s' if count == 1 else ''}"

@@ -5,7 +5,7 @@ import functools
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -13,9 +13,11 @@ from rummy_agents.bots.learned.goals import goal_of
 from rummy_agents.bots.loading import DIFFICULTIES, BotLike, bot_label, read_bot_file
 from rummy_agents.coach.appraisal import Appraisal, appraise
 from rummy_agents.coach.judgement import Judgement
+from rummy_agents.coach.knock_judgement import KnockJudgement
 from rummy_env import Game, Record, Rules, RummyError, View
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import brief, whole_number
+from rummy_env.engine.state import STATE
 from rummy_env.positions.rebuild import rebuild
 from rummy_env.rendering.arguments import by_seat
 
@@ -52,7 +54,7 @@ class Review:
     goal: str
     """What was to be won: the `round`, or the `match` where the rules set a target."""
     moves: tuple[ReviewedMove, ...]
-    """One for each of the seat's decisions, in order."""
+    """One for each of the seat's decisions, in order. A whole knock is one."""
 
     @property
     def total_cost(self) -> float:
@@ -111,7 +113,7 @@ class Coach:
         states, following = rebuild(view).game._records, (view.seat + 1) % view.num_players
         appraisal = self._appraise(states, view.rules, view.buried)
         name = "The next player" if names is None else by_seat("names", names, view)[following]
-        return Judgement(appraisal, 0, view.rules, str(name))
+        return _judgement(appraisal, 0, view.rules, str(name))
 
     def review(self, game: RecordLike, seat: int = 0) -> Review:
         """Judge each of a seat's decisions in a game.
@@ -125,27 +127,23 @@ class Coach:
         seat = whole_number("seat", seat, 0, len(names) - 1)
         if seat in record.hidden_seats:
             raise RummyError(f"the record does not name all of {names[seat]}'s cards")
-        decisions = {
-            step: before._records
-            for step, before in zip(range(len(record.actions)), record.games(), strict=False)
-            if before.to_move == seat
-        }
+        decisions = _decisions(record, seat)
         moves = []
         if decisions:
-            dtype = next(iter(decisions.values())).dtype  # concatenating would drop its padding
-            states = np.concatenate([*decisions.values()], dtype=dtype)
+            # Without the dtype, concatenating would drop the records' padding.
+            states = np.concatenate([each.records for each in decisions], dtype=STATE)
             appraisal, next_name = self._appraise(states, rules), names[(seat + 1) % len(names)]
-            for row, step in enumerate(decisions):
-                judgement = Judgement(appraisal, row, rules, next_name)
-                moves.append(_reviewed(judgement, step, states[row], record.actions[step]))
+            for row, decision in enumerate(decisions):
+                moves.append(_reviewed(_judgement(appraisal, row, rules, next_name), decision))
         return Review(self._name, seat, names[seat], goal_of(rules), tuple(moves))
 
     def _appraise(self, states: Array, rules: Rules, buried: int = 0) -> Appraisal:
         num_players = int(states["num_players"][0])
         if not self.can_judge(rules, num_players):
+            game = "Gin" if rules.knocking else f"{num_players} players"
             raise RummyError(
-                f"{self._name} has not learned what moves cost in a {goal_of(rules)} of "
-                f"{num_players} players: ask expert, or teach it with `rummy learn-costs`"
+                f"{self._name} has not learned what moves cost in a {goal_of(rules)} of {game}: "
+                "ask expert, or teach it with `rummy learn-costs`"
             )
         return appraise(self._file, states, rules, buried)
 
@@ -173,10 +171,34 @@ def _record_of(game: object) -> Record:
     raise RummyError(f"expected a Game, a Record or a record's path, not {brief(game)}")
 
 
-def _reviewed(judgement: Judgement, step: int, state: Array, action: int) -> ReviewedMove:
-    played = judgement.of(action)
+class _Decision(NamedTuple):
+    step: int
+    records: Array
+    """The engine's one record before it."""
+    actions: list[int]
+    """Several for a knock."""
+
+
+def _decisions(record: Record, seat: int) -> list[_Decision]:
+    decisions: list[_Decision] = []
+    for step, (action, before) in enumerate(zip(record.actions, record.games(), strict=False)):
+        if before.to_move != seat:
+            continue
+        if record.rules.knocking and (before._state["sets"] | before._state["runs"]):
+            decisions[-1].actions.append(action)
+        else:
+            decisions.append(_Decision(step, before._records, [action]))
+    return decisions
+
+
+def _judgement(appraisal: Appraisal, row: int, rules: Rules, next_name: str) -> Judgement:
+    return (KnockJudgement if rules.knocking else Judgement)(appraisal, row, rules, next_name)
+
+
+def _reviewed(judgement: Judgement, decision: _Decision) -> ReviewedMove:
+    played, state = judgement.of_actions(decision.actions), decision.records[0]
     return ReviewedMove(
-        step=step,
+        step=decision.step,
         round=int(state["round"]),
         turn=int(state["turn"]),
         move=played.move,

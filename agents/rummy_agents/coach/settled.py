@@ -13,7 +13,7 @@ from rummy_agents.coach.turn_graph import TurnGraph, advance, hand_sizes, observ
 from rummy_env import Rules, split_observation
 from rummy_env._support.arrays import Array
 from rummy_env.boundary.states import repeated
-from rummy_env.engine.actions import DRAW_DISCARD, DRAW_STOCK, is_discard
+from rummy_env.engine.actions import DRAW_DISCARD, DRAW_STOCK, LAYOFF_SET, is_discard
 from rummy_env.engine.state import DRAW, OVER, PLAYING, STALEMATE, TURN_LIMIT
 
 DRAWS = [DRAW_STOCK, DRAW_DISCARD]
@@ -24,7 +24,10 @@ GraphOf = Callable[[Array], TurnGraph]
 
 def settled_chance(state: Array, rules: Rules, graph_of: GraphOf) -> float | None:
     """The mover's chance of winning from one record, or None if the rules leave it open."""
-    if state["phase"][0] == DRAW:
+    if rules.knocking:  # a knock's worth is always open, since the other hand may undercut it
+        can_knock = observe(state, rules)[1][0, LAYOFF_SET:].any()
+        chance = np.nan if can_knock else worth_of_last_discards(state, rules)[0]
+    elif state["phase"][0] == DRAW:
         chance = np.fmax.reduce(worth_of_last_draws(state, rules, graph_of)[0])
     elif np.isnan(worth_of_last_discards(state, rules)[0]):
         return None

@@ -59,9 +59,7 @@ def turn_graph(states: Array, rules: Rules, buried: int = 0) -> TurnGraph:
 
     def add(states: Array) -> tuple[Array, Array, Array]:
         """Each state's node, and the states and masks of the nodes that are new."""
-        seen, masks = observe(states, rules)
-        depths, before = seen[:, LAYOUT["pile"].slice], len(nodes)
-        depths[depths > states["pile_size"][:, None] - buried] = 0
+        (seen, masks), before = observe_without_buried(states, rules, buried), len(nodes)
         numbers = np.array([nodes.setdefault(row.tobytes(), len(nodes)) for row in seen], np.int64)
         distinct, first = np.unique(numbers, return_index=True)
         new = first[distinct >= before]
@@ -100,6 +98,14 @@ def observe(states: Array, rules: Rules, games: Array | None = None) -> tuple[Ar
     seen = np.empty((len(games), OBSERVATION_SIZES[checked_version(None, rules)]), np.int8)
     masks, seats = np.empty((len(games), NUM_ACTIONS), np.int8), np.full(len(games), many.MOVER)
     CPU.run(many.observe, states, seats, seen, masks, out=[seats], games=games)
+    return seen, masks
+
+
+def observe_without_buried(states: Array, rules: Rules, buried: int) -> tuple[Array, Array]:
+    """The same for all games, leaving out the `buried` stand-ins at the bottom of the pile."""
+    seen, masks = observe(states, rules)
+    depths = seen[:, LAYOUT["pile"].slice]
+    depths[depths > states["pile_size"][:, None] - buried] = 0
     return seen, masks
 
 

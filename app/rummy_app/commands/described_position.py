@@ -13,6 +13,7 @@ from rummy_env.positions.melds import read_melds
 from rummy_env.rules import checked_players
 
 _PHASES = ("draw", "play")
+_IN_HAND = "Melds that you still hold belong in --hand."
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ class PositionFlags:
         drawn = sum(sizes) + len(melded) > len(sizes) * hand_size(rules, len(sizes))
         with about("--they-took"):
             shown, assumed = self._shown(len(sizes), on_table=(*melded, *pile))
+        if rules.knocking and melds:
+            assumed.append(f"You have laid these melds down, and must finish the knock. {_IN_HAND}")
         values = {
             "rules": rules,
             "phase": self.phase or _PHASES[drawn],
@@ -71,10 +74,22 @@ class PositionFlags:
                     f"--sizes needs a number for each player, beginning with your own {held} cards"
                 )
             return sizes
-        players = checked_players(2 if self.players is None else self.players)
+        players = checked_players(2 if self.players is None else self.players, rules)
         dealt = hand_size(rules, players)
         if not melded and held in (dealt, dealt + 1):
             return [held] + [dealt] * (players - 1)
+        if rules.knocking and not melded:
+            raise RummyError(
+                f"--hand has {held} cards, but it holds {dealt}, or {dealt + 1} after the draw. "
+                + _IN_HAND
+            )
+        if rules.knocking:
+            if held + melded != dealt + 1:
+                raise RummyError(
+                    f"--melds is for a knock that you have begun, when it and --hand have "
+                    f"{dealt + 1} cards, not {held + melded}. {_IN_HAND}"
+                )
+            return [held, dealt]
         if not melded:
             raise RummyError(
                 f"--hand has {held} cards, but with {players} players and no melds it holds "
