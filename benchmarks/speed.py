@@ -6,6 +6,7 @@ contestant's spells, and a ratio is the median of the ratios within each round o
 """
 
 import argparse
+import itertools
 import os
 import random
 import statistics
@@ -57,6 +58,23 @@ def aec(env: Any) -> Contestant:
                 moves += 1
         env.reset()
         yield moves
+
+
+def clearing(games: int) -> Contestant:
+    """No game, only zeroing as many bytes as a batch's observations and masks take."""
+    width = rummy_env.OBSERVATION_SIZE + rummy_env.NUM_ACTIONS
+    for rows in itertools.cycle(np.zeros((2, games, width), np.int8)):  # `batch` also holds two
+        rows.fill(0)
+        yield games
+
+
+def choosing() -> Contestant:
+    """No game, only what `aec`'s own loop does to choose among ten legal moves."""
+    choose, mask = random.Random(1).choice, (np.arange(rummy_env.NUM_ACTIONS) < 10).astype(np.int8)
+    while True:
+        for _ in range(100):
+            choose(mask.nonzero()[0])
+        yield 100
 
 
 def open_spiel() -> Contestant:
@@ -207,6 +225,19 @@ def with_threads(sizes: list[int], counts: list[int], spells: int) -> bool:
     return report("More threads / one, by the clock", [*figures, worst])
 
 
+def limits(games: int, spells: int) -> bool:
+    """How much of a move's time goes on work that no engine could spare its caller."""
+    parts = {
+        f"Zeroing the rows / a batch of {size:,}": (clearing(size), batch(size))
+        for size in (games, SIZES[-1])
+    } | {"The caller's choice / the AEC loop": (choosing(), aec(rummy_env.env()))}
+    figures = []
+    for name, (part, whole) in parts.items():
+        rates = rates_by_round({"part": part, "whole": whole}, spells, 0.02, time.process_time)
+        figures.append(Figure(name, statistics.median(rates["whole"] / rates["part"]), "x"))
+    return report("Shares of the time", figures)
+
+
 def dealing(seconds: float) -> bool:
     """What a search pays for its deals of the hidden cards, in steps of the batch that it gets."""
     game = rummy_env.Game(seed=1)
@@ -228,7 +259,9 @@ def dealing(seconds: float) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["peers", "threads"], help="run one half")
+    parser.add_argument(
+        "--only", choices=["peers", "threads", "limits", "search"], help="run one part"
+    )
     parser.add_argument("--games", type=int, default=1024, help="batch size beside the peers")
     parser.add_argument(
         "--thread-games", type=int, nargs="+", default=SIZES, help="batch sizes for threads"
@@ -241,13 +274,17 @@ def main() -> None:
     spells = 11 if options.quick else 51
     warnings.simplefilter("ignore")  # the peers' deprecation notices
     print(machine(), end="\n\n")
-    met = options.only == "peers" or with_threads(options.thread_games, options.threads, 2 * spells)
-    met &= options.only is not None or dealing(spells / 20)
+    parts = {
+        "threads": lambda: with_threads(options.thread_games, options.threads, 2 * spells),
+        "limits": lambda: limits(options.games, spells),
+        "search": lambda: dealing(spells / 20),
+        "peers": lambda: against_peers(options.games, spells),
+    }
     try:
-        met &= options.only == "threads" or against_peers(options.games, spells)
+        met = [run() for name, run in parts.items() if options.only in (None, name)]
     except ImportError as error:
         sys.exit(f"{error}: install the peers with pip install -e '.[peers]'")
-    sys.exit(not met)
+    sys.exit(not all(met))
 
 
 if __name__ == "__main__":

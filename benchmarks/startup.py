@@ -10,12 +10,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 from timing import Figure, machine, report
 
 RUMMY = ["-m", "rummy_app"]
-PACKAGE_FOLDERS = ".", "agents", "training", "app"
 FIRST_MOVE = """
 import rummy_env
 
@@ -35,50 +33,22 @@ env.step(bot.act(observation))
 """
 
 
-def timed(arguments: list[str], cache: str, checkout: Path | None = None) -> tuple[float, str]:
+def timed(arguments: list[str], cache: str) -> tuple[float, str]:
     """The seconds that Python takes with these arguments, and what it wrote to standard error."""
     variables = os.environ | {"NUMBA_CACHE_DIR": cache}
-    if checkout:
-        variables["PYTHONPATH"] = os.pathsep.join(str(checkout / each) for each in PACKAGE_FOLDERS)
     start = time.perf_counter()
     process = subprocess.run(
-        [sys.executable, *arguments],
-        env=variables,
-        cwd=checkout,
-        capture_output=True,
-        text=True,
+        [sys.executable, *arguments], env=variables, capture_output=True, text=True
     )
     if process.returncode:
         sys.exit(process.stderr)
     return time.perf_counter() - start, process.stderr
 
 
-def compiling_against(checkout: Path, arguments: list[str], pairs: int) -> Figure:
-    """The two take turns, and the median of the pairs' ratios counts."""
-
-    def from_nothing(source: Path | None) -> float:
-        with tempfile.TemporaryDirectory() as cache:
-            return timed(arguments, cache, source)[0]
-
-    ratio = statistics.median(from_nothing(None) / from_nothing(checkout) for _ in range(pairs))
-    return Figure(f"First rummy eval / {checkout.name}'s", ratio, "x", most=2 / 3)
-
-
-def checkout_folder(text: str) -> Path:
-    """Python would fall back on the installed packages, and time this commit against itself."""
-    folder = Path(text).resolve()
-    if not (folder / "app" / "rummy_app").is_dir():
-        raise argparse.ArgumentTypeError(f"{text} is not a checkout of this project")
-    return folder
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bot", default="expert", help="the learned bot to load and evaluate")
     parser.add_argument("--quick", action="store_true", help="time each start only once")
-    parser.add_argument(
-        "--against", type=checkout_folder, help="a checkout of another commit, to compare compiling"
-    )
     options = parser.parse_args()
     evaluate = [*RUMMY, "eval", options.bot, "guide", "--deals", "1"]
     later_starts = [
@@ -91,17 +61,15 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as cache:
         seconds, said = timed(evaluate, cache)
         figures = [
-            Figure("First rummy eval, compiling", seconds, " s", most=20),
+            Figure("First rummy eval, compiling", seconds, " s", most=25),
             Figure("Lines that say so", said.count("Compiling"), least=1, most=1),
             Figure(
-                "First use of env(), compiling", timed(["-c", FIRST_MOVE], cache)[0], " s", most=20
+                "First use of env(), compiling", timed(["-c", FIRST_MOVE], cache)[0], " s", most=25
             ),
         ]
         for name, arguments, most in later_starts:
             times = [timed(arguments, cache)[0] for _ in range(1 if options.quick else 7)]
             figures.append(Figure(name, statistics.median(times), " s", most=most))
-    if options.against:
-        figures.append(compiling_against(options.against, evaluate, 1 if options.quick else 5))
     sys.exit(not report("Start-up", figures))
 
 

@@ -87,10 +87,19 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
     """Classic Rummy, one move to a step. An episode is one game.
 
     It checks the order of calls itself, since PettingZoo's wrapper for that halves the speed.
+
+    Args:
+        rules: A preset's name, a TOML file, a mapping of rules, or a `Rules`.
+        num_players: Seats, from 2 to 4. The agents are `player_0` and on.
+        reward: `win` pays for winning the game, and `points` pays points as they are scored.
+        render_mode: `ansi` for text, `human` to print that after each move, or `rgb_array`.
+        on_illegal: `raise` refuses an illegal move, and `forfeit` ends the game against its maker.
+        max_cycles: The most turns that each seat has in a round, in place of the rule `max_turns`.
+        version: The observation's layout, 0 or 1. The default is the first that holds the rules.
     """
 
     _PICKLE_FORMAT = 2
-    version = 0  # for pickles from before there were two
+    version = 0  # the default for old pickles, which have no version
 
     metadata = {  # noqa: RUF012 - PettingZoo declares it on the instance
         "name": ENV_ID,
@@ -147,7 +156,12 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Deal a new game. `options` may choose its first `deck` and its `first_player`."""
+        """Deal a new game.
+
+        Args:
+            seed: Decides this deal, and those of later resets that give no seed.
+            options: May hold the first round's `deck` and `first_player`, as `Game` takes them.
+        """
         if options is None:
             options = {}
         elif not isinstance(options, Mapping):
@@ -174,6 +188,7 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
             self.render()
 
     def step(self, action: int | None) -> None:
+        """Play `agent_selection`'s action, by number. Once the game is over, each steps None."""
         game = self._game or self.game  # the slower property runs only to raise its error
         self._stepped = True
         mover = game.to_move
@@ -207,11 +222,17 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
             self.render()
 
     def observe(self, agent: str) -> Observation:
+        """The agent's `observation`, int8 [1078] or [1184], and `action_mask`, int8 [563]."""
         return self.game.observe(self._seat(agent))
 
     def last(
         self, observe: bool = True
     ) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
+        """What the agent to step needs. Its observation is None unless `observe` is true.
+
+        Returns:
+            Its observation, its reward since its last step, terminated, truncated, and its info.
+        """
         game, agent = self._game or self.game, self.agent_selection
         return (
             game.observe(self._seats[agent]) if observe else None,
@@ -238,6 +259,7 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
         return self.game.view(self._seat(agent))
 
     def state(self) -> Array:
+        """int8 [1338] or [1444]: the whole game, hidden cards and all, for a central critic."""
         return self.game.state()
 
     def render(self) -> Array | str | None:
@@ -274,6 +296,7 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
         self._was_dead_step(action)
 
     def _score(self, mover: int) -> None:
+        """Pay for whatever the scores have gained on those in `infos`, or for a win."""
         game, scored = self.game, 0
         for seat, (agent, score) in enumerate(zip(self.agents, game.scores, strict=True)):
             if gained := score - self.infos[agent]["score"]:

@@ -38,7 +38,7 @@ from rummy_env.positions.observed import deals_from
 from rummy_env.rules import Rules, RulesLike, checked_players
 
 MAX_THREADS = 256
-_REMADE = "_backend", "_all", "_new_observations", "_new_masks"  # and so not pickled
+_REMADE = "_backend", "_all", "_new_observations", "_new_masks"  # by `_use`, so not pickled
 
 
 class Results(NamedTuple):
@@ -47,23 +47,36 @@ class Results(NamedTuple):
     scores: Array
     """[game, seat]: the totals after that round."""
     winner: Array
-    """Who won the game, if that round decided it."""
+    """[game]: who won the game, if that round decided it."""
     went_out: Array
+    """[game]: who emptied their hand, or knocked."""
     round: Array
+    """[game]: the round's number, from 1."""
     turns: Array
+    """[game]: how many turns it took."""
 
 
 class BatchEnv(Picklable, Seedable):
     """`num_games` games, each dealt anew as soon as it ends.
 
-    Observations are dicts of `observation`, `action_mask` and `player`, with a row for each game.
-    Where a method takes `games`, a list of game numbers, it acts on and has rows for those alone.
-    Every array returned is new. With a `device`, such as `cuda`, the games are played there, and
-    the arrays are torch tensors on it.
+    An observation is a dict of `observation`, int8 [row, 1078], or [row, 1184] in version 1;
+    `action_mask`, int8 [row, 563]; and `player`, int64 [row], the seat observed. There is a row
+    for each game, or where a method is given `games`, for each of those in that order. Every
+    array returned is new.
+
+    Args:
+        num_games: How many games are played side by side.
+        rules: A preset's name, a TOML file, a mapping of rules, or a `Rules`.
+        num_players: Seats in each game, from 2 to 4.
+        threads: The most threads that a call may use. The games do not depend on it.
+        reward: `win` pays for winning the game, and `points` pays points as they are scored.
+        on_illegal: `raise` refuses a step that has an illegal move, and `forfeit` ends that game.
+        version: The observation's layout, 0 or 1. The default is the first that holds the rules.
+        device: Where to play, such as `cuda`. The arrays are then torch tensors on that device.
     """
 
     _PICKLE_FORMAT = 3
-    # For pickles from before there was a choice of either.
+    # Defaults for old pickles, which have neither attribute.
     version = 0
     _device_name: str | None = None
 
@@ -104,7 +117,11 @@ class BatchEnv(Picklable, Seedable):
     ) -> Self:
         """Games that agree with an observation, each with its own deal of the unseen cards.
 
-        The observer is seat 0. `options` are `threads`, `reward`, `on_illegal` and `device`.
+        Args:
+            observation: One seat's observation, as a dict or its int8 array. That seat becomes 0.
+            num_games: How many deals to make.
+            seed: Decides the deals.
+            options: `threads`, `reward`, `on_illegal` and `device`, as for `BatchEnv`.
         """
         deals = deals_from(observation, checked_size(CPU, num_games), seed)
         batch = cls(num_games, deals.rules, deals.num_players, version=deals.version, **options)
@@ -115,7 +132,12 @@ class BatchEnv(Picklable, Seedable):
 
     @classmethod
     def from_games(cls, games: Sequence[BaseGame], **options: Any) -> Self:
-        """A row for each game, which goes on from a copy of it. `options` are as above."""
+        """A row for each game, which goes on from a copy of it.
+
+        Args:
+            games: Unfinished `Game`s, all with the same rules and number of players.
+            options: `threads`, `reward`, `on_illegal` and `device`, as for `BatchEnv`.
+        """
         if (
             not isinstance(games, Sequence)
             or not games
@@ -132,7 +154,12 @@ class BatchEnv(Picklable, Seedable):
     def reset(
         self, seed: int | Sequence[int] | Array | None = None, games: ArrayLike | None = None
     ) -> Observation:
-        """Deal new games. With a seed for each, they are the games that `Game` deals from those."""
+        """Deal new games, and return each mover's observation.
+
+        Args:
+            seed: One for the batch, or [row]: then each is the game that `Game` deals from it.
+            games: [row]: the numbers of the games to deal. The default is all.
+        """
         chosen = self._all if games is None else self._chosen(games)
         if seed is None or as_given(self._backend, "seed", seed).ndim == 0:
             if seed is not None:
@@ -153,25 +180,33 @@ class BatchEnv(Picklable, Seedable):
     def step(
         self, actions: ArrayLike, games: ArrayLike | None = None
     ) -> tuple[Observation, Array, Array, Array]:
-        """Play one move in each game: (observation, rewards[game, seat], terminated, truncated).
+        """Play one move in each game.
 
-        A game that ended is observed in its successor; see `final_observation` and `results`.
+        Args:
+            actions: Integers [row]: each mover's action.
+            games: [row]: the numbers of the games that move. The default is all.
+
+        Returns:
+            The next movers' observation, rewards as float32 [row, seat], and `terminated` and
+            `truncated` as bool [row]. A game that ended has been dealt anew, and the observation
+            is of the new one; `final_observation` and `results` tell of the old.
         """
         chosen = self._chosen(games)
         moves = self._checked_actions(actions, chosen)
         count, empty = len(chosen), self._backend.empty
         rewards = empty((count, self.num_players), "float32")
         terminated, truncated = empty(count, "bool"), empty(count, "bool")
-        self.round_ended = empty(count, "bool")
+        round_ended = empty(count, "bool")
         observation = self._blank_observation(count)
         rows, masks, players = observation.values()
         inputs = self._games, self._finals, moves, self.reward == "points"
-        out = terminated, truncated, self.round_ended, players
+        out = terminated, truncated, round_ended, players
         self._backend.run(many.step, *inputs, rewards, rows, masks, out=out, games=chosen)
+        self.round_ended = round_ended
         return observation, rewards, terminated, truncated
 
     def random_actions(self, games: ArrayLike | None = None) -> Array:
-        """A legal move for each game, uniformly at random."""
+        """int64 [row]: a legal move, uniformly at random, for each of `games` or else of all."""
         chosen = self._chosen(games)
         actions: Array = self._backend.empty(len(chosen), "int64")
         seed = next_seed(self._random)
@@ -183,19 +218,34 @@ class BatchEnv(Picklable, Seedable):
     def observe(
         self, seats: ArrayLike | None = None, games: ArrayLike | None = None
     ) -> Observation:
-        """Each game from its mover's seat, or from `seats`: one for all, or one each."""
+        """The observation of the games as they stand.
+
+        Args:
+            seats: Who observes: one seat for all, or [row]. The default is each game's mover.
+            games: [row]: the numbers of the games to observe. The default is all.
+        """
         return self._observe(self._games, seats, games)
 
     def final_observation(
         self, seats: ArrayLike | None = None, games: ArrayLike | None = None
     ) -> Observation:
-        """Each game's latest finished round as it ended, from the last mover's seat or `seats`."""
+        """The observation of each game's latest finished round, as it ended. Its mask is empty.
+
+        Args:
+            seats: Who observes: one seat for all, or [row]. The default is whoever moved last.
+            games: [row]: the numbers of the games to observe. The default is all.
+        """
         observation = self._observe(self._finals, seats, games)
         observation["action_mask"][:] = 0
         return observation
 
     def results(self, games: ArrayLike | None = None) -> Results:
-        """How each game's latest finished round ended: scores, winner, went_out, round, turns."""
+        """How the latest finished round ended, in each of `games` or else in all.
+
+        Returns:
+            A named tuple of `scores` [row, seat], and of `winner`, `went_out`, `round` and
+            `turns`, each [row]. A seat of -1 is nobody.
+        """
         chosen, final = self._chosen(games), functools.partial(self._backend.field, self._finals)
         went_out = final("ending")[chosen] == WENT_OUT
         return Results(
@@ -228,7 +278,11 @@ class BatchEnv(Picklable, Seedable):
         return np.frombuffer(self._backend.host_records(self._games).tobytes(), STATE)
 
     def restore(self, fields: Mapping[str, Array] | Array) -> Observation:
-        """Go on from games saved from `records`, whole or field by field. They are checked."""
+        """Go on from saved games, which are checked, and return each mover's observation.
+
+        Args:
+            fields: An earlier `records` [game], or a mapping of its fields' names to their arrays.
+        """
         games = upgraded(fields, self.num_games)
         check_playable(games, self.rules, self.num_players)
         self._games, self._dealt = self._backend.records(games), True

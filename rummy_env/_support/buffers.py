@@ -1,4 +1,4 @@
-"""New arrays in old memory."""
+"""Reusing the memory of large arrays that a caller has dropped."""
 
 import collections
 import weakref
@@ -25,7 +25,8 @@ class BufferPool:
         if rows != self._rows or rows * self._width < _SMALLEST_WORTH_KEEPING:
             return np.empty((rows, self._width), np.int8)
         memory = self._spare.pop() if self._spare else np.empty(rows * self._width, np.int8)
-        # Through a memoryview, `lease` and not `memory` is the base that every view keeps alive.
+        # Made from a memoryview, `lease` becomes the base of every view that the caller takes. So
+        # it is freed only with the last of those, and `memory` can then be used again.
         lease = np.frombuffer(memory.data, np.int8)
         weakref.finalize(lease, self._spare.append, memory)
         return lease.reshape(rows, self._width)

@@ -15,6 +15,7 @@ _BYTES_PER_GAME = 2 * (STATE.itemsize + max(OBSERVATION_SIZES) + NUM_ACTIONS)
 
 
 def checked_size(backend: Backend, num_games: object) -> int:
+    """The number of games, unless that many cannot fit in the device's memory."""
     count, memory = whole_number("num_games", num_games, 1, sys.maxsize), backend.memory
     if count * _BYTES_PER_GAME > memory:
         raise RummyError(
@@ -47,6 +48,7 @@ def checked_actions(backend: Backend, actions: object, count: int) -> DeviceArra
 
 
 def checked_indices(backend: Backend, name: str, values: object, bound: int) -> DeviceArray:
+    """Integers in `range(bound)`, of any shape, as int64 on the back end."""
     given = as_given(backend, name, values)
     if 0 in given.shape or kind_of(given) in "iu":
         indices = backend.array(given, "int64")
@@ -56,6 +58,7 @@ def checked_indices(backend: Backend, name: str, values: object, bound: int) -> 
 
 
 def checked_games(backend: Backend, games: object, num_games: int) -> DeviceArray:
+    """int64 [row]: game numbers. None may come twice, since two threads would then share a game."""
     chosen = checked_indices(backend, "games", games, num_games)
     increasing = chosen.ndim == 1 and (chosen[1:] > chosen[:-1]).all()
     if not increasing and (chosen.ndim != 1 or len(backend.xp.unique(chosen)) < len(chosen)):

@@ -14,7 +14,7 @@ from rummy_env.engine.state import OVER, State, house_rules_of
 
 @inlined
 def write_observation(game: State, observer: int, row: Row) -> None:
-    """The row's length says which environment version it is for."""
+    """Overwrite `row` with what the observer knows. Its length says which version to write."""
     clear(row)
     write_plane(row, at.HAND, game.hands[observer])
     write_plane(row, at.TAKEN, game.taken)
@@ -43,7 +43,7 @@ def write_observation(game: State, observer: int, row: Row) -> None:
     row[at.NUM_PLAYERS] = game.num_players
     row[at.ACE_HIGH] = game.ace_high
     row[at.REDISCARD] = game.rediscard
-    # All are read before any is written, so that the processor can work on them together.
+    # Reading all before writing any lets the compiler convert them with vector instructions.
     numbers = (
         (at.TURN, game.turn),
         (at.ROUND, game.round),
@@ -75,7 +75,7 @@ def _write_v1_parts(game: State, observer: int, row: Row) -> None:
 
 @inner
 def _write_wide(row: Row, offset: int, number: int) -> None:
-    # Unsigned, so that dividing is one multiplication with no mending of signs.
+    # Two entries: the hundreds, then the rest. Unsigned division compiles to one multiplication.
     capped, base = np.uint16(min(number, at.WIDE_MAX)), np.uint16(at.WIDE_BASE)
     row[offset] = capped // base
     row[offset + 1] = capped % base

@@ -111,11 +111,12 @@ class CtrlC(event.Listener):
         pass
 
 def once_interrupted(call):
+    ctrl_c = CtrlC()
     try:
-        with event.install_listener("numba:run_pass", CtrlC()):
+        with event.install_listener("numba:run_pass", ctrl_c):
             call()
     except KeyboardInterrupt:
-        print("interrupted")
+        print("waited" if ctrl_c.passes > 40 else "stopped half way")
     return call()
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -130,4 +131,4 @@ print((batch.records == unbroken.records).all())
 
 def test_ctrl_c_while_compiling_moves_no_game_and_breaks_no_later_call(tmp_path):
     printed = run(["-c", INTERRUPTED], NUMBA_CACHE_DIR=str(tmp_path))
-    assert printed.split() == ["interrupted", "interrupted", "True"]
+    assert printed.split() == ["waited", "waited", "True"]
