@@ -6,7 +6,7 @@ import unicodedata
 
 import pytest
 
-from rummy_app.table.terminal.short_moves import typed_action
+from rummy_app.table.terminal.short_moves import typed_move
 from rummy_env import MOVES, Record, Rules, RummyError, action_id, action_name
 from rummy_env.notation.card_reading import read_cards
 from tests.env.phrasings import phrasing
@@ -50,7 +50,7 @@ def test_every_move_in_generated_phrasings(seed):
 @pytest.mark.parametrize("seed", range(5))
 def test_generated_phrasings_at_the_terminal(seed):
     for view, action, told in told_game(seed)[1]:
-        assert_meant_or_refused(lambda line, view=view: typed_action(line, view), told, action)
+        assert_meant_or_refused(lambda line, view=view: typed_move(line, view), told, action)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -92,6 +92,42 @@ def twelve_melds(rules, num_players=4):
     return deal(hands, "2S", "3S 4S 5S 6S AS", [*moves, "draw stock"], rules)
 
 
+# Three melds and 5 deadwood.
+KNOCKERS_HAND = "2C 3C 4C 7D 7H 7S 9S TS JS 5H"
+# A set, two cards that fit those runs, and 35 more.
+DEFENDERS_HAND = "KC KD KH 5C QS 2D 4D 9H TD JH"
+
+
+def may_knock(rules="gin", num_players=2, upcard="AD", defender=DEFENDERS_HAND):
+    """Seat 0 is offered the upcard, and can knock with it or with the stock's QH."""
+    return deal([KNOCKERS_HAND, defender], upcard, "QH 8D", rules=rules)
+
+
+def may_go_gin(rules="gin", num_players=2):
+    return may_knock(rules, upcard="8S")
+
+
+def will_be_undercut(rules="gin", num_players=2):
+    """The other hand is left with the AH, once it has laid off the 5C and the 6C."""
+    return may_knock(rules, defender="KC KD KH 3D 4D 5D 6D 5C 6C AH")
+
+
+def bot_will_knock(rules="gin", num_players=2):
+    """Seat 0 is offered the 7C. If it passes, a bot takes it for gin."""
+    return deal([DEFENDERS_HAND, KNOCKERS_HAND], "7C", rules=rules)
+
+
+def at_the_wall(rules="gin", num_players=2):
+    """Each seat has discarded all that it drew, and seat 0 has drawn the last card that it may."""
+    game = deal([DEFENDERS_HAND, KNOCKERS_HAND], "7C", moves=["pass", "pass"], rules=rules)
+    while True:
+        seat, held = game.to_move, game.hands[game.to_move]
+        game.step("draw stock")
+        if game.view(seat).stock_size == game.rules.wall:
+            return game
+        game.step(f"discard {({*game.hands[seat]} - {*held}).pop()}")
+
+
 def played_by_bots(rules="basic", num_players=2, seed=4):
     """A whole game, in which seat 0 plays at random and so makes mistakes."""
     game = Game(rules, num_players, seed, first_player=0)

@@ -18,13 +18,20 @@ GUIDE = [{"player": "guide"}]
 
 
 def test_the_panel_offers_each_house_rule_and_the_help_follows_every_value():
-    panel = Menu(Lineup(), Rules()).to_dict()["house_rules"]
-    assert tuple(rule["name"] for rule in panel) == HOUSE_RULES
-    for rule in panel:
-        variants = [Rules(**{rule["name"]: option["value"]}) for option in rule["options"]]
-        assert Rules() in variants
-        for words in (summary, rulebook):
-            assert len({str(words(rules)) for rules in variants}) == len(variants) > 1
+    menu = Menu(Lineup(), Rules()).to_dict()
+    options = {rule["name"]: rule["options"] for rule in menu["house_rules"]}
+    panels = {rules["name"]: rules["panel"] for rules in menu["rules"]}
+    assert tuple(options) == HOUSE_RULES
+    assert {*panels["basic"], *panels["gin"]} == {*HOUSE_RULES} - {"going_out"}
+    for preset in ("basic", "gin"):
+        usual = Rules.load(preset).replace(restock="end", wall=0)  # so that no choice is refused
+        for name in panels[preset]:
+            variants = [usual.replace(**{name: option["value"]}) for option in options[name]]
+            assert usual in variants
+            if (preset, name) == ("gin", "hand_size"):
+                variants.pop()  # ten, which is the usual hand for two
+            for words in (summary, rulebook):
+                assert len({str(words(rules)) for rules in variants}) == len(variants) > 1
 
 
 def test_a_table_opens_with_house_rules_over_a_preset(serve):
@@ -33,7 +40,7 @@ def test_a_table_opens_with_house_rules_over_a_preset(serve):
     client = Client.host(server, "guide", **choice)
     assert client.view["rules"] == Rules.load("printed").replace(**choice["house_rules"]).to_dict()
     assert client.view["hand_sizes"] == [3, 3]
-    words = {name: client.state[name] for name in ("summary", "rulebook")}
+    words = {name: client.state[name] for name in ("summary", "rulebook", "knocking")}
     assert call(server, "/api/rules", choice) == (200, {"name": "custom", **words})
     for house_rules, reason in [
         ({"hand_size": 11}, "hand_size must be from 3 to 10"),

@@ -33,6 +33,7 @@ def test_the_menu(serve):
         "basic": 0,
         "match": 45,
         "printed": 45,
+        "gin": 45,
     }
     names = "easy medium hard expert random guide counter holder scorer"
     assert [bot["name"] for bot in menu["bots"]] == names.split()

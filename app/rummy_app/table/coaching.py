@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rummy_app.table.knocking import chosen_move
 from rummy_app.table.lineup import Lineup
-from rummy_env import Game, action_name
+from rummy_env import MOVES, Game, action_id
+from rummy_env.events import Cards
+from rummy_env.notation.knocks import read_call
 
 FAULTS = ("inaccuracy", "mistake", "blunder")
 """The grades that are worth a remark."""
@@ -13,6 +16,13 @@ FAULTS = ("inaccuracy", "mistake", "blunder")
 class Hint(NamedTuple):
     move: str
     reason: str | None
+
+    @property
+    def cards(self) -> Cards:
+        """Those of the hand that the player picks out to make the move."""
+        if call := read_call(self.move):
+            return (call.discard,) if call.discard else ()
+        return MOVES[action_id(self.move)].cards
 
 
 class Remark(NamedTuple):
@@ -34,8 +44,9 @@ def hint(lineup: Lineup, game: Game, names: Sequence[str]) -> Hint:
 
 
 def bare_hint(lineup: Lineup, game: Game) -> Hint:
-    assert game.to_move is not None
-    return Hint(action_name(lineup.adviser.choose(game.observe(game.to_move))), None)
+    seat = game.to_move
+    assert seat is not None
+    return Hint(chosen_move(game, lambda now: lineup.adviser.choose(now.observe(seat))), None)
 
 
 def remark(

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from rummy_env import RoundResult, View
+from rummy_app.table.knocking import arranged
+from rummy_app.table.rulebook import last_cards
+from rummy_env import Melding, RoundResult, Rules, View
 
 
 class Earnings(NamedTuple):
@@ -12,23 +14,54 @@ class Earnings(NamedTuple):
     layoffs: int
     bonus: int
     hands: int
-    """The other hands, before `multiplier`."""
+    """The other hands, before `multiplier`; after a knock, the difference in deadwood."""
     multiplier: int
 
 
 def earnings(result: RoundResult, seat: int) -> Earnings:
     laid = result.meld_points[seat], result.layoff_points[seat]
-    if seat != result.went_out:
+    if seat != (result.knock.scorer if result.knock else result.went_out):
         return Earnings(*laid, bonus=0, hands=0, multiplier=1)
+    if result.knock:
+        difference = result.hand_values[1 - seat] - result.hand_values[seat]
+        return Earnings(*laid, result.knock.bonus, difference, multiplier=1)
     return Earnings(*laid, result.out_bonus, sum(result.hand_values), result.multiplier)
+
+
+def shown_hands(result: RoundResult, rules: Rules) -> list[Melding]:
+    """By seat, the hands of a round with knocking: as they were counted, if anyone knocked."""
+    if (knock := result.knock) is None:
+        return [arranged(hand, rules) for hand in result.hands]
+    return [
+        Melding(result.melds, (), hand, deadwood)
+        if seat == result.went_out
+        else Melding(knock.melds, knock.layoffs, knock.unmelded, deadwood)
+        for seat, (hand, deadwood) in enumerate(zip(result.hands, result.hand_values, strict=True))
+    ]
+
+
+def knock_sum(result: RoundResult) -> str | None:
+    """How a knock's points add up, such as `deadwood 23 - 5 = 18`."""
+    if (knock := result.knock) is None:
+        return None
+    earned = earnings(result, knock.scorer)
+    own, other = result.hand_values[knock.scorer], result.hand_values[1 - knock.scorer]
+    terms = [f"deadwood {other}" if knock.kind == "gin" else f"deadwood {other} - {own}"]
+    if earned.bonus:
+        terms.append(f"bonus {earned.bonus}")
+    if laid := earned.melds + earned.layoffs:
+        terms.append(f"melds {laid}")
+    return f"{' + '.join(terms)} = {result.points[knock.scorer]}"
 
 
 def why_nobody_went_out(closing: View) -> str | None:
     """`closing` is the view as the round ended."""
     assert closing.last_round is not None
-    ran_out = closing.rules.restock == "end" and not closing.stock_size
+    wall = closing.rules.wall
+    ran_out = closing.rules.restock == "end" and closing.stock_size <= wall
+    at_the_end = f"The stock is down to {last_cards(wall)}" if wall else "The stock ran out"
     causes = {
-        "stalemate": "The stock ran out" if ran_out else "Stalemate: no card can be played",
+        "stalemate": at_the_end if ran_out else "Stalemate: no card can be played",
         "turn_limit": "The round reached its limit of turns",
         "forfeit": "The game was given up",
     }

@@ -3,7 +3,7 @@
 import dataclasses
 
 from rummy_app.table.auto_meld import best_lay_down
-from rummy_env import MOVES, Event, Game, IllegalMoveError, View, action_id
+from rummy_env import MOVES, Event, Game, IllegalMoveError, View
 
 
 class Table:
@@ -46,16 +46,10 @@ class Table:
         return self._finished[seat] if self._finished else self.game.view(seat)
 
     def play(self, seat: int, move: int | str) -> None:
+        """Play anything that `Game.step` takes, a pass or a whole knock included."""
         self.check_turn(seat)
-        action = action_id(move) if isinstance(move, str) else move
-        before = self.game.copy()
-        self.game.step(action)
-        if len(self.game.rounds) > len(before.rounds):
-            self._finish_round(before, seat, action)
-        elif MOVES[action].verb == "discard" or not self.game.history[-1].cards:
-            self._undo_to = None  # taking back the draw of an unknown card would be a peek
-        elif self._undo_to is None:
-            self._undo_to = before
+        for action in self.game.actions_for(move):
+            self._step(seat, action)
 
     def undo(self, seat: int) -> None:
         """Take back this turn's melds and lay-offs, and its draw if all could see the card."""
@@ -67,6 +61,8 @@ class Table:
 
     def auto_meld(self, seat: int) -> None:
         self.check_turn(seat)
+        if self.game.rules.knocking:  # laying down would bind the player to knock
+            raise IllegalMoveError("in Gin your melds stay in your hand until you knock")
         if self.game.phase == "draw":
             raise IllegalMoveError("draw a card first, from the stock or the discard pile")
         actions = best_lay_down(self.game)
@@ -92,6 +88,16 @@ class Table:
             raise IllegalMoveError(f"the {'game' if self.is_over else 'round'} is over")
         if seat != self.mover:
             raise IllegalMoveError("it is not your turn")
+
+    def _step(self, seat: int, action: int) -> None:
+        before = self.game.copy()
+        self.game.step(action)
+        if len(self.game.rounds) > len(before.rounds):
+            self._finish_round(before, seat, action)
+        elif MOVES[action].verb == "discard" or not self.game.history[-1].cards:
+            self._undo_to = None  # taking back the draw of an unknown card would be a peek
+        elif self._undo_to is None:
+            self._undo_to = before
 
     def _finish_round(self, before: Game, mover: int, action: int) -> None:
         move, result = MOVES[action], self.game.rounds[-1]

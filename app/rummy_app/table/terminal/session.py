@@ -9,17 +9,16 @@ from rich.text import Text
 
 from rummy_app.review_report import review_report
 from rummy_app.table import coaching, rulebook
+from rummy_app.table.knocking import is_mid_knock, whole_knock
 from rummy_app.table.lineup import STAND_IN, BotPlayer, Lineup, told_apart
 from rummy_app.table.table import Table
 from rummy_app.table.terminal import archive, display
-from rummy_app.table.terminal.short_moves import typed_action
+from rummy_app.table.terminal.short_moves import typed_move
 from rummy_app.table.thinking import BotError
-from rummy_env import Game, Record, RummyError, card_id
+from rummy_env import Game, Record, RummyError, View, card_id
 from rummy_env.notation.cards import RANK_LETTERS
 
 SEAT = 0
-
-_PROMPTS = {"draw": "d to draw, t to take", "play": "a card to discard, meld, layoff, auto"}
 
 
 class Session:
@@ -101,14 +100,20 @@ class Session:
                 self._person_moves()
             else:
                 self._bot_moves(seat)
-            after = self._table.view(SEAT)
-            drawn = set(after.hand) - set(before.hand)
-            for event in after.history[len(before.history) :]:
-                self._console.print(display.event_line(event, self._names, drawn))
+                while is_mid_knock(self._table.game):
+                    self._bot_moves(seat)
+            self._tell_moves(before, self._table.view(SEAT))
         game = self._table.game
         self._console.print(display.round_result(self._table.view(SEAT), self._names))
         if game.rules.target_score:
             self._console.print(display.score_sheet(game.rounds, self._names))
+
+    def _tell_moves(self, before: View, after: View) -> None:
+        drawn, knock = set(after.hand) - set(before.hand), whole_knock(after)
+        for event in after.history[len(before.history) : knock.after if knock else None]:
+            self._console.print(display.event_line(event, self._names, drawn))
+        if knock:
+            self._console.print(display.knock_line(knock, self._names))
 
     def _person_moves(self) -> None:
         """Ask until something changes the game."""
@@ -116,7 +121,7 @@ class Session:
         self._show_position()
         while self._table.view(SEAT) == before:
             try:
-                self._obey(self._ask(f"{_PROMPTS[before.phase]}, hint or help > "))
+                self._obey(self._ask(display.prompt(before)))
             except RummyError as error:
                 self._say(str(error), "yellow")
         self._has_moved = True
@@ -128,7 +133,7 @@ class Session:
         if line.lower() in self._commands:
             self._commands[line.lower()]()
         elif line:
-            self._table.play(SEAT, typed_action(line, self._table.view(SEAT)))
+            self._table.play(SEAT, typed_move(line, self._table.view(SEAT)))
 
     def _bot_moves(self, seat: int) -> None:
         try:

@@ -2,19 +2,26 @@
 
 import contextlib
 
+from rummy_app.table.knocking import discards
 from rummy_app.table.rulebook import bar_to_laying_off
 from rummy_env import MOVES, IllegalMoveError, MalformedMoveError, Move, RummyError, View, action_id
 from rummy_env._support.checks import brief
 from rummy_env.notation.card_reading import rank_named, read_cards
+from rummy_env.notation.knocks import GIN, KNOCK, PASS
 from rummy_env.notation.moves import action_of, check_named, read_move, split_verb
 
-_VERBS = ("draw", "take", "pickup", "meld", "layoff", "discard")
-_LETTERS = {"t": "take", "m": "meld", "l": "layoff", "lay": "layoff"}
+_VERBS = ("draw", "take", "pickup", "meld", "layoff", "discard", PASS, KNOCK, GIN)
+_LETTERS = {"t": "take", "m": "meld", "l": "layoff", "lay": "layoff", "p": PASS, "k": KNOCK}
+_DRAW_FIRST = "draw a card first, from the stock or the discard pile"
 
 
-def typed_action(line: str, view: View) -> int:
-    """The action that the line names. Whether a whole move is legal is for the game to say."""
+def typed_move(line: str, view: View) -> int | str:
+    """The move that the line names. Whether a whole move is legal is for the game to say."""
     verb, rest = _verb_and_rest(line, view)
+    if verb in (KNOCK, GIN) and not rest:
+        return f"{verb} {_best_discard(view)}"
+    if verb in (PASS, KNOCK, GIN):
+        return f"{verb} {rest}".strip()
     if verb == "meld" and (rank := rank_named(rest)):
         melds = [m for m in _legal(view, verb) if any(card[0] == rank for card in m.cards)]
         sets = [meld for meld in melds if all(card[0] == rank for card in meld.cards)]
@@ -27,6 +34,8 @@ def typed_action(line: str, view: View) -> int:
         fitting = [legal for legal in _legal(view, verb) if {*move.cards} <= {*legal.cards}]
         return _only(fitting, line, view)
     action = action_of(move, text)
+    if view.is_offered and MOVES[action].place == "stock":  # the game would read it as a pass
+        raise IllegalMoveError(f"first take {view.discard_pile[-1]}, or pass")
     if (move.verb == "draw") == (view.phase == "draw"):  # else the game has a better cause
         check_named(text, view.discard_pile, view.melds)
     return action
@@ -48,6 +57,14 @@ def _verb_and_rest(line: str, view: View) -> tuple[str, str]:
     return verb, rest
 
 
+def _best_discard(view: View) -> str:
+    if not view.rules.knocking:
+        raise IllegalMoveError("these rules have no knocking: a round ends when a hand is empty")
+    if view.phase == "draw":
+        raise IllegalMoveError(_DRAW_FIRST)
+    return discards(view)[0].card
+
+
 def _legal(view: View, verb: str) -> list[Move]:
     moves = (MOVES[action_id(name)] for name in view.legal_moves)
     return [move for move in moves if move.verb == verb]
@@ -59,5 +76,5 @@ def _only(moves: list[Move], line: str, view: View) -> int:
     if moves:
         raise MalformedMoveError(f"{brief(line)} could be {', or '.join(map(str, moves))}")
     if view.phase == "draw":
-        raise IllegalMoveError("draw a card first, from the stock or the discard pile")
+        raise IllegalMoveError(_DRAW_FIRST)
     raise IllegalMoveError(f"nothing that you can lay down fits {brief(line)}")

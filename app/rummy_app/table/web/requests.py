@@ -24,7 +24,7 @@ from rummy_app.table.web.messages import (
     VersionedRequest,
 )
 from rummy_app.table.web.room import Room
-from rummy_env import MOVES, RummyError, action_id
+from rummy_env import RummyError
 from rummy_env._support.checks import one_of, whole_number
 
 T = TypeVar("T")
@@ -88,13 +88,12 @@ async def _hint(room: Room, guest: Guest, request: HintRequest) -> None:
     table, _ = _own_turn(room, guest)
     game, names = table.game.copy(), _hosted(room).names
     if request.explain and room.coach:
-        move, reason = await _off_the_loop(coaching.hint, room.lineup, game, names)
+        hint = await _off_the_loop(coaching.hint, room.lineup, game, names)
     else:
-        move, reason = coaching.bare_hint(room.lineup, game)
+        hint = coaching.bare_hint(room.lineup, game)
     if room.version != request.version:  # a shared device may now be in other hands
         raise RummyError("the table has changed since that hint was asked for")
-    cards = MOVES[action_id(move)].cards
-    guest.send({"type": "hint", "move": move, "cards": cards, "reason": reason})
+    guest.send({"type": "hint", "move": hint.move, "cards": hint.cards, "reason": hint.reason})
 
 
 def _uncover(room: Room, guest: Guest, request: VersionedRequest) -> None:

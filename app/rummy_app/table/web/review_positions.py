@@ -2,30 +2,39 @@
 
 from collections.abc import Iterator
 
-from rummy_app.table.results import why_nobody_went_out
+from rummy_app.table.knocking import arranged, is_mid_knock, whole_knock
+from rummy_app.table.results import knock_sum, shown_hands, why_nobody_went_out
 from rummy_app.table.table import Table
 from rummy_app.table.web.messages import Message
-from rummy_env import MOVES, Record, View
+from rummy_env import Record, View
 from rummy_env.events import Cards
 
 
 def positions(record: Record) -> Iterator[Message]:
-    """The table before each move, and as each round ended. No round without a move is shown."""
-    table = Table(record.game_at(0))
-    for step, action in enumerate(record.actions):
+    """The table before each move, and as each round ended. No round without a move is shown.
+
+    A knock is one move, at the step of its first action.
+    """
+    table, actions = Table(record.game_at(0)), record.actions
+    while (step := len(table.game.actions)) < len(actions):
         if table.between_rounds:
             table.next_round()
-        seat, move = table.game.to_move, MOVES[action]
+        seat = table.game.to_move
         assert seat is not None
         view = table.view(seat)
-        cards = view.discard_pile[-1:] if move.place == "discard" else move.cards
-        event = {"seat": seat, "move": str(move), "cards": cards}
-        yield _position(view, table.game.hands, record) | {"step": step, "event": event}
-        table.play(seat, action)
+        position = _position(view, table.game.hands, record)
+        for action in actions[step:]:
+            table.play(seat, action)
+            if not is_mid_knock(table.game):
+                break
+        played = whole_knock(table.view(seat)) or table.history[len(view.history)]
+        event = {"seat": seat, "move": played.move, "cards": played.cards}
+        yield position | {"step": step, "event": event}
         if result := table.mover is None and table.game.rounds[-1]:
             closing = table.view(seat)
             ending = {"went_out": result.went_out, "note": why_nobody_went_out(closing)}
             ending |= {"multiplier": result.multiplier, "winner": closing.winner}
+            ending |= {"knock": result.knock and result.knock.kind, "sum": knock_sum(result)}
             yield _position(closing, result.hands, record) | {"ending": ending}
     if table.mover is not None:
         yield _position(table.view(table.mover), table.game.hands, record)
@@ -39,8 +48,17 @@ def _position(view: View, hands: tuple[Cards, ...], record: Record) -> Message:
         # A typed record's unnamed cards have stand-ins, which must not pass for real ones.
         "hands": [None if seat in record.hidden_seats else hand for seat, hand in enumerate(hands)],
         "hand_sizes": view.hand_sizes,
+        "holdings": _holdings(view, hands, record) if view.rules.knocking else None,
         "melds": view.melds,
         "top": next(reversed(view.discard_pile), None),
         "pile_size": len(view.discard_pile),
         "stock_size": view.stock_size,
     }
+
+
+def _holdings(view: View, hands: tuple[Cards, ...], record: Record) -> list[Message | None]:
+    if view.phase == "over" and view.last_round:
+        held = shown_hands(view.last_round, view.rules)
+    else:
+        held = [arranged(hand, view.rules) for hand in hands]
+    return [None if seat in record.hidden_seats else vars(hand) for seat, hand in enumerate(held)]

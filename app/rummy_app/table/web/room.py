@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from typing import TypeAlias
 
+from rummy_app.table.knocking import is_mid_knock
 from rummy_app.table.lineup import STAND_IN, BotPlayer, Lineup
 from rummy_app.table.table import Table
 from rummy_app.table.thinking import BotError
@@ -214,11 +215,20 @@ class Room:
     async def _play_bots(self, game: HostedGame) -> None:
         while (seat := self.mover) is not None and self._bot_is_due():
             await asyncio.sleep(PACES[self.settings.pace])
-            game.table.play(seat, await self._bot_move(game, seat))
+            for action in await self._bot_move(game, seat):
+                game.table.play(seat, action)
             self.advance()
 
-    async def _bot_move(self, game: HostedGame, number: int) -> int:
-        seat, observe = self.seating.seats[number], game.table.game.observe
+    async def _bot_move(self, game: HostedGame, seat: int) -> list[int]:
+        """One action, or all of a knock. That is made on a copy, so nobody sees it half done."""
+        trial = game.table.game.copy()
+        trial.step(await self._bot_action(game, seat, trial))
+        while is_mid_knock(trial):
+            trial.step(await self._bot_action(game, seat, trial))
+        return trial.actions[len(game.table.game.actions) :]
+
+    async def _bot_action(self, game: HostedGame, number: int, position: Game) -> int:
+        seat, observe = self.seating.seats[number], position.observe
         if seat.guest or not seat.bot:
             return self.lineup.stand_in.choose(observe(number))
         bot = game.bots.setdefault(number, BotPlayer(seat.bot))

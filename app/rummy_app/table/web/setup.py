@@ -25,6 +25,17 @@ from rummy_env.rules import checked_players
 
 MATCH_COUNTDOWN = 45
 
+_GIN_ONLY = ("knock_limit", "undercut_bonus")
+_CLASSIC_ONLY = ("rummy_multiplier", "must_discard", "meld_first")
+_ZERO_LABELS = {"knock_limit": "Gin only", "wall": "None"}
+_MEANINGS = {
+    "hand_size": "Cards dealt to each player",
+    "knock_limit": "The most deadwood that may knock",
+    "wall": "A round is void with this many cards left in the stock",
+    "first_offer": "Each player may take or pass the first upcard",
+}
+"""Where a player would put it otherwise than a rule file does."""
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -58,7 +69,7 @@ class Menu:
         self.lineup = lineup
         self._rules = {**PRESETS, rules.name: rules}
         self._usual_rules = rules.name
-        self._num_players = checked_players(num_players)
+        self._num_players = checked_players(num_players, rules)
 
     def to_dict(self) -> Message:
         return {
@@ -68,6 +79,8 @@ class Menu:
                     **rules_in_words(rules),
                     "countdown": Settings.usual_for(rules).countdown,
                     "house_rules": {rule: getattr(rules, rule) for rule in HOUSE_RULES},
+                    "panel": _panel(rules),
+                    "players": [2] if rules.knocking else [2, 3, 4],
                 }
                 for name, rules in self._rules.items()
             ],
@@ -93,7 +106,7 @@ class Menu:
 
     def read(self, request: OpenRequest) -> Setup:
         rules = self.rules(request)
-        checked_players(len(request.others) + 1)
+        checked_players(len(request.others) + 1, rules)
         host = Guest()
         seats = [Seat(request.name, host), *(self._seat(other, host) for other in request.others)]
         seating = Seating(seats, host, spare_bot=self.lineup.chosen[0])
@@ -117,7 +130,21 @@ class Menu:
 
 
 def rules_in_words(rules: Rules) -> Message:
-    return {"summary": rulebook.summary(rules), "rulebook": rulebook.rulebook(rules)}
+    return {
+        "summary": rulebook.summary(rules),
+        "rulebook": rulebook.rulebook(rules),
+        "knocking": rules.knocking,
+    }
+
+
+def _panel(rules: Rules) -> list[str]:
+    """The house rules that mean something in this game. `going_out` would make it the other."""
+    if rules.knocking:
+        others = [name for name in HOUSE_RULES if name not in (*_GIN_ONLY, *_CLASSIC_ONLY)]
+        offered = [*_GIN_ONLY, *others]
+    else:
+        offered = [name for name in HOUSE_RULES if name not in _GIN_ONLY]
+    return [name for name in offered if name != "going_out"]
 
 
 def _house_rule(name: str) -> Message:
@@ -125,9 +152,12 @@ def _house_rule(name: str) -> Message:
     spec = RULE_SPECS[name]
     values = [spec.value(number) for number in range(spec.low, spec.high + 1)]
     options = [{"value": value, "label": _label(value)} for value in values]
+    if name in _ZERO_LABELS:
+        options[0]["label"] = _ZERO_LABELS[name]
     if spec.default not in values:
         options.insert(0, {"value": spec.default, "label": f"{spec.default} (usual)"})
-    return {"name": name, "label": _label(name), "meaning": spec.meaning, "options": options}
+    meaning = _MEANINGS.get(name, spec.meaning)
+    return {"name": name, "label": _label(name), "meaning": meaning, "options": options}
 
 
 def _label(value: object) -> str:

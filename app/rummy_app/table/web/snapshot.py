@@ -2,8 +2,9 @@
 
 import dataclasses
 
-from rummy_app.table.results import earnings, why_nobody_went_out
-from rummy_app.table.rulebook import bar_to_laying_off
+from rummy_app.table import knocking
+from rummy_app.table.results import earnings, knock_sum, shown_hands, why_nobody_went_out
+from rummy_app.table.rulebook import bar_to_laying_off, knock_needs
 from rummy_app.table.table import Table
 from rummy_app.table.web import permissions
 from rummy_app.table.web.guests import Guest
@@ -91,7 +92,10 @@ def _game(room: Room, game: HostedGame, guest: Guest) -> Message:
         "handover": awaited and covered,
         "can_move": can_move,
         "can_undo": can_move and table.can_undo,
-        "plays": _plays(table, view),
+        "offered": view.is_offered,
+        "plays": [] if view.rules.knocking else _plays(table, view),
+        "holding": _holding(view, can_move) if view.rules.knocking and not covered else None,
+        "knock": knock._asdict() if (knock := knocking.whole_knock(view)) else None,
         "layoffs_barred": bar_to_laying_off(view) if can_move else None,
         "result": _result(view),
         "remark": remark and remark._asdict(),
@@ -105,11 +109,28 @@ def _game(room: Room, game: HostedGame, guest: Guest) -> Message:
 
 
 def _result(view: View) -> Message | None:
-    if view.last_round is None:
+    if (result := view.last_round) is None:
         return None
+    hands = shown_hands(result, view.rules) if view.rules.knocking else None
     return {
-        "earnings": [earnings(view.last_round, seat)._asdict() for seat in range(view.num_players)],
+        "earnings": [earnings(result, seat)._asdict() for seat in range(view.num_players)],
         "note": why_nobody_went_out(view),
+        "hands": hands and [vars(hand) for hand in hands],
+        "sum": knock_sum(result),
+    }
+
+
+def _holding(view: View, can_move: bool) -> Message:
+    """The seat's own hand under knocking, and what each discard would make of it."""
+    if view.last_round is None:
+        hand = knocking.arranged(view.hand, view.rules)
+    else:
+        hand = shown_hands(view.last_round, view.rules)[view.seat]
+    discards = knocking.discards(view) if can_move else []
+    return {
+        **vars(hand),
+        "needs": knock_needs(view.rules),
+        "discards": [discard._asdict() for discard in discards],
     }
 
 

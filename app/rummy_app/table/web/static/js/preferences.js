@@ -13,6 +13,8 @@ export const preferences = {
   coach: false,
   /** By name, those that the player set. The others are the preset's. */
   houseRules: {},
+  /** Gin's are kept apart, since one game's choices would upset the other. */
+  ginHouseRules: {},
 };
 
 for (const [name, value] of Object.entries(stored.read() ?? {})) {

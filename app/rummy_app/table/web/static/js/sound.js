@@ -6,6 +6,8 @@ import { preferences } from "./preferences.js";
 const TUNES = {
   meld: [523, 659, 784],
   layoff: [659, 784],
+  knock: [262, 262],
+  gin: [523, 659, 784, 1047],
   turn: [880],
   tick: [1320],
   refused: [196, 165],

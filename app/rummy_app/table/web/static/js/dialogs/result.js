@@ -9,7 +9,7 @@ import { dealOf } from "../table/order.js";
 import { avatar } from "../table/plate.js";
 import { scoreSheet } from "../table/records.js";
 import { toast } from "../toast.js";
-import { counted, nameOf } from "../words.js";
+import { capitalised, counted, nameOf, wayOut } from "../words.js";
 import { closeDialog, openDialog, reopenOnChange } from "./dialog.js";
 
 /** The early rounds, and the one just played. */
@@ -20,16 +20,17 @@ addEventListener("resize", fitSheet);
 export function openResult() {
   const { state } = session;
   const { last_round: result, rules, winner } = state.game.view;
-  const { note } = state.game.result;
+  const { hands, note } = state.game.result;
   const outOfRounds = endsMatch(state) && winner === null;
   const limit = counted(rules.max_rounds, "round");
   const body = [
     outOfRounds && html("p.note", {}, `Nobody won within the limit of ${limit}.`),
     note && html("p.note", {}, note),
+    winner !== null && result.knock && html("p.note", {}, `${howItEnded(state)}.`),
     html(
       "ul.results",
       {},
-      state.seats.map((_, seat) => seatResult(state, result, seat)),
+      state.seats.map((_, seat) => (hands ? ginResult : seatResult)(state, result, seat)),
     ),
     rules.target_score > 0 && html("div.sheet", {}),
   ];
@@ -56,15 +57,45 @@ function reopen() {
 }
 
 export function outcome(state) {
-  const { last_round: result, rules, winner } = state.game.view;
+  const { rules, winner } = state.game.view;
   if (winner !== null) {
     const name = nameOf(state, winner);
     const prize = rules.target_score ? " the match" : "";
     return name === "You" ? `You win${prize}!` : `${name} wins${prize}`;
   }
   if (endsMatch(state)) return "The match ends with no winner";
-  if (result.went_out === null) return "Nobody went out";
-  return `${nameOf(state, result.went_out)} went ${result.multiplier > 1 ? "rummy" : "out"}`;
+  return howItEnded(state);
+}
+
+function howItEnded(state) {
+  const { went_out: out, knock, multiplier } = state.game.view.last_round;
+  if (out === null) return state.knocking ? "Nobody knocked" : "Nobody went out";
+  if (knock?.kind === "undercut") return `${nameOf(state, knock.scorer)} undercut the knock`;
+  return `${nameOf(state, out)} ${wayOut(knock?.kind, multiplier)}`;
+}
+
+/** A hand as it was counted: its melds, its lay-offs and its deadwood. */
+function ginResult(state, result, seat) {
+  const { hands, sum } = state.game.result;
+  const { melds, layoffs, unmelded, deadwood } = hands[seat];
+  const scored = seat === result.knock?.scorer;
+  const group = (caption, rows) =>
+    html("figure", {}, html("div", {}, rows.map(cardRow)), html("figcaption", {}, caption));
+  return html(
+    "li",
+    { "data-out": scored },
+    avatar(seat, state.game.players[seat].bot),
+    html("strong.name", {}, nameOf(state, seat)),
+    html("small.earnings", {}, scored && capitalised(sum)),
+    html("strong.points", {}, `+${result.points[seat]}`),
+    html(
+      "div.left.counted",
+      {},
+      melds.length > 0 && group("Melds", melds),
+      layoffs.length > 0 && group("Laid off", [layoffs]),
+      group(["Deadwood ", html("b", {}, deadwood)], [unmelded]),
+    ),
+  );
 }
 
 function seatResult(state, result, seat) {

@@ -1,6 +1,6 @@
 /** The player's record, with a column for each table size. */
 
-import { menu } from "../api.js";
+import { menu, rulesNamed } from "../api.js";
 import { meanCost, readCosts, resetCosts } from "../costs.js";
 import { button, fill, html } from "../dom.js";
 import { tiles } from "../fields.js";
@@ -56,16 +56,18 @@ function pages(statistics, first) {
 }
 
 function sheet(statistics, rules) {
-  const tallies = SIZES.map((players) => tallyOf(statistics, rules, players));
+  // Custom games of every kind share a record, so that one has every size.
+  const sizes = (rules !== "custom" && rulesNamed(rules)?.players) || SIZES;
+  const tallies = sizes.map((players) => tallyOf(statistics, rules, players));
   const costs = readCosts();
   const games = (costs ?? []).filter(({ table }) => `${table}`.startsWith(`${rules}/`));
-  const recent = SIZES.map((players) => meanCost(atSize(games, players).slice(-RECENT_GAMES)));
+  const recent = sizes.map((players) => meanCost(atSize(games, players).slice(-RECENT_GAMES)));
   const rows = [
     ...Object.entries(ROWS).map(([name, read]) => [name, ...tallies.map(read)]),
     ["Cost a round", ...recent.map((cost) => (cost === null ? null : percent(cost)))],
   ];
   return [
-    figures({ label: "Statistics", head: ["Players", ...SIZES], rows }),
+    figures({ label: "Statistics", head: ["Players", ...sizes], rows }),
     games.length > 1 && trend(games.slice(-GAMES_PLOTTED)),
     !costs && html("p.note", {}, "The stored costs cannot be read. A reset starts them afresh."),
   ];

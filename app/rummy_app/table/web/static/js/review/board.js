@@ -3,7 +3,7 @@
 import { cardBack, cardRow, fullCard } from "../cards/art.js";
 import { fill, html } from "../dom.js";
 import { fitCards } from "../table/fitting.js";
-import { sorted } from "../table/order.js";
+import { grouped, meldMarks } from "../table/order.js";
 import { plate } from "../table/plate.js";
 import { counted } from "../words.js";
 
@@ -32,14 +32,19 @@ export class Board {
   #draw() {
     const { players, position, rules, seat } = this.#walk;
     const others = players.slice(1).map((_, step) => (seat + 1 + step) % players.length);
-    const hand = sorted({ hand: position.hands[seat], rules });
-    const slots = hand.map((card) => html("span.slot", this.#marks(card), fullCard(card)));
+    const holding = position.holdings?.[seat];
+    const hand = grouped({ hand: position.hands[seat], rules }, holding);
+    const slots = hand.map((card, place) => {
+      const marks = { ...this.#marks(card), ...meldMarks(hand, place, holding) };
+      return html("span.slot", marks, fullCard(card));
+    });
+    const count = holding && html("p.count", {}, "Deadwood ", html("b", {}, holding.deadwood));
     const rivals = others.map((other) => this.#rival(other));
     fill(
       this.element,
       html("div.rivals", { "data-shown": this.#handsShown }, rivals),
       html("div.piles", {}, this.#piles()),
-      fill(this.#melds, position.melds.map(cardRow)),
+      fill(this.#melds, position.melds.length ? position.melds.map(cardRow) : count),
       html("div.own", {}, this.#plate(seat), html("div.cards", {}, slots)),
     );
     this.element.className = `board ${this.#walk.verdict?.grade ?? ""}`;
@@ -56,7 +61,7 @@ export class Board {
     const [hand, size] = [position.hands[seat], position.hand_sizes[seat]];
     const cards =
       this.#handsShown && hand
-        ? cardRow(sorted({ hand, rules }))
+        ? cardRow(grouped({ hand, rules }, position.holdings?.[seat]))
         : html("span.held", { title: counted(size, "card") }, cardBack(), html("b", {}, size));
     const moving = position.event?.seat === seat;
     return html("div.rival", { "data-moving": moving }, this.#plate(seat), cards);

@@ -2,7 +2,7 @@
 
 import { html } from "../dom.js";
 import { gradeBadge, reasonWords } from "../verdicts.js";
-import { deed, instruction } from "../words.js";
+import { deed, instruction, sentence, wayOut } from "../words.js";
 
 export function commentary(walk) {
   const { players, position, verdict } = walk;
@@ -21,8 +21,9 @@ export function commentary(walk) {
 
 function ending({ players, position: { ending }, rules }) {
   if (!ending) return "The record ends here.";
-  const { went_out: out, multiplier, note, winner } = ending;
-  const round = note ?? `${players[out].name} went ${multiplier > 1 ? "rummy" : "out"}.`;
+  const { went_out: out, knock, multiplier, note, sum, winner } = ending;
+  const points = sum ? ` ${sentence(sum)}` : "";
+  const round = note ?? `${players[out].name} ${wayOut(knock, multiplier)}.${points}`;
   const wonMatch = winner !== null && rules.target_score > 0;
   return wonMatch ? `${round} ${players[winner].name} wins the match.` : round;
 }

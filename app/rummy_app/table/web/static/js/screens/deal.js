@@ -1,10 +1,16 @@
 /** The deal screen: the rules, and who sits where. */
 
-import { describeRules, menu, onMenuChange, openRoom, refreshMenu, rulesNamed } from "../api.js";
+import { menu, onMenuChange, openRoom, refreshMenu, rulesNamed } from "../api.js";
 import { closeDialog } from "../dialogs/dialog.js";
 import { openGames } from "../dialogs/games.js";
 import { openHelp } from "../dialogs/help.js";
-import { houseRulesFor, openHouseRules } from "../dialogs/house-rules.js";
+import {
+  checkRules,
+  houseRulesFor,
+  inPanelWords,
+  openHouseRules,
+  rulesChoice,
+} from "../dialogs/house-rules.js";
 import { openStatistics } from "../dialogs/statistics.js";
 import { button, byId, fill, html } from "../dom.js";
 import { countdownField, labelled, option, select, textInput, tiles } from "../fields.js";
@@ -41,22 +47,31 @@ onMenuChange(() => {
   showDeal();
 });
 
-const others = () => choice.others.slice(0, choice.players - 1);
+/** The size that the player chose is kept while a game that cannot have it is looked at. */
+const seatCount = () => Math.min(choice.players, Math.max(...rulesNamed(choice.rules).players));
+const others = () => choice.others.slice(0, seatCount() - 1);
 const countdown = () => choice.countdown ?? rulesNamed(choice.rules).countdown;
-const rulesChoice = () => ({ rules: choice.rules, house_rules: houseRulesFor(choice.rules) });
 
 export function showDeal() {
   const summary = html("small", {});
   const houseRules = button("", () => openHouseRules(choice.rules, showRules));
-  const showRules = () => {
+  let latestCheck;
+  const showRules = async () => {
     const changes = Object.keys(houseRulesFor(choice.rules)).length;
-    fill(summary, rulesNamed(choice.rules).summary);
     fill(houseRules, "House rules", changes > 0 && [" ", html("b.count", {}, changes)]);
+    const refused = ({ message }) => ({ summary: message, refused: true });
+    latestCheck = changes ? checkRules(choice.rules).catch(refused) : rulesNamed(choice.rules);
+    await latestCheck;
+    const rules = await latestCheck; // which may by now be a later one
+    fill(summary, rules.summary).classList.toggle("refused", Boolean(rules.refused));
+    return rules.refused ? rules.summary : null;
   };
+  const sizes = html("div", {});
   const seats = html("div.rows", {});
   const settings = html("div.pair", {});
   const choose = (changes) => {
     Object.assign(choice, changes);
+    if (!changes.players) fill(sizes, sizeTiles(choose));
     fill(seats, nameField(), others().map(seatField));
     fill(settings, settingFields());
     showRules();
@@ -64,13 +79,12 @@ export function showDeal() {
   choose({});
 
   const rules = menu.rules.map(({ name }) => [name, html("strong", {}, capitalised(name))]);
-  const sizes = [2, 3, 4].map((players) => [players, `${players} players`]);
   const form = seatForm(
     "Deal",
-    () => openRoom(setup()),
+    () => openRoom(setup()).catch(inPanelWords),
     tiles("Rules", rules, choice.rules, (name) => choose({ rules: name })),
     html("div.chosen-rules", {}, summary, houseRules),
-    tiles("Seats", sizes, choice.players, (players) => choose({ players })),
+    sizes,
     seats,
     settings,
   );
@@ -85,7 +99,12 @@ export function showDeal() {
 
 async function showHelp() {
   await refreshMenu();
-  describeRules(rulesChoice()).then(openHelp, (error) => toast(refusal(error.message)));
+  checkRules(choice.rules).then(openHelp, (error) => toast(refusal(error.message)));
+}
+
+function sizeTiles(choose) {
+  const sizes = rulesNamed(choice.rules).players.map((players) => [players, `${players} players`]);
+  return tiles("Seats", sizes, seatCount(), (players) => choose({ players }));
 }
 
 function seatField(seat, place) {
@@ -131,7 +150,7 @@ function settingFields() {
 function setup() {
   return {
     name: preferences.name,
-    ...rulesChoice(),
+    ...rulesChoice(choice.rules),
     others: others(),
     countdown: countdown(),
     hints: choice.hints,

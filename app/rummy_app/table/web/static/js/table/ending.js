@@ -32,7 +32,7 @@ export function followEnding(state, before) {
 }
 
 function reveal({ game: { view }, seats }) {
-  const victor = view.winner ?? view.last_round.went_out;
+  const victor = view.winner ?? view.last_round.knock?.scorer ?? view.last_round.went_out;
   playTune(seats[victor]?.yours ? "won" : "lost");
   if (openDialogName() !== "result") openResult();
 }

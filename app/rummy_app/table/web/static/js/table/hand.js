@@ -5,7 +5,7 @@ import { cardName } from "../cards/notation.js";
 import { byId, html, redrawList, setAttributes } from "../dom.js";
 import { session } from "../session.js";
 import { withMotion } from "./motion.js";
-import { cycleSort, moveCard, orderedHand } from "./order.js";
+import { cycleSort, meldMarks, moveCard, orderedHand } from "./order.js";
 import { selection } from "./selection.js";
 
 const hand = byId("hand");
@@ -27,13 +27,16 @@ export function renderHand({ game }) {
   // The keyboard's place outlives the card that was played from it.
   if (focusedPlace >= 0 && !hand.contains(document.activeElement)) focusPlace(focusedPlace);
   const tabStop = Math.max(buttons.indexOf(document.activeElement), 0);
-  buttons.forEach((button, place) =>
+  buttons.forEach((button, place) => {
+    const marks = meldMarks(cards, place, game.holding);
     setAttributes(button, {
+      ...marks,
+      "aria-description": marks["data-melded"] ? "in a meld" : "",
       "aria-pressed": selection.cards.includes(cards[place]),
       "data-new": cards[place] === drawn && game.can_move,
       tabindex: place === tabStop ? 0 : -1,
-    }),
-  );
+    });
+  });
 }
 
 /** Mark the card that this turn's draw brought, or none. */

@@ -18,6 +18,7 @@ const KEYS = {
   enter: () => goOn(moves.layDownSelection),
   backspace: moves.discardSelection,
   d: moves.takeDiscard,
+  k: moves.knock,
   a: moves.autoMeld,
   u: moves.undo,
   h: moves.askHint,
@@ -60,11 +61,12 @@ function isForTable(key, { altKey, ctrlKey, metaKey, target }) {
   return !pressesButton;
 }
 
-/** Space and Enter also lead on from a hand-over or a finished round. */
+/** Space and Enter also lead on from a hand-over, the first offer or a finished round. */
 function goOn(inPlay) {
-  const { handover, view } = session.state.game;
+  const { handover, offered, view } = session.state.game;
   if (handover) request("uncover");
   else if (view.phase === "over") openResult();
+  else if (offered) moves.pass();
   else inPlay();
 }
 

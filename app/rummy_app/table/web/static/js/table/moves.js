@@ -5,17 +5,34 @@ import { request, session } from "../session.js";
 import { playTune } from "../sound.js";
 import { toast } from "../toast.js";
 import { sentence, withChips } from "../words.js";
-import { selectedLayoffs, selection } from "./selection.js";
+import { knockDiscard, selectedLayoffs, selection } from "./selection.js";
 
 const coaching = () => preferences.coach && { coach: true };
 
 export const play = (move) => request("move", { move, ...coaching() });
-export const drawStock = () => play("draw stock");
+export const pass = () => play("pass");
 export const takeDiscard = () => play("draw discard");
 export const discard = (card) => play(`discard ${card}`);
 export const undo = () => request("undo");
 export const autoMeld = () => request("auto_meld", coaching());
 export const askHint = () => request("hint", { explain: true });
+
+/** During the first offer the server would read this as a pass, which a tap may not mean. */
+export function drawStock() {
+  const { can_move, offered } = session.state.game;
+  if (!can_move || !offered) return play("draw stock");
+  toast("First take the upcard, or pass.");
+  playTune("refused");
+}
+
+/** One that is not allowed is sent too, so that the server says how far off it is. */
+export function knock() {
+  if (!session.state.knocking) return;
+  const chosen = knockDiscard();
+  const card = chosen?.card ?? selection.cards[0];
+  if (card) play(chosen?.knock ?? `knock ${card}`);
+  else refuse("Select the card to discard.");
+}
 
 export function discardSelection() {
   if (selection.cards.length === 1) discard(selection.cards[0]);
@@ -23,6 +40,7 @@ export function discardSelection() {
 }
 
 export function layDownSelection() {
+  if (session.state.knocking) return refuse("Press K to knock, or Backspace to discard.");
   const { cards, hint } = selection;
   const layoffs = selectedLayoffs().map(({ move }) => move);
   if (cards.length >= 3) play(`meld ${cards.join(" ")}`);
@@ -36,7 +54,8 @@ export function layDownSelection() {
 /** For a card brought to a meld that offers it no place. */
 export function refuseMeld() {
   const { cards } = selection;
-  if (cards.length === 1) refuseLayoff(`${cards[0]} does not fit that meld.`);
+  if (session.state.knocking) refuse("Knock to put the rest of your melds down.");
+  else if (cards.length === 1) refuseLayoff(`${cards[0]} does not fit that meld.`);
   else refuse("Select one card to lay off.");
 }
 

@@ -2,7 +2,7 @@
 
 import { byId, fill } from "../dom.js";
 import { playCards, playTune } from "../sound.js";
-import { told } from "../words.js";
+import { movesOf, told } from "../words.js";
 import { flyAway } from "./motion.js";
 import { handOf } from "./opponents.js";
 import { dealOf } from "./order.js";
@@ -17,7 +17,7 @@ export function newsBetween(before, { game }) {
   if (!earlier || dealOf(earlier) !== dealOf(game)) {
     return { dealt: history.length === 0, events: [], drawn: null, turnBegan: false };
   }
-  const events = history.slice(earlier.view.history.length);
+  const events = movesOf(game).slice(earlier.view.history.length);
   const drew = events.some((event) => event.seat === seat && event.move.startsWith("draw"));
   return {
     dealt: false,
@@ -40,7 +40,7 @@ export function announce(state, { dealt, events, turnBegan }) {
     flyAway(cards[0], move === "draw stock" ? stock : discards, handOf(seat));
   }
   const verbs = events.map(({ move }) => move.split(" ")[0]);
-  const laid = ["meld", "layoff"].find((verb) => verbs.includes(verb));
+  const laid = ["meld", "layoff", "knock", "gin"].find((verb) => verbs.includes(verb));
   if (dealt || events.some(({ seat }) => seat === null)) playCards(SHUFFLE_FLICKS);
   else if (events.length) playCards();
   if (laid || turnBegan) playTune(laid ?? "turn");

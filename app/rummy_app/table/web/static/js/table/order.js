@@ -1,4 +1,4 @@
-/** The order of the cards in a hand: sorted, or as the player dragged them. */
+/** The order of the cards in a hand: sorted, with Gin's melds first, or as the player dragged them. */
 
 import { RANKS } from "../cards/notation.js";
 import { prefer, preferences } from "../preferences.js";
@@ -12,7 +12,7 @@ const stored = new StoredRecord("order", "sessionStorage");
 export function orderedHand(game) {
   const { hand, seat } = game.view;
   const arranged = arrangements(game)[seat];
-  if (!arranged) return sorted(game.view);
+  if (!arranged) return grouped(game.view, game.holding);
   return [...new Set([...arranged, ...hand])].filter((card) => hand.includes(card));
 }
 
@@ -27,7 +27,22 @@ export function cycleSort(game) {
   else prefer({ sort: preferences.sort === "rank" ? "suit" : "rank" });
 }
 
-export function sorted({ hand, rules }) {
+/** `holding` is the server's arrangement of a Gin hand, if it is one. */
+export function grouped({ hand, rules }, holding) {
+  const melded = holding?.melds.flat().filter((card) => hand.includes(card)) ?? [];
+  return [...melded, ...sorted({ hand: hand.filter((card) => !melded.includes(card)), rules })];
+}
+
+/** The attributes that show which of a row of cards are in a meld, and where each meld ends. */
+export function meldMarks(cards, place, holding) {
+  const meld = holding?.melds.find((meld) => meld.includes(cards[place]));
+  return {
+    "data-melded": Boolean(meld),
+    "data-ends-meld": Boolean(meld) && !meld.includes(cards[place + 1]),
+  };
+}
+
+function sorted({ hand, rules }) {
   const suit = (card) => SUITS.indexOf(card[1]);
   const besideKing = (card) => rules.ace_high && card[0] === "A" && hand.includes(`K${card[1]}`);
   const rank = (card) => RANKS.indexOf(card[0]);

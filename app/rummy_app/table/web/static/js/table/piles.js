@@ -21,7 +21,7 @@ byId("look").onclick = openPile;
 export function renderPiles({ game }) {
   const { discard_pile: pile, legal_moves: legal, stock_size: size } = game.view;
   const offer = (move) => ({
-    "data-offered": legal.includes(move),
+    "data-offered": legal.includes(move) && (move === "draw discard" || !game.offered),
     "data-hinted": selection.hint?.move === move,
   });
 

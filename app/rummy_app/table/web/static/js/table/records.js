@@ -4,7 +4,7 @@ import { openDialog, reopenOnChange } from "../dialogs/dialog.js";
 import { byId, html, redraw, redrawList } from "../dom.js";
 import { figures } from "../figures.js";
 import { session } from "../session.js";
-import { actorOf, deed, nameOf } from "../words.js";
+import { actorOf, deed, movesOf, nameOf } from "../words.js";
 
 export function renderRecords(state) {
   const { players, sheet, view } = state.game;
@@ -49,7 +49,7 @@ export function scoreSheet(state, mostRows = Infinity) {
 
 /** The round's turns and the table's notices, the latest first. */
 function logEntries(state) {
-  const { history } = state.game.view;
+  const history = movesOf(state.game);
   const entries = [];
   const add = (entry) => entries.unshift({ number: entries.length, ...entry });
   const addNotices = (isDue) =>

@@ -17,9 +17,20 @@ export function select(cards, hint = null) {
   for (const listener of listeners) listener();
 }
 
+/** No move in Gin takes more than one card, so there a card takes the last one's place. */
 export function toggleCard(card) {
-  const others = selection.cards.filter((other) => other !== card);
-  select(others.length < selection.cards.length ? others : [...others, card]);
+  const others = session.state.knocking ? [] : selection.cards.filter((other) => other !== card);
+  select(selection.cards.includes(card) ? others : [...others, card]);
+}
+
+/** In Gin, what the server says of discarding the selected card, if that is legal. */
+export function selectedDiscard() {
+  return session.state.game.holding?.discards.find(({ card }) => card === selection.cards[0]);
+}
+
+/** The discard that Knock would make: the selected card, or else the one that leaves least. */
+export function knockDiscard() {
+  return selection.cards.length ? selectedDiscard() : session.state.game.holding?.discards[0];
 }
 
 /** The server's legal lay-offs for the one selected card. */

@@ -3,10 +3,10 @@
 import { openResult, outcome } from "../dialogs/result.js";
 import { button, byId, html, redraw } from "../dom.js";
 import { request } from "../session.js";
-import { instruction, nameOf, told } from "../words.js";
+import { instruction, movesOf, nameOf, told, withChips } from "../words.js";
 import { removePlayer } from "./leaving.js";
 import { plate } from "./plate.js";
-import { selectedLayoffs, selection } from "./selection.js";
+import { knockDiscard, selectedLayoffs, selection } from "./selection.js";
 
 export function renderStatus(state) {
   const { can_move, view } = state.game;
@@ -23,11 +23,24 @@ function prompt(state) {
   if (view.phase === "over") return [outcome(state), " ", button("Results", openResult, "link")];
   if (!can_move) return watching(state);
   if (selection.hint) return ["Hint: ", instruction(selection.hint.move, view.discard_pile.at(-1))];
-  if (view.phase === "draw") return "Your turn: draw a card";
+  if (view.phase === "draw") return drawing(state.game);
+  if (state.knocking) return discarding();
   const places = selectedLayoffs().length;
   if (places > 1) return "Choose where to lay it off";
   if (places === 1) return "Lay it off, or discard it";
   return state.game.plays.length ? "Lay cards down, or discard" : "Discard to end your turn";
+}
+
+function drawing({ offered, view }) {
+  if (offered) return withChips(`Take ${view.discard_pile.at(-1)}, or pass`);
+  const mayTake = view.legal_moves.includes("draw discard");
+  return mayTake ? "Your turn: draw a card" : "All passed: draw from the stock";
+}
+
+function discarding() {
+  const { knock, deadwood } = knockDiscard() ?? {};
+  if (!knock) return "Discard to end your turn";
+  return deadwood ? `Knock with ${deadwood}, or discard` : "You can go gin!";
 }
 
 function watching(state) {
@@ -41,7 +54,7 @@ function watching(state) {
     const who = html("span.away", {}, html("span.name", {}, mover.name), " is away. ");
     return [who, html("span.together", {}, ways)];
   }
-  const latest = view.history.at(-1);
+  const latest = movesOf(state.game).at(-1);
   if (latest && (latest.seat === view.to_move || mover.bot)) return told(state, latest);
   return standing_in ? "A bot finishes the turn" : `Waiting for ${mover.name}`;
 }

@@ -9,6 +9,7 @@ import { renderActions } from "./actions.js";
 import { renderBar } from "./bar.js";
 import { renderClock } from "./clock.js";
 import { renderCoach } from "./coach.js";
+import { renderDeadwood } from "./deadwood.js";
 import { enableDragging } from "./drag.js";
 import { followEnding } from "./ending.js";
 import { markDrawn, renderHand } from "./hand.js";
@@ -28,6 +29,7 @@ import { enableTapping } from "./tap.js";
 const SHOW_SELECTION = [
   renderCoach,
   renderHand,
+  renderDeadwood,
   renderMelds,
   renderPiles,
   renderStatus,
