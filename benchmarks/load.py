@@ -16,7 +16,7 @@ from timing import Figure, machine, report
 import rummy_agents
 import rummy_env
 
-SETTINGS = list(itertools.product(("basic", "match"), (2, 3, 4)))
+SETTINGS = [*itertools.product(("basic", "match"), (2, 3, 4)), ("gin", 2)]
 SOAK_GAMES = 256  # few enough that each plays many whole matches
 LAPS = 10
 
@@ -113,7 +113,7 @@ def main() -> None:
         refusal("deals", lambda: rummy_agents.evaluate(["guide", "counter"], deals=10**12)),
     ]
     met = [
-        report("A long run in all six settings", soak(moves)),
+        report("A long run in every setting", soak(moves)),
         report("For each game in a batch", growth(cost, batch_sizes, slowest=2)),
         report("For each deal in an evaluation", growth(evaluation_cost, deals, slowest=1.25)),
         report("Time to refuse, by name", refusals),

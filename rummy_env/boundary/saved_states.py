@@ -114,7 +114,11 @@ def _conditions(states: Array, rules: Rules, num_players: int) -> Iterator[tuple
     yield "taken is not this turn's card", np.bitwise_count(states["taken"]) <= drawn
     yield "the melds are not sets and runs", _are_melds(states, rules)
     if rules.wall:
-        yield "the stock has gone past the wall", states["stock_size"] + drawn > rules.wall
+        stock_at_start = states["stock_size"] + (drawn & (states["taken"] == 0))
+        yield "the stock has gone past the wall", stock_at_start > rules.wall
+    if rules.first_offer:  # the engine would offer such a pile for ever
+        offering = ~drawn & (states["turn"] == 1)
+        yield "the first upcard is not alone in the pile", ~offering | (states["pile_size"] == 1)
     if rules.knocking:
         waiting = (seats < num_players) & (most == dealt)
         yield "melds are on the table outside a knock", ~waiting | (sizes == dealt)

@@ -18,9 +18,11 @@ from rummy_env.engine.redeal import deal_unseen
 from rummy_env.engine.state import STATE
 from rummy_training.costs import exploring
 from tests.devices.comparing import assert_same
-from tests.env.playing import any_setting
+from tests.env.playing import any_gin_setting, any_setting
 
-SETTINGS = pytest.mark.parametrize("setting", [("basic", 2), ("printed", 4), any_setting(11)])
+SETTINGS = pytest.mark.parametrize(
+    "setting", [("basic", 2), ("printed", 4), any_setting(11), ("gin", 2), any_gin_setting(2)]
+)
 
 
 @functools.cache

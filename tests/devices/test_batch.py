@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 import torch
 
+from rummy_agents import load
 from rummy_env import BatchEnv, Game, IllegalMoveError, MalformedMoveError, Rules, RummyError
 from tests.devices.comparing import assert_same
-from tests.env.playing import SETTINGS, any_setting, eager_action
+from tests.env.playing import SETTINGS, any_gin_setting, any_setting, eager_action
 from tests.env.test_against_plain import play_both
 
 
@@ -40,7 +41,7 @@ def test_whole_games_beside_the_plain_rules(device, seed):
 
 
 @pytest.mark.parametrize("reward", ["win", "points"])
-@pytest.mark.parametrize("setting", [*SETTINGS[::5], ("printed", 3), any_setting(11)])
+@pytest.mark.parametrize("setting", [*SETTINGS[::5], ("printed", 3), any_setting(11), ("gin", 2)])
 def test_every_step_and_result_is_numpys(device, setting, reward):
     rules, players = setting
     ours, plain = pair(device, 70, Rules.load(rules).replace(max_turns=100), players, reward=reward)
@@ -54,6 +55,28 @@ def test_every_step_and_result_is_numpys(device, setting, reward):
     assert rounds >= 70
     assert_same(device, ours.results(), plain.results())
     assert_same(device, ours.scores, plain.scores)
+    assert_same(device, ours.final_observation(1), plain.final_observation(1))
+    assert ours.records.tobytes() == plain.records.tobytes()
+
+
+@pytest.mark.parametrize("reward", ["win", "points"])
+@pytest.mark.parametrize("rules", ["gin", *(any_gin_setting(seed)[0] for seed in (1, 2))])
+def test_knocks_are_numpys(device, rules, reward):
+    """Random moves alone seldom reach a knock, so `guide` makes most of them."""
+    (ours, plain), bot = pair(device, 70, rules, reward=reward), load("guide", seed=1)
+    scorers = collections.Counter()
+    for step in range(300):
+        actions = plain.random_actions()
+        assert_same(device, ours.random_actions(), actions)
+        actions = bot.act_batch(plain.observe()) if step % 5 else actions
+        before = plain.scores
+        assert_same(device, ours.step(torch.tensor(actions, device=device)), plain.step(actions))
+        results = plain.results()
+        for game in np.flatnonzero(plain.round_ended & (results.went_out >= 0)):
+            gains = results.scores[game] - before[game]
+            scorers["knocker" if gains.argmax() == results.went_out[game] else "defender"] += 1
+    assert scorers["knocker"] > scorers["defender"] > 0
+    assert_same(device, ours.results(), plain.results())
     assert_same(device, ours.final_observation(1), plain.final_observation(1))
     assert ours.records.tobytes() == plain.records.tobytes()
 

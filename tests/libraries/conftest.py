@@ -12,11 +12,11 @@ def libraries_python():
     with filelock.FileLock(f"{FOLDER}.lock"):  # several test processes may want it at once
         python = ready_python()
 
-    def run(*arguments, cwd):
+    def run(*arguments, cwd, status=0):
         done = subprocess.run(
             [python, *arguments], cwd=cwd, capture_output=True, encoding="utf-8", timeout=900
         )
-        assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
-        return done.stdout
+        assert done.returncode == status, done.stdout[-3000:] + done.stderr[-3000:]
+        return done.stderr if status else done.stdout
 
     return run
