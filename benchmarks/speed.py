@@ -34,8 +34,8 @@ PGX = "Pgx sparrow_mahjong"
 SIZES = 1, 64, 512, 1024, 2048, 4096, 8192, 32_768
 
 
-def batch(games: int, threads: int = 1) -> Contestant:
-    env = rummy_env.BatchEnv(games, threads=threads)
+def batch(games: int, threads: int = 1, rules: rummy_env.RulesLike = "basic") -> Contestant:
+    env = rummy_env.BatchEnv(games, rules, threads=threads)
     env.reset(seed=1)
     for _ in range(300):  # or all the games would draw together, and then all discard
         env.step(env.random_actions())
@@ -211,6 +211,36 @@ def against_peers(games: int, spells: int) -> bool:
     return report("Ratios", ratios)
 
 
+def at_gin(games: int, spells: int) -> bool:
+    """The same game everywhere: single rounds, since the peers play no matches."""
+    rules = rummy_env.Rules.load("gin").replace(target_score=0)
+    contestants = {
+        BATCH: batch(games, rules=rules),
+        AEC: aec(rummy_env.env(rules)),
+        OPEN_SPIEL: open_spiel(),
+        RLCARD: rlcard_gin(),
+    }
+    # These three yield after each game. The batch's games are as long as the AEC loop's.
+    lengths = {
+        name: statistics.fmean(itertools.islice(contestants[name], 20 * spells))
+        for name in (AEC, OPEN_SPIEL, RLCARD)
+    }
+    lengths[BATCH] = lengths[AEC]
+    moves = rates_by_round(contestants, spells, 0.08, time.process_time)
+    met = True
+    for unit, rates, targets in (
+        ("moves", moves, (150, None, 4, None)),
+        ("games", {name: moves[name] / lengths[name] for name in moves}, (None,) * 4),
+    ):
+        figures = [Figure(name, statistics.median(each)) for name, each in rates.items()]
+        pairs = itertools.product((BATCH, AEC), (OPEN_SPIEL, RLCARD))
+        for (ours, peer), least in zip(pairs, targets, strict=True):
+            ratio = statistics.median(rates[ours] / rates[peer])
+            figures.append(Figure(f"{ours} / {peer}", ratio, "x", least))
+        met &= report(f"Gin: {unit} a second of processor time", figures)
+    return met
+
+
 def with_threads(sizes: list[int], counts: list[int], spells: int) -> bool:
     """More threads must never lose to one, and two must gain on the largest usual batch."""
     figures = []
@@ -260,7 +290,7 @@ def dealing(seconds: float) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--only", choices=["peers", "threads", "limits", "search"], help="run one part"
+        "--only", choices=["gin", "peers", "threads", "limits", "search"], help="run one part"
     )
     parser.add_argument("--games", type=int, default=1024, help="batch size beside the peers")
     parser.add_argument(
@@ -278,6 +308,7 @@ def main() -> None:
         "threads": lambda: with_threads(options.thread_games, options.threads, 2 * spells),
         "limits": lambda: limits(options.games, spells),
         "search": lambda: dealing(spells / 20),
+        "gin": lambda: at_gin(options.games, spells),
         "peers": lambda: against_peers(options.games, spells),
     }
     try:

@@ -3,10 +3,11 @@ import pytest
 
 from rummy_agents import BotFile, Coach, read_bot_file
 from rummy_agents.bots.learned.cost_head import HeadInputs
-from rummy_env import Rules, RummyError
+from rummy_env import BatchEnv, Rules, RummyError
 from rummy_training import learn_costs
 from rummy_training.costs import learning
 from rummy_training.costs.exploring import Decisions, Endings, HalfTurn
+from rummy_training.costs.knocking import KnockingExplorer
 from rummy_training.costs.lessons import lessons_of
 from tests.env.playing import any_setting, finished
 from tests.export.bots import random_bot
@@ -38,6 +39,35 @@ def test_each_difficulty_can_learn_to_review_under_any_rules(bot, seed, tmp_path
     rules, players = any_setting(seed)
     learn_costs(bot, tmp_path / "a.safetensors", rules, players, 2 * UPDATE)
     moves = Coach(tmp_path / "a.safetensors").review(finished(rules, players, seed)).moves
+    assert all(0 <= move.cost <= move.chance <= 1 for move in moves)
+    assert any(move.cost for move in moves)
+
+
+@pytest.mark.parametrize("changes", [{}, {"target_score": 0, "first_offer": False}])
+def test_in_gin_a_knock_is_tried_as_one_decision_and_so_is_waiting(changes):
+    rules, file = Rules.load("gin").replace(**changes), read_bot_file("hard")
+    batch = BatchEnv(64, rules)
+    batch.reset(seed=1)
+    states, random = batch.records.copy(), np.random.default_rng(1)
+    explorer = KnockingExplorer(file.network_for(rules, 2), file.patience, rules, states, random)
+    halves = []
+    for _ in range(30):
+        halves += explorer.turn()
+        assert not (states["sets"] | states["runs"]).any()
+    lessons = lessons_of(halves, lambda decisions: np.full(len(decisions.games), 0.5))
+    assert ((lessons.tried_of >= 0) == lessons.decisions.tried).all()
+    own, tried = (
+        inputs.choice[rows[lessons.decisions.tried], -2]  # whether it takes or knocks
+        for inputs, rows in ((lessons.own, lessons.own_of), (lessons.tried, lessons.tried_of))
+    )
+    assert (own > tried).any()
+    assert (own < tried).any()
+    assert sum(np.isfinite(half.outcomes).sum() for half in halves) > 64
+
+
+def test_costs_that_were_learned_for_gin_review_it(tmp_path):
+    learn_costs("hard", tmp_path / "a.safetensors", "gin", steps=2 * UPDATE)
+    moves = Coach(tmp_path / "a.safetensors").review(finished(Rules.load("gin"), 2, 1)).moves
     assert all(0 <= move.cost <= move.chance <= 1 for move in moves)
     assert any(move.cost for move in moves)
 

@@ -23,7 +23,8 @@ from rummy_env._support.checks import checked_seed, whole_number
 from rummy_env._support.checksum import checksum
 from rummy_env._support.writing import write_atomically
 from rummy_env.rules import checked_players
-from rummy_training.costs.exploring import Explorer
+from rummy_training.costs.knocking import KnockingExplorer
+from rummy_training.costs.laying import LayingExplorer
 from rummy_training.costs.lessons import lessons_of
 from rummy_training.costs.model import CostModel
 
@@ -101,8 +102,9 @@ class _CostRun:
 
     def update(self) -> None:
         random = np.random.default_rng([_STREAM, self._seed, self.done + 1])
-        explorer = Explorer(self._network, self._patience, self._rules, self._states, random)
-        halves = [half() for _ in range(_TURNS) for half in (explorer.draw, explorer.play)]
+        kind = KnockingExplorer if self._rules.knocking else LayingExplorer
+        explorer = kind(self._network, self._patience, self._rules, self._states, random)
+        halves = [half for _ in range(_TURNS) for half in explorer.turn()]
         lessons = lessons_of(halves, self.model.values)
         self._optimiser.param_groups[0]["lr"] = _LEARNING_RATE * (1 - self.done / self.updates)
         known = random.permutation(np.flatnonzero(~np.isnan(lessons.returns)))

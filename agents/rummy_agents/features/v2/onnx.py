@@ -1,6 +1,7 @@
 """Version 2's columns as ONNX operations."""
 
-from rummy_agents.features import v1
+from rummy_agents.features.v1.onnx.context import context as v1_context
+from rummy_agents.features.v1.onnx.tokens import tokens as v1_tokens
 from rummy_agents.features.v2.layout import MOST_POINTS, HouseContext, HouseFacts
 from rummy_agents.graph.boards import popcount
 from rummy_agents.graph.hand import outlook
@@ -38,6 +39,6 @@ def as_graph(position: TensorInfoState) -> tuple[Tensor, Tensor]:
         ends_with_stock=entry(at.RULE.restock) == END,
         stock_is_known=top != 0,
     )
-    tokens, context = v1.FEATURES.as_graph(position)
+    tokens, context = v1_tokens(position), v1_context(position)
     present = (card != 0)[..., None]
     return concatenate([tokens, stack(facts) * present]), concatenate([context, *house])
