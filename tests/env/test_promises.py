@@ -63,7 +63,7 @@ def test_the_observation_layout():
 
 
 def test_the_docs_give_the_layout():
-    page = (Path(__file__).parents[2] / "docs" / "environment.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "observations.md").read_text("utf-8")
     for part in LAYOUTS[1].values():
         shape = " x ".join(map(str, part.shape))
         assert f"| `{part.name}` | {part.offset} | {shape} | {part.high} |" in page

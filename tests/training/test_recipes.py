@@ -33,7 +33,7 @@ def test_expert_trains_mostly_on_itself_and_never_on_counter_or_holder(name):
 
 
 def test_every_key_is_documented():
-    page = (Path(__file__).parents[2] / "docs" / "training.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "reference.md").read_text(encoding="utf-8")
     assert [key.name for key in dataclasses.fields(Recipe) if f"`{key.name}`" not in page] == []
 
 

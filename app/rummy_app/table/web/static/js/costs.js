@@ -1,4 +1,4 @@
-/** What the player's moves cost a round, game by game. docs/play.md gives the stored format. */
+/** What the player's moves cost a round, game by game. docs/server.md gives the stored format. */
 
 import { reviewGame } from "./api.js";
 import { keptGame, noteGameCost } from "./games.js";

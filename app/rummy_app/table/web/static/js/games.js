@@ -1,4 +1,4 @@
-/** The latest finished games, with their records. docs/play.md gives the stored format. */
+/** The latest finished games, with their records. docs/server.md gives the stored format. */
 
 import { StoredRecord } from "./storage.js";
 

@@ -1,4 +1,4 @@
-/** The player's record, by rules and table size. docs/play.md gives its stored format. */
+/** The player's record, by rules and table size. docs/server.md gives its stored format. */
 
 import { StoredRecord } from "./storage.js";
 
