@@ -235,7 +235,7 @@ def test_reasons_for_knocking_and_for_waiting():
     )
     assert said.for_waiting(5, king, is_last_turn=False) == (
         "Discarding K♥ leaves 5 cards that give you gin. "
-        "Bob would undercut a knock by getting down to 5 deadwood, "
+        "Bob could undercut a knock by getting down to 5 deadwood, "
         "and score 25 points and the difference."
     )
 

@@ -46,7 +46,7 @@ class KnockReasons(Reasons):
         bonus = self._rules.undercut_bonus
         gain = f"{counted(bonus, 'point')} and the difference" if bonus else "the difference"
         risk = (
-            f"{self._next} would undercut a knock by getting down to {deadwood} deadwood, "
+            f"{self._next} could undercut a knock by getting down to {deadwood} deadwood, "
             f"and score {gain}."
         )
         if is_last_turn:
@@ -117,9 +117,9 @@ class KnockReasons(Reasons):
             (after_better.ginning.bit_count(), after_worse.ginning.bit_count(), "give", "you gin")
         ]
         if min(after_better.deadwood, after_worse.deadwood) > self._rules.knock_limit:
-            counts += [(*map(self._knocking, (better, worse)), "let", "you knock")]
-        kept = self._hand ^ better, self._hand ^ worse
-        for more, fewer, verb, rest in [*counts, (*map(self._melding, kept), "complete", "a meld")]:
+            counts.append((self._knocking(better), self._knocking(worse), "let", "you knock"))
+        melding = self._melding(self._hand ^ better), self._melding(self._hand ^ worse)
+        for more, fewer, verb, rest in [*counts, (*melding, "complete", "a meld")]:
             if more > fewer:
                 return (
                     f"Keeping {keeps} leaves {cards_that(more, verb)} {rest}; "
