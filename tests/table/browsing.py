@@ -40,8 +40,8 @@ MISFITS = """() => {
     const melds = front.querySelector("#melds, .melds").getBoundingClientRect();
     return [
         ...shown("button:not(.faults *), select, .card").filter((part) => !inside(part, screen)),
-        ...shown(".meld, .melds > *").filter((meld) => !inside(meld, melds)),
-        ...shown("html, .body, .sheet, #prompt, .tool, .board").filter(
+        ...shown(".meld, .melds > *, #deadwood").filter((meld) => !inside(meld, melds)),
+        ...shown("html, .body, .sheet, #prompt, .tool, .board, .commentary").filter(
             (part) => part.scrollHeight > part.clientHeight + 1
                 || part.scrollWidth > part.clientWidth + 1
         ),

@@ -2,15 +2,19 @@
 
 import pytest
 
+from rummy_app.table.knocking import chosen_move
 from rummy_app.table.lineup import Lineup
+from rummy_app.table.rulebook import summary
+from rummy_app.table.web.review_positions import positions
 from rummy_app.table.web.setup import Menu
-from rummy_env import Rules, RummyError
+from rummy_env import Record, Rules, RummyError, action_id
 from tests.table.client import Client, call, cards_named
 from tests.table.deals import (
     DEFENDERS_HAND,
     KNOCKERS_HAND,
     at_the_wall,
     bot_will_knock,
+    deal,
     may_go_gin,
     may_knock,
     two_turn_win,
@@ -30,6 +34,12 @@ def test_gin_is_for_two(serve):
     assert answer == (400, {"reason": "knocking, as in Gin, is for two players, not 3"})
     with pytest.raises(RummyError, match="two players, not 4"):
         Menu(Lineup(), GIN, 4)
+
+
+def test_a_summary_names_the_undercut_only_where_there_can_be_one():
+    assert summary(GIN.replace(undercut_bonus=10)).endswith("an undercut earns 10")
+    gin_only = GIN.replace(undercut_bonus=10, knock_limit=0)
+    assert summary(gin_only) == "First to 100 points, gin only, aces low"
 
 
 def test_a_round_by_messages_shows_only_the_seats_own_cards(serve):
@@ -74,6 +84,42 @@ def test_the_countdown_passes_for_a_player_and_then_gives_a_fresh_turn(serve):
     assert client.game["countdown"] == {"left": 1, "running": False}
 
 
+@pytest.mark.parametrize("begun", [[], ["meld 2C 3C 4C"]])
+def test_the_countdown_makes_a_whole_knock_or_finishes_one(serve, begun):
+    def drawn(*_):
+        game = may_knock()
+        for move in ("draw discard", *begun):
+            game.step(move)
+        return game
+
+    client = Client.host(serve(drawn), "guide", rules="gin", countdown=1)
+    client.until(lambda: client.game["result"])
+    *before, last = (message["game"] for message in client.messages if "game" in message)
+    assert {len(game["view"]["melds"]) for game in before} == {len(begun)}
+    assert (last["knock"]["move"], last["played_by"][-1]["stand_in"]) == ("knock 5H", True)
+
+
+def test_a_hint_to_meld_every_card_is_a_gin_that_the_page_can_play():
+    game = deal(
+        ["2C 3C 4C 7D 7H 7S 9S TS JS QS", DEFENDERS_HAND.replace("QS", "QH")],
+        "8S",
+        moves=["draw discard"],
+        rules=GIN.replace(must_discard=False),
+    )
+    melds = map(action_id, ["meld 2C 3C 4C", "meld 7D 7H 7S", "meld 8S 9S TS JS QS"])
+    assert chosen_move(game, lambda _: next(melds)) in ("gin 8S", "gin QS")
+
+
+def test_a_reviews_positions_tell_a_knock_as_one_move():
+    game = will_be_undercut(GIN.replace(target_score=0))
+    for move in ("draw discard", "knock 5H"):
+        game.step(move)
+    taken, knocked, last = positions(Record(game))
+    assert (taken["event"]["move"], knocked["event"]["move"]) == ("draw discard", "knock 5H")
+    assert (last["ending"]["knock"], last["ending"]["scorer"]) == ("undercut", 1)
+    assert last["holdings"][1]["layoffs"] == ("5C", "6C")
+
+
 def test_the_terminal_counts_deadwood_and_knocks(typed):
     screen = words(typed(may_knock(), "t", "undo", "p", "d", "k"))
     assert "Your hand [7D 7H 7S] [2C 3C 4C] [9S TS JS] 5H Deadwood 5 (knock with 10" in screen
@@ -93,9 +139,13 @@ def test_the_terminal_counts_deadwood_and_knocks(typed):
         (bot_will_knock, ["hint", "pass"], "Guide took 7C. Guide went gin, discarding 5H."),
         (may_knock, ["t", "hint"], "Hint: knock 5H"),
         (may_knock, ["t", "meld 7", "knock"], "You melded 7D 7H 7S."),
+        (may_knock, ["t", "meld 7"], "Laying down binds you to knock, unless you undo."),
+        (at_the_wall, ["meld k"], "your melds stay in your hand until you knock"),
+        (at_the_wall, [], "Last turn: a discard leaves the round void."),
         (may_knock, ["help"], "A knocker who has less deadwood scores the difference."),
         (may_knock, ["d"], "first take AD, or pass"),
-        (may_knock, ["knock"], "draw a card first"),
+        (may_knock, ["knock"], "first take AD, or pass"),
+        (may_knock, ["p", "knock"], "draw a card first"),
         (may_knock, ["p", "t"], "everyone has declined that card"),
         (may_knock, ["t", "pass"], "only the first upcard may be declined"),
         (may_knock, ["t", "gin"], "that leaves 1 deadwood, and gin needs none"),

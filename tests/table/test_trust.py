@@ -15,10 +15,18 @@ from tests.table.serving import PATIENCE_SECONDS, seeded
 GUIDE = [{"player": "guide"}]
 
 
-@pytest.mark.parametrize(("players", "hint_bot"), [(2, "counter"), (4, "counter"), (2, "expert")])
-def test_no_message_in_a_match_carries_a_hidden_card_or_the_seed(serve, players, hint_bot):
+@pytest.mark.parametrize(
+    ("rules", "players", "hint_bot"),
+    [
+        ("match", 2, "counter"),
+        ("match", 4, "counter"),
+        ("match", 2, "expert"),
+        ("gin", 2, "expert"),
+    ],
+)
+def test_no_message_in_a_match_carries_a_hidden_card_or_the_seed(serve, rules, players, hint_bot):
     def new_game(*_):
-        return seeded(Rules.load("match").replace(target_score=10_000, max_rounds=3), players)
+        return seeded(Rules.load(rules).replace(target_score=10_000, max_rounds=3), players)
 
     server = serve(new_game, hint_bot=hint_bot)
     client = Client.host(server, *["holder"] * (players - 1))

@@ -54,12 +54,15 @@ def remark(
 ) -> Remark | None:
     """On the costliest of one seat's moves from `before`, if that was a fault."""
     coach, game, faults = lineup.coach_for(before.rules, before.num_players), before.copy(), []
-    for action in actions:
+    # Under knocking, a player's move is several actions only if it is a knock, judged as a whole.
+    moves = [actions] if actions and game.rules.knocking else [[action] for action in actions]
+    for move in moves:
         if coach is None or game.to_move is None:
             break
         judgement = coach.judge(game.view(game.to_move), names)
-        verdict = judgement.of(action)
+        verdict = judgement.of_actions(move)
         if verdict.grade in FAULTS:
             faults.append(Remark(best=judgement.best, **vars(verdict)))
-        game.step(action)
+        for action in move:
+            game.step(action)
     return max(faults, key=lambda fault: fault.cost, default=None)

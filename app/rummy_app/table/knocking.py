@@ -8,6 +8,8 @@ from rummy_env import MOVES, Game, Melding, Rules, View, action_name, best_melds
 from rummy_env.events import Cards
 from rummy_env.notation.knocks import GIN, KNOCK, PASS
 
+MELDS_STAY = "in Gin your melds stay in your hand until you knock"
+
 _LAY_DOWNS = ("meld", "layoff")
 
 
@@ -80,5 +82,9 @@ def chosen_move(game: Game, choose: Callable[[Game], int]) -> str:
         return action_name(first)
     while is_mid_knock(trial):
         trial.step(choose(trial))
-    knocks = {f"discard {choice.card}": choice.knock for choice in discards(view)}
-    return knocks.get(action_name(trial.actions[-1])) or action_name(first)
+    last, knocks = MOVES[trial.actions[-1]], view.knocks
+    if last.verb == "discard":
+        same = (move for move in knocks if move.endswith(last.cards))
+    else:  # it melded every card, and a gin with a discard scores the same
+        same = (move for move, deadwood in knocks.items() if not deadwood)
+    return next(same, action_name(first))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rummy_app.table.knocking import arranged
-from rummy_app.table.rulebook import last_cards
+from rummy_app.table.rulebook import is_at_the_wall, last_cards
 from rummy_env import Melding, RoundResult, Rules, View
 
 
@@ -58,10 +58,9 @@ def why_nobody_went_out(closing: View) -> str | None:
     """`closing` is the view as the round ended."""
     assert closing.last_round is not None
     wall = closing.rules.wall
-    ran_out = closing.rules.restock == "end" and closing.stock_size <= wall
     at_the_end = f"The stock is down to {last_cards(wall)}" if wall else "The stock ran out"
     causes = {
-        "stalemate": at_the_end if ran_out else "Stalemate: no card can be played",
+        "stalemate": at_the_end if is_at_the_wall(closing) else "Stalemate: no card can be played",
         "turn_limit": "The round reached its limit of turns",
         "forfeit": "The game was given up",
     }

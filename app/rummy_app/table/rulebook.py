@@ -29,6 +29,8 @@ def summary(rules: Rules) -> str:
         "wall": f"a wall of {rules.wall}" if rules.wall else "no wall",
         "first_offer": "the first upcard is offered" if rules.first_offer else "no first offer",
     }
+    if not rules.knock_limit:
+        del house_rules["undercut_bonus"]  # gin cannot be undercut
     usual = PRESETS["gin" if rules.knocking else "basic"]
     changes = [text for name, text in house_rules.items() if vars(rules)[name] != vars(usual)[name]]
     aces = f"aces {'high or low' if rules.ace_high else 'low'}"
@@ -38,6 +40,11 @@ def summary(rules: Rules) -> str:
 
 def knock_needs(rules: Rules) -> str:
     return f"knock with {rules.knock_limit} or less" if rules.knock_limit else "gin only"
+
+
+def is_at_the_wall(view: View) -> bool:
+    """Whether the stock is too low for another turn to begin."""
+    return view.rules.restock == "end" and view.stock_size <= view.rules.wall
 
 
 def last_cards(count: int) -> str:
@@ -197,7 +204,7 @@ def _gin_scoring(rules: Rules) -> list[str]:
 def _gin_tips(rules: Rules) -> list[str]:
     lines = [
         "Middle cards make the most runs. Lone high cards cost the most.",
-        "Take the discard when it makes a meld. It shows your opponent what you collect.",
+        "Take the discard mainly to make a meld, since taking it shows what you collect.",
         "Watch what your opponent takes from the pile, and keep back the cards near those.",
     ]
     if rules.knock_limit:

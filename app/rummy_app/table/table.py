@@ -3,6 +3,7 @@
 import dataclasses
 
 from rummy_app.table.auto_meld import best_lay_down
+from rummy_app.table.knocking import MELDS_STAY
 from rummy_env import MOVES, Event, Game, IllegalMoveError, View
 
 
@@ -62,7 +63,7 @@ class Table:
     def auto_meld(self, seat: int) -> None:
         self.check_turn(seat)
         if self.game.rules.knocking:  # laying down would bind the player to knock
-            raise IllegalMoveError("in Gin your melds stay in your hand until you knock")
+            raise IllegalMoveError(MELDS_STAY)
         if self.game.phase == "draw":
             raise IllegalMoveError("draw a card first, from the stock or the discard pile")
         actions = best_lay_down(self.game)

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from rummy_env import Rules
 from tests.table.browsing import PHONE, holding
-from tests.table.deals import bot_will_knock, may_go_gin, may_knock, will_be_undercut
+from tests.table.deals import at_the_wall, bot_will_knock, may_go_gin, may_knock, will_be_undercut
 
 CLASSIC_HOUSE_RULES = '{"format":1,"houseRules":{"restock":"turn_over","meld_first":true}}'
 
@@ -31,11 +31,16 @@ def test_a_knock_on_a_phone(serve, visit):
     you.card("7D").tap()
     expect(deadwood).to_have_text("29")
     you.button("Knock").tap(force=True)
-    expect(you.toast).to_contain_text("that leaves 29 deadwood, and a knock needs 10 or less")
+    expect(you.toast).to_have_text(
+        "Cannot knock by discarding 7: that leaves 29 deadwood, and a knock needs 10 or less."
+    )
+    you.button("Hint").tap()
+    expect(you.page.locator("#actions [data-hinted]")).to_contain_text("Knock")
+    assert not you.toast.is_visible()
     you.card("5H").tap()
     you.button("Knock 5 of hearts").tap()
     expect(you.dialog.get_by_role("heading")).to_have_text("You knocked")
-    expect(you.dialog.locator("li").first).to_contain_text("Deadwood 35 - 10 = 25+25")
+    expect(you.dialog.locator("li").first).to_contain_text("Deadwood 35 \N{MINUS SIGN} 10 = 25+25")
     assert you.cards_in("dialog figure:has-text('Laid off')") == ["5C", "QS"]
     assert (len(you.cards_in("dialog")), you.misfits()) == (20, [])
     you.button("Next round").tap()
@@ -72,6 +77,33 @@ def test_an_undercut_a_bots_gin_and_a_won_match(serve, visit):
     expect(title).to_have_text("You win the match!")
     expect(you.dialog).to_contain_text("Deadwood 50 + bonus 50 = 100")
     assert you.stored("statistics")["tables"]["gin/2"]["won"] == 1
+
+
+def test_a_shared_device_keeps_nothing_of_a_covered_hand(serve, visit):
+    device = visit(serve(lambda *_: may_knock(Rules.load("gin").replace(knock_limit=0))).url)
+    device.deal("Gin", ["person"])
+    device.button("Show my hand").click()
+    expect(device.prompt).to_contain_text("or pass")
+    device.press("Enter")
+    expect(device.toast).to_have_text("First take the upcard, or pass.")
+    device.press("d")
+    device.expect_hand_size(11)
+    device.press("k")
+    expect(device.toast).to_contain_text("Cannot go gin by discarding 5: that leaves 1 deadwood")
+    device.card("5H").click()
+    device.press("Backspace")
+    expect(device.page.get_by_role("heading", name="Pass the device to Player 2")).to_be_visible()
+    assert device.page.locator("#deadwood").text_content() == ""
+
+
+def test_the_last_turn_before_the_wall_is_announced(serve, visit):
+    you = visit(serve(at_the_wall).url, PHONE)
+    you.deal("Gin")
+    expect(you.prompt).to_have_text("Last turn: a discard voids the round")
+    assert you.misfits() == []
+    you.card("2D").tap()
+    you.button("Discard").tap()
+    expect(you.dialog.get_by_role("heading")).to_have_text("Nobody knocked")
 
 
 def test_gin_has_two_seats_and_house_rules_of_its_own(serve, visit):

@@ -10,7 +10,7 @@ from rich.text import Text
 from rummy_app.table.coaching import Remark
 from rummy_app.table.knocking import WholeKnock, arranged
 from rummy_app.table.results import earnings, knock_sum, shown_hands, why_nobody_went_out
-from rummy_app.table.rulebook import knock_needs, rulebook
+from rummy_app.table.rulebook import is_at_the_wall, knock_needs, rulebook
 from rummy_env import Event, RoundResult, Rules, View
 from rummy_env.events import RESHUFFLE, Cards
 
@@ -173,6 +173,10 @@ def _add_gin_hand(rows: Table, view: View, order: Sequence[str]) -> None:
     rows.add_row("Deadwood", f"{hand.deadwood} ({knock_needs(view.rules)})")
     if knocks := [f"{move} leaves {deadwood}" for move, deadwood in view.knocks.items()]:
         rows.add_row("You can", Text("\n".join(knocks), "green"))
+    if view.melds:
+        rows.add_row("", Text("Laying down binds you to knock, unless you undo.", "yellow"))
+    elif is_at_the_wall(view):
+        rows.add_row("", Text("Last turn: a discard leaves the round void.", "yellow"))
 
 
 def _gin_result(closing: View, result: RoundResult, names: Sequence[str]) -> RenderableType:

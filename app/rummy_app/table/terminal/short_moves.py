@@ -2,7 +2,7 @@
 
 import contextlib
 
-from rummy_app.table.knocking import discards
+from rummy_app.table.knocking import MELDS_STAY, discards
 from rummy_app.table.rulebook import bar_to_laying_off
 from rummy_env import MOVES, IllegalMoveError, MalformedMoveError, Move, RummyError, View, action_id
 from rummy_env._support.checks import brief
@@ -12,7 +12,6 @@ from rummy_env.notation.moves import action_of, check_named, read_move, split_ve
 
 _VERBS = ("draw", "take", "pickup", "meld", "layoff", "discard", PASS, KNOCK, GIN)
 _LETTERS = {"t": "take", "m": "meld", "l": "layoff", "lay": "layoff", "p": PASS, "k": KNOCK}
-_DRAW_FIRST = "draw a card first, from the stock or the discard pile"
 
 
 def typed_move(line: str, view: View) -> int | str:
@@ -35,7 +34,7 @@ def typed_move(line: str, view: View) -> int | str:
         return _only(fitting, line, view)
     action = action_of(move, text)
     if view.is_offered and MOVES[action].place == "stock":  # the game would read it as a pass
-        raise IllegalMoveError(f"first take {view.discard_pile[-1]}, or pass")
+        raise _draw_first(view)
     if (move.verb == "draw") == (view.phase == "draw"):  # else the game has a better cause
         check_named(text, view.discard_pile, view.melds)
     return action
@@ -61,8 +60,14 @@ def _best_discard(view: View) -> str:
     if not view.rules.knocking:
         raise IllegalMoveError("these rules have no knocking: a round ends when a hand is empty")
     if view.phase == "draw":
-        raise IllegalMoveError(_DRAW_FIRST)
+        raise _draw_first(view)
     return discards(view)[0].card
+
+
+def _draw_first(view: View) -> IllegalMoveError:
+    if view.is_offered:
+        return IllegalMoveError(f"first take {view.discard_pile[-1]}, or pass")
+    return IllegalMoveError("draw a card first, from the stock or the discard pile")
 
 
 def _legal(view: View, verb: str) -> list[Move]:
@@ -76,5 +81,7 @@ def _only(moves: list[Move], line: str, view: View) -> int:
     if moves:
         raise MalformedMoveError(f"{brief(line)} could be {', or '.join(map(str, moves))}")
     if view.phase == "draw":
-        raise IllegalMoveError(_DRAW_FIRST)
+        raise _draw_first(view)
+    if view.rules.knocking and not view.knocks:
+        raise IllegalMoveError(MELDS_STAY)
     raise IllegalMoveError(f"nothing that you can lay down fits {brief(line)}")

@@ -6,7 +6,7 @@ from rummy_app.table.knocking import arranged, is_mid_knock, whole_knock
 from rummy_app.table.results import knock_sum, shown_hands, why_nobody_went_out
 from rummy_app.table.table import Table
 from rummy_app.table.web.messages import Message
-from rummy_env import Record, View
+from rummy_env import Record, RoundResult, View
 from rummy_env.events import Cards
 
 
@@ -30,12 +30,9 @@ def positions(record: Record) -> Iterator[Message]:
         played = whole_knock(table.view(seat)) or table.history[len(view.history)]
         event = {"seat": seat, "move": played.move, "cards": played.cards}
         yield position | {"step": step, "event": event}
-        if result := table.mover is None and table.game.rounds[-1]:
-            closing = table.view(seat)
-            ending = {"went_out": result.went_out, "note": why_nobody_went_out(closing)}
-            ending |= {"multiplier": result.multiplier, "winner": closing.winner}
-            ending |= {"knock": result.knock and result.knock.kind, "sum": knock_sum(result)}
-            yield _position(closing, result.hands, record) | {"ending": ending}
+        if table.mover is None:
+            closing, result = table.view(seat), table.game.rounds[-1]
+            yield _position(closing, result.hands, record) | {"ending": _ending(closing, result)}
     if table.mover is not None:
         yield _position(table.view(table.mover), table.game.hands, record)
 
@@ -53,6 +50,18 @@ def _position(view: View, hands: tuple[Cards, ...], record: Record) -> Message:
         "top": next(reversed(view.discard_pile), None),
         "pile_size": len(view.discard_pile),
         "stock_size": view.stock_size,
+    }
+
+
+def _ending(closing: View, result: RoundResult) -> Message:
+    return {
+        "went_out": result.went_out,
+        "note": why_nobody_went_out(closing),
+        "multiplier": result.multiplier,
+        "winner": closing.winner,
+        "knock": result.knock.kind if result.knock else None,
+        "scorer": result.knock.scorer if result.knock else None,
+        "sum": knock_sum(result),
     }
 
 

@@ -155,7 +155,7 @@ def _house_rule(name: str) -> Message:
     if name in _ZERO_LABELS:
         options[0]["label"] = _ZERO_LABELS[name]
     if spec.default not in values:
-        options.insert(0, {"value": spec.default, "label": f"{spec.default} (usual)"})
+        options.insert(0, {"value": spec.default, "label": "Usual"})
     meaning = _MEANINGS.get(name, spec.meaning)
     return {"name": name, "label": _label(name), "meaning": meaning, "options": options}
 

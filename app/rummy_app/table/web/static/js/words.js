@@ -54,6 +54,9 @@ export function wayOut(knock, multiplier) {
   return KNOCKS[knock] ?? `went ${multiplier > 1 ? "rummy" : "out"}`;
 }
 
+/** The server writes a sum in ASCII, as the terminal needs it. */
+export const typeset = (sum) => sum.replace(" - ", " − ");
+
 export function told(state, event) {
   return [event.seat !== null && `${actorOf(state, event)} `, deed(event), ". "];
 }
@@ -72,6 +75,7 @@ export function refusal(reason) {
   const plain = reason
     .replace(/^'meld.*' is not a move:/, "those cards do not go together:")
     .replace(/^cannot draw \w+:/, "cannot draw:")
-    .replace(/^cannot knock (\w+):/, "cannot knock with $1:");
+    .replace(/^cannot knock (\w+):/, "cannot knock by discarding $1:")
+    .replace(/^cannot gin (\w+):/, "cannot go gin by discarding $1:");
   return withChips(sentence(plain));
 }

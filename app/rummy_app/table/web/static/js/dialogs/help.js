@@ -9,7 +9,7 @@ const POINTER = [
   ["Tap the stock or the discard pile to draw, and tap cards to select them."],
   ["Select three or more to meld, or one to see the melds that it fits.", "classic"],
   ["Your best melds are tinted. Select a card to see your deadwood without it.", "gin"],
-  ["Knock discards the selected card, or else the one that leaves the least deadwood.", "gin"],
+  ["Knock discards the selected card, or else the best one.", "gin"],
   ["Double-tap a card to discard it. Drag it to reorder, lay off or discard.", "classic"],
   ["Double-tap a card to discard it. Drag it to reorder or discard.", "gin"],
   ["Tap an opponent to see what they took from the pile."],

@@ -9,7 +9,7 @@ import { dealOf } from "../table/order.js";
 import { avatar } from "../table/plate.js";
 import { scoreSheet } from "../table/records.js";
 import { toast } from "../toast.js";
-import { capitalised, counted, nameOf, wayOut } from "../words.js";
+import { capitalised, counted, nameOf, typeset, wayOut } from "../words.js";
 import { closeDialog, openDialog, reopenOnChange } from "./dialog.js";
 
 /** The early rounds, and the one just played. */
@@ -86,7 +86,7 @@ function ginResult(state, result, seat) {
     { "data-out": scored },
     avatar(seat, state.game.players[seat].bot),
     html("strong.name", {}, nameOf(state, seat)),
-    html("small.earnings", {}, scored && capitalised(sum)),
+    html("small.earnings", {}, scored && capitalised(typeset(sum))),
     html("strong.points", {}, `+${result.points[seat]}`),
     html(
       "div.left.counted",

@@ -2,7 +2,7 @@
 
 import { html } from "../dom.js";
 import { gradeBadge, reasonWords } from "../verdicts.js";
-import { deed, instruction, sentence, wayOut } from "../words.js";
+import { deed, instruction, typeset, wayOut } from "../words.js";
 
 export function commentary(walk) {
   const { players, position, verdict } = walk;
@@ -11,7 +11,7 @@ export function commentary(walk) {
   if (!position.event) return [heading, html("p.played", {}, ending(walk))];
   const { event, top } = position;
   const name = html(`strong.seat-${event.seat}`, {}, players[event.seat].name);
-  const better = verdict?.cost > 0 && ["Better: ", instruction(verdict.best, top), "."];
+  const better = verdict?.cost > 0 && ["Better: ", betterMove(verdict, top), "."];
   return [
     heading,
     html("p.played", {}, name, " ", deed(event), ". ", better && html("span.better", {}, better)),
@@ -19,11 +19,23 @@ export function commentary(walk) {
   ];
 }
 
-function ending({ players, position: { ending }, rules }) {
+/** A knock discards too, so what is better about a plain discard needs saying. */
+function betterMove({ best, move }, top) {
+  const waits = best.startsWith("discard") && /^(knock|gin)/.test(move);
+  return [instruction(best, top), waits && " without knocking"];
+}
+
+function ending({ players, position: { ending, holdings }, rules }) {
   if (!ending) return "The record ends here.";
-  const { went_out: out, knock, multiplier, note, sum, winner } = ending;
-  const points = sum ? ` ${sentence(sum)}` : "";
-  const round = note ?? `${players[out].name} ${wayOut(knock, multiplier)}.${points}`;
-  const wonMatch = winner !== null && rules.target_score > 0;
-  return wonMatch ? `${round} ${players[winner].name} wins the match.` : round;
+  const { went_out: out, knock, multiplier, note, scorer, sum, winner } = ending;
+  return [
+    note ?? `${players[out].name} ${wayOut(knock, multiplier)}.`,
+    holdings?.map((holding, seat) => laidOff(players[seat], holding?.layoffs)),
+    sum && ` ${players[scorer].name} scored: ${typeset(sum)}.`,
+    winner !== null && rules.target_score > 0 && ` ${players[winner].name} wins the match.`,
+  ];
+}
+
+function laidOff({ name }, cards) {
+  return cards?.length > 0 && [` ${name} `, deed({ move: "layoff", cards }), "."];
 }

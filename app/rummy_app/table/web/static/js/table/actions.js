@@ -21,6 +21,15 @@ const buttons = {
   pass: button("Pass", moves.pass, "primary"),
 };
 
+/** By a move's first word. */
+const HINTED_BUTTONS = {
+  draw: "take",
+  pass: "pass",
+  knock: "knock",
+  gin: "knock",
+  discard: "discard",
+};
+
 fill(byId("actions"), Object.values(buttons));
 
 export function renderActions({ game, knocking, settings }) {
@@ -49,6 +58,10 @@ export function renderActions({ game, knocking, settings }) {
   }
   for (const [name, isShown] of Object.entries(shown)) buttons[name].hidden = !isShown;
   buttons.meld.textContent = fits ? "Lay off" : "Meld";
-  const idle = game.view.rules.knock_limit ? "Knock" : "Gin";
-  redraw(buttons.knock, knock ? capitalised(knock) : idle, withChips);
+  redraw(buttons.knock, capitalised(knock ?? game.holding?.call ?? "knock"), withChips);
+  // Both buttons of a pair are lit, so a hint has to say which it means.
+  const hinted = (knocking || offered) && HINTED_BUTTONS[selection.hint?.move.split(" ")[0]];
+  for (const name of Object.values(HINTED_BUTTONS)) {
+    buttons[name].toggleAttribute("data-hinted", name === hinted);
+  }
 }

@@ -9,7 +9,7 @@ const area = byId("deadwood");
 export function renderDeadwood({ game: { holding, view }, knocking }) {
   area.hidden = !holding || view.melds.length > 0;
   byId("table").toggleAttribute("data-knocking", knocking);
-  if (area.hidden) return;
+  if (area.hidden) return redraw(area, null, () => null); // a shared device keeps no hand
   const { deadwood, needs } = holding;
   const chosen = knockDiscard()?.knock ? knockDiscard() : selectedDiscard();
   area.toggleAttribute("data-ready", Boolean(chosen?.knock));

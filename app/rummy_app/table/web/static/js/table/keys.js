@@ -14,7 +14,7 @@ import { select, toggleCard } from "./selection.js";
 const focused = () => document.activeElement;
 
 const KEYS = {
-  " ": () => goOn(moves.drawStock),
+  " ": () => goOn(session.state.game.offered ? moves.pass : moves.drawStock),
   enter: () => goOn(moves.layDownSelection),
   backspace: moves.discardSelection,
   d: moves.takeDiscard,
@@ -61,12 +61,11 @@ function isForTable(key, { altKey, ctrlKey, metaKey, target }) {
   return !pressesButton;
 }
 
-/** Space and Enter also lead on from a hand-over, the first offer or a finished round. */
+/** Space and Enter also lead on from a hand-over or a finished round. */
 function goOn(inPlay) {
-  const { handover, offered, view } = session.state.game;
+  const { handover, view } = session.state.game;
   if (handover) request("uncover");
   else if (view.phase === "over") openResult();
-  else if (offered) moves.pass();
   else inPlay();
 }
 

@@ -19,19 +19,17 @@ export const askHint = () => request("hint", { explain: true });
 
 /** During the first offer the server would read this as a pass, which a tap may not mean. */
 export function drawStock() {
-  const { can_move, offered } = session.state.game;
-  if (!can_move || !offered) return play("draw stock");
-  toast("First take the upcard, or pass.");
-  playTune("refused");
+  if (session.state.game.offered) refuse();
+  else play("draw stock");
 }
 
 /** One that is not allowed is sent too, so that the server says how far off it is. */
 export function knock() {
-  if (!session.state.knocking) return;
+  const { can_move, holding, view } = session.state.game;
+  if (!holding) return;
+  if (!can_move || view.phase !== "play") return refuse();
   const chosen = knockDiscard();
-  const card = chosen?.card ?? selection.cards[0];
-  if (card) play(chosen?.knock ?? `knock ${card}`);
-  else refuse("Select the card to discard.");
+  play(chosen?.knock ?? `${holding.call} ${chosen?.card ?? selection.cards[0]}`);
 }
 
 export function discardSelection() {
@@ -63,10 +61,12 @@ function refuseLayoff(misfit) {
   refuse(sentence(session.state.game.layoffs_barred ?? misfit));
 }
 
+/** `reason` is for a player who has drawn. At any other time, the time itself is the reason. */
 function refuse(reason) {
-  const { can_move, view } = session.state.game;
+  const { can_move, offered, view } = session.state.game;
   if (view.phase === "over") toast("The round is over.");
   else if (!can_move) toast("It is not your turn.");
+  else if (offered) toast("First take the upcard, or pass.");
   else if (view.phase === "draw") toast("Draw a card first.");
   else toast(withChips(reason));
   playTune("refused");

@@ -24,7 +24,7 @@ function prompt(state) {
   if (!can_move) return watching(state);
   if (selection.hint) return ["Hint: ", instruction(selection.hint.move, view.discard_pile.at(-1))];
   if (view.phase === "draw") return drawing(state.game);
-  if (state.knocking) return discarding();
+  if (state.knocking) return discarding(state.game.holding);
   const places = selectedLayoffs().length;
   if (places > 1) return "Choose where to lay it off";
   if (places === 1) return "Lay it off, or discard it";
@@ -33,14 +33,16 @@ function prompt(state) {
 
 function drawing({ offered, view }) {
   if (offered) return withChips(`Take ${view.discard_pile.at(-1)}, or pass`);
-  const mayTake = view.legal_moves.includes("draw discard");
-  return mayTake ? "Your turn: draw a card" : "All passed: draw from the stock";
+  const allPassed = view.history.at(-1)?.move === "pass";
+  return allPassed ? "All passed: draw from the stock" : "Your turn: draw a card";
 }
 
-function discarding() {
+function discarding({ at_the_wall }) {
   const { knock, deadwood } = knockDiscard() ?? {};
-  if (!knock) return "Discard to end your turn";
-  return deadwood ? `Knock with ${deadwood}, or discard` : "You can go gin!";
+  if (knock && !deadwood) return "You can go gin!";
+  if (at_the_wall && knock) return "Last turn: knock, or the round is void";
+  if (at_the_wall) return "Last turn: a discard voids the round";
+  return knock ? "Knock, or discard and play on" : "Discard to end your turn";
 }
 
 function watching(state) {

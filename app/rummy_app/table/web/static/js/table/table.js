@@ -41,7 +41,10 @@ enableKeys();
 enableTapping();
 enableDragging();
 onSelection(() => SHOW_SELECTION.forEach((render) => render(session.state)));
-on("hint", (hint) => select(hint.cards, hint));
+on("hint", (hint) => {
+  clearToast(); // which would cover it
+  select(hint.cards, hint);
+});
 on("refused", () => playTune("refused"));
 
 export function showTable(state, before) {
