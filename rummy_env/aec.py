@@ -84,7 +84,7 @@ _RESET_OPTIONS = ("deck", "first_player")
 
 
 class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
-    """Classic Rummy, one move to a step. An episode is one game.
+    """Classic Rummy or Gin, one move to a step. An episode is one game.
 
     It checks the order of calls itself, since PettingZoo's wrapper for that halves the speed.
 

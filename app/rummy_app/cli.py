@@ -1,5 +1,6 @@
 """The `rummy` command."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -46,11 +47,16 @@ def _show_version(asked: bool) -> None:
 
 @app.callback()
 def _options(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
     """The options that come before any command."""
+    # Torch's threads spin while they wait, which is many times slower on a busy machine. The
+    # trainer gains from that when the machine is idle, and so counts the free cores itself.
+    if context.invoked_subcommand != "train":
+        os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
 
 def main() -> None:

@@ -92,7 +92,10 @@ def test_a_run_follows_the_load_from_update_to_update(machine, tmp_path):
     assert counts == [1, 4, 1]
 
 
-def test_the_command_asks_for_sleeping_threads_before_it_imports_torch(tmp_path):
+@pytest.mark.parametrize(
+    "arguments", [["train", "--steps", "1"], ["learn-costs", "expert", "--steps", "1"]]
+)
+def test_the_command_asks_for_sleeping_threads_before_it_imports_torch(arguments, tmp_path):
     program = (
         "import os, sys; from rummy_app.cli import main\n"
         "def watch(event, arguments):\n"
@@ -100,6 +103,6 @@ def test_the_command_asks_for_sleeping_threads_before_it_imports_torch(tmp_path)
         "        print(os.environ.get('OMP_WAIT_POLICY'), flush=True); os._exit(0)\n"
         "sys.addaudithook(watch); main()"
     )
-    command = [sys.executable, "-c", program, "train", "--steps", "1", "--out", tmp_path]
+    command = [sys.executable, "-c", program, *arguments, "--out", tmp_path]
     environment = {name: value for name, value in os.environ.items() if name != "OMP_WAIT_POLICY"}
     assert subprocess.check_output(command, env=environment, text=True).strip() == "passive"

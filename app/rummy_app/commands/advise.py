@@ -61,7 +61,8 @@ def advise(
     ] = None,
     scores: Annotated[str | None, _flag("--scores", "N,N", "Each score, yours first.")] = None,
     rules: Annotated[
-        str | None, _flag("--rules", "RULES", "basic, the default; match, gin or a TOML file.")
+        str | None,
+        _flag("--rules", "RULES", "basic, the default; match, printed, gin or a TOML file."),
     ] = None,
 ) -> None:
     """Rank the legal moves of a position, as a bot sees them."""

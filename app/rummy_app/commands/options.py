@@ -10,7 +10,9 @@ BOT_FORMS = (
     "or module:factory@run for a network of your own"
 )
 
-RulesOption = Annotated[str, typer.Option("--rules", help="basic, match, printed or a TOML file.")]
+RulesOption = Annotated[
+    str, typer.Option("--rules", help="basic, match, printed, gin or a TOML file.")
+]
 PlayersOption = Annotated[int, typer.Option("--players", help="Seats at the table: 2, 3 or 4.")]
 SeedOption = Annotated[int, typer.Option("--seed", help="The same seed gives the same result.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]

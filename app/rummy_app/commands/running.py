@@ -53,4 +53,4 @@ def _naming_missing_extras() -> Iterator[None]:
 
 
 def _announce_compile() -> None:
-    print("Compiling for this machine. That takes some seconds, once.", file=sys.stderr, flush=True)
+    print("Compiling for this machine. That can take a minute, once.", file=sys.stderr, flush=True)
