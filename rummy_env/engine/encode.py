@@ -18,11 +18,12 @@ def write_observation(game: State, observer: int, row: Row) -> None:
     clear(row)
     write_plane(row, at.HAND, game.hands[observer])
     write_plane(row, at.TAKEN, game.taken)
-    write_plane(row, at.SETS, game.sets)
-    write_plane(row, at.RUNS, game.runs)
-    write_plane(row, at.RUN_LOWS, game.run_lows)
-    write_plane(row, at.RUN_HIGHS, fold_aces(game.run_highs))
-    write_plane(row, at.RESHUFFLED, game.reshuffled)
+    if game.sets | game.runs | game.reshuffled:  # seldom, under knocking
+        write_plane(row, at.SETS, game.sets)
+        write_plane(row, at.RUNS, game.runs)
+        write_plane(row, at.RUN_LOWS, game.run_lows)
+        write_plane(row, at.RUN_HIGHS, fold_aces(game.run_highs))
+        write_plane(row, at.RESHUFFLED, game.reshuffled)
     pile_size = game.pile_size
     for height in range(pile_size):
         row[np.uint64(at.PILE + game.pile[height])] = pile_size - height
@@ -62,10 +63,11 @@ def write_observation(game: State, observer: int, row: Row) -> None:
 
 @inner
 def _write_v1_parts(game: State, observer: int, row: Row) -> None:
-    for place in range(game.num_players):
-        seat = (observer + place) % game.num_players
-        row[at.HAS_MELDED + place] = game.has_melded[seat]
-        row[at.LAID_EARLIER + place] = laid_down_earlier(game, seat)
+    if game.sets | game.runs:
+        for place in range(game.num_players):
+            seat = (observer + place) % game.num_players
+            row[at.HAS_MELDED + place] = game.has_melded[seat]
+            row[at.LAID_EARLIER + place] = laid_down_earlier(game, seat)
     if stock_is_known(game.restock, game.reshuffled):
         for height in range(game.stock_size):
             row[at.STOCK + game.stock[height]] = game.stock_size - height
