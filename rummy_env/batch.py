@@ -125,7 +125,7 @@ class BatchEnv(Picklable, Seedable):
         """
         deals = deals_from(observation, checked_size(CPU, num_games), seed)
         batch = cls(num_games, deals.rules, deals.num_players, version=deals.version, **options)
-        batch._games, batch._dealt = batch._backend.records(deals.states), True
+        batch._games, batch._dealt = batch._backend.states(deals.states), True
         if seed is not None:
             batch._random = np.random.default_rng(deals.states[0]["seed"])
         return batch
@@ -274,8 +274,8 @@ class BatchEnv(Picklable, Seedable):
 
     @property
     def records(self) -> Array:
-        """A read-only numpy copy of the engine's records, hidden cards and all."""
-        return np.frombuffer(self._backend.host_records(self._games).tobytes(), STATE)
+        """A read-only numpy copy of the engine's states, hidden cards and all."""
+        return np.frombuffer(self._backend.host_states(self._games).tobytes(), STATE)
 
     def restore(self, fields: Mapping[str, Array] | Array) -> Observation:
         """Go on from saved games, which are checked, and return each mover's observation.
@@ -285,7 +285,7 @@ class BatchEnv(Picklable, Seedable):
         """
         games = upgraded(fields, self.num_games)
         check_playable(games, self.rules, self.num_players)
-        self._games, self._dealt = self._backend.records(games), True
+        self._games, self._dealt = self._backend.states(games), True
         return self.observe()
 
     def close(self) -> None:
@@ -293,14 +293,14 @@ class BatchEnv(Picklable, Seedable):
         self._backend.close()
 
     def __getstate__(self) -> dict[str, Any]:
-        """In numpy's arrays, so that it does not depend on how a back end keeps records."""
+        """In numpy's arrays, so that it does not depend on how a back end keeps states."""
         backend = self._backend
         return {
             name: each for name, each in super().__getstate__().items() if name not in _REMADE
         } | {
             "round_ended": backend.host(self.round_ended),
-            "_games": backend.host_records(self._games),
-            "_finals": backend.host_records(self._finals),
+            "_games": backend.host_states(self._games),
+            "_finals": backend.host_states(self._finals),
         }
 
     def _unpickled(self, version: int) -> None:
@@ -308,8 +308,8 @@ class BatchEnv(Picklable, Seedable):
             vars(self).pop(name, None)
         self._use(backend_on(self._device_name, self.threads))
         self.round_ended = self._backend.array(self.round_ended)
-        self._games = self._backend.records(upgraded(self._games, self.num_games))
-        self._finals = self._backend.records(upgraded(self._finals, self.num_games))
+        self._games = self._backend.states(upgraded(self._games, self.num_games))
+        self._finals = self._backend.states(upgraded(self._finals, self.num_games))
 
     def _use(self, backend: Backend) -> None:
         if backend.is_gpu:
@@ -320,7 +320,7 @@ class BatchEnv(Picklable, Seedable):
         self._new_masks = backend.row_maker(self.num_games, NUM_ACTIONS)
 
     def _undealt(self) -> DeviceArray:
-        return self._backend.records(new_states(self.num_games, self.rules, self.num_players))
+        return self._backend.states(new_states(self.num_games, self.rules, self.num_players))
 
     def _chosen(self, games: ArrayLike | None) -> DeviceArray:
         if not self._dealt:
@@ -337,7 +337,7 @@ class BatchEnv(Picklable, Seedable):
             if backend.xp.count_nonzero(legal) < len(chosen):  # quicker than `all`
                 row = int(backend.host(legal).argmin())
                 game = int(chosen[row])
-                state = backend.host_records(self._games[game : game + 1])[0]
+                state = backend.host_states(self._games[game : game + 1])[0]
                 raise _refusal_in(game, state, moves[row].item())
         return numbers
 
@@ -364,8 +364,8 @@ class BatchEnv(Picklable, Seedable):
         }
 
 
-def live_records(batch: BatchEnv) -> DeviceArray:
-    """The records themselves, where they are, for a back end to run other functions over."""
+def live_states(batch: BatchEnv) -> DeviceArray:
+    """The states themselves, where they are, for a back end to run other functions over."""
     return batch._games
 
 

@@ -34,7 +34,7 @@ def rehearse(gpu: Backend, rules: Rules, num_players: int, version: int, reward:
 def _random_play(
     backend: Backend, rules: Rules, num_players: int, version: int, reward: str
 ) -> Iterator[dict[str, DeviceArray]]:
-    games, finals = (backend.records(new_states(_GAMES, rules, num_players)) for _ in range(2))
+    games, finals = (backend.states(new_states(_GAMES, rules, num_players)) for _ in range(2))
     numbers = backend.arange(_GAMES)
     actions, players = backend.empty((2, _GAMES), "int64")
     endings = backend.empty((3, _GAMES), "bool")

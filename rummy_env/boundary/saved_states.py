@@ -1,4 +1,4 @@
-"""Engine records that were saved, perhaps by an earlier release, made fit for the engine."""
+"""States that were saved, perhaps by an earlier release, made fit for the engine."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -30,7 +30,7 @@ _REQUIRED = _NAMES[: _NAMES.index("passed") + 1]
 
 
 def upgraded(saved: Mapping[str, Array] | Array, count: int) -> Array:
-    """A copy in today's layout, from records or from a mapping of their fields."""
+    """A copy in today's layout, from states or from a mapping of their fields."""
     if isinstance(saved, np.ndarray) and saved.dtype.names:
         saved = {name: saved[name] for name in saved.dtype.names}
     if not isinstance(saved, Mapping):
@@ -56,7 +56,7 @@ def upgraded(saved: Mapping[str, Array] | Array, count: int) -> Array:
 
 
 def check_playable(states: Array, rules: Rules, num_players: int) -> None:
-    """Refuse records that are not games in progress. The engine would read out of bounds."""
+    """Refuse states that are not games in progress. The engine would read out of bounds."""
     expected = new_states(1, rules, num_players)
     settings = [*vars(rules), "num_players"]
     if other := [name for name in settings if (states[name] != expected[name]).any()]:

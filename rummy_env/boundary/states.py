@@ -1,4 +1,4 @@
-"""Between the engine's records and the outside: setting them up, and reading them as cards."""
+"""Between the engine's states and the outside: setting them up, and reading them as cards."""
 
 import functools
 from collections.abc import Sequence
@@ -20,24 +20,24 @@ MAX_SCORE = 2**53  # what JSON numbers hold exactly, and far from overflowing th
 
 
 def new_states(count: int, rules: Rules, num_players: int) -> Array:
-    """Records that hold their rules and await a deal."""
+    """States that hold their rules and await a deal."""
     return repeated(_undealt(rules, num_players), count)
 
 
 @functools.lru_cache  # numpy is slow to set fields by name, and every reset needs this
 def _undealt(rules: Rules, num_players: int) -> Array:
-    records = np.zeros(1, STATE)
+    states = np.zeros(1, STATE)
     for name, spec in RULE_SPECS.items():
-        records[name] = spec.number(getattr(rules, name))
-    records["num_players"] = num_players
-    records["multiplier"] = 1
-    records["winner"] = NOBODY
-    return records
+        states[name] = spec.number(getattr(rules, name))
+    states["num_players"] = num_players
+    states["multiplier"] = 1
+    states["winner"] = NOBODY
+    return states
 
 
-def repeated(records: Array, count: int) -> Array:
-    """As bytes, since numpy copies records a field at a time."""
-    return np.tile(records.view(np.uint8), count).view(STATE)
+def repeated(states: Array, count: int) -> Array:
+    """As bytes, since numpy copies states a field at a time."""
+    return np.tile(states.view(np.uint8), count).view(STATE)
 
 
 def hands_of(state: State) -> tuple[Cards, ...]:

@@ -20,7 +20,7 @@ def stock_is_known(restock: int, reshuffled: int) -> bool:
 
 @inner
 def start_game(game: State, seed: int) -> None:
-    """Deal a new game into a record that already holds its rules."""
+    """Deal a new game into a state that already holds its rules."""
     game.seed = seed
     game.round = 0
     game.winner = NOBODY

@@ -57,7 +57,7 @@ def age_plane(plane: Row, oldest: int) -> None:
 
 
 def copy_state(target: Any, source: Any) -> None:
-    """Overwrite one game's record with another's."""
+    """Overwrite one game's state with another's."""
     for name in source.dtype.names:
         target[name] = source[name]
 

@@ -41,7 +41,7 @@ def inlined(function: F) -> F:
 def per_game(function: F) -> F:
     """Mark a function of one game, for a back end to run over many.
 
-    A parameter is a row of its argument, unless it is `Shared`, or a `State`, which is the record
-    of the row's game. Each value that the function returns goes into a row of an output.
+    A parameter is a row of its argument, unless it is `Shared`, or a `State`, which is that of
+    the row's game. Each value that the function returns goes into a row of an output.
     """
     return inlined(function)

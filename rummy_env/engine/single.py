@@ -1,4 +1,4 @@
-"""The kernels behind `Game`. Each takes an array of one record."""
+"""The kernels behind `Game`. Each takes an array of one state."""
 
 from rummy_env._support.arrays import Array, Row
 from rummy_env.engine.actions import is_draw, is_lay_down

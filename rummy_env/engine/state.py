@@ -1,4 +1,4 @@
-"""One game as one flat record, so that copying a game is copying bytes."""
+"""A game's state is one flat structure, so that copying a game is copying bytes."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, TypeAlias
@@ -76,7 +76,7 @@ STATE = np.dtype(
 )
 
 State: TypeAlias = Annotated[Any, Role.GAME]
-"""One STATE record. Compiled code reads its fields as attributes, and Python by name."""
+"""One item of STATE. Compiled code reads its fields as attributes, and Python by name."""
 
 house_rules_of: Callable[[State], tuple[int, ...]] = inner(
     # Compiled code can read a field only by its name, so the function is written from the table.

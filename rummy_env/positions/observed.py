@@ -84,7 +84,7 @@ def _rules(parts: _Parts) -> Rules:
 
 
 def _known_state(parts: _Parts, rules: Rules, players: int) -> tuple[Array, int]:
-    """A record with every card that the observer can place, and how many are buried in the pile."""
+    """A state with every card that the observer can place, and how many are buried in the pile."""
     states = new_states(1, rules, players)
     state = states[0]
     for name in ("sets", "runs", "run_lows", "taken", "reshuffled", "shown"):

@@ -90,13 +90,13 @@ def test_what_only_the_processor_is_asked_to_run_would_run_here_too(backend):
         batch.reset(1)
         states = batch.records.view(np.uint8).copy().view(STATE)  # with its padding
         stock = sum(1 << 16 * suit + rank for suit in range(4) for rank in range(5))
-        records, games = runner.records(states), runner.arange(5)
-        runner.run(turn_graph._play, records, games % 2, games=games)
-        runner.run(exploring._deal_on, records, games=games[:3])
+        moved, games = runner.states(states), runner.arange(5)
+        runner.run(turn_graph._play, moved, games % 2, games=games)
+        runner.run(exploring._deal_on, moved, games=games[:3])
         dealt = runner.full((5, 4), 1, "int64"), runner.full((4,), 2, "int64")
-        runner.run(deal_unseen, records, games, *dealt, stock, 0b111 << 6, 3, games=games)
-        assert runner.host_records(records).tobytes() != batch.records.tobytes()
-        return runner.host_records(records).tobytes()
+        runner.run(deal_unseen, moved, games, *dealt, stock, 0b111 << 6, 3, games=games)
+        assert runner.host_states(moved).tobytes() != batch.records.tobytes()
+        return runner.host_states(moved).tobytes()
 
     assert records_after(backend) == records_after(CPU)
 

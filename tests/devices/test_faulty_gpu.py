@@ -70,7 +70,7 @@ def test_a_wrong_move_of_a_rule_bot(device, gpu, spoil, monkeypatch):
 
 
 def test_a_transposed_view_never_reaches_a_kernel(device, gpu):
-    records, games = gpu.records(BatchEnv(3).records), gpu.arange(3)
+    records, games = gpu.states(BatchEnv(3).records), gpu.arange(3)
     rows = gpu.zeros((1078, 3), "int8").T, gpu.zeros((3, 563), "int8")
     with pytest.raises(ValueError, match="observe needs contiguous tensors"):
         gpu.run(many.observe, records, games, *rows, out=[games.clone()], games=games)

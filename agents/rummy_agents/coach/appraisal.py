@@ -52,7 +52,7 @@ class Appraisal(NamedTuple):
     seen: Array
     """[position]: the observation that all this was worked out from."""
     states: Array
-    """[position]: the engine's record, from which only what the mover knows may be read."""
+    """[position]: the engine's state, from which only what the mover knows may be read."""
     knocks: Array
     """[position, deadwood]: the chance of winning by a knock; NaN if none leaves so little."""
 
@@ -68,7 +68,7 @@ def appraise(
 
     Args:
         file: A bot whose network for this setting has learned its costs.
-        states: [position]: the engine's records, all at one table size.
+        states: [position]: the engine's states, all at one table size.
         rules: Their rules.
         buried: How many cards at the bottom of the pile are stand-ins for unknown ones.
         twins: Which of the two cost heads to take the mean of.

@@ -20,7 +20,7 @@ def chances_of_going_out(seen: Array, ended: Array, rules: Rules) -> Array:
 
     Args:
         seen: [position, entry]: what the mover observed before the move.
-        ended: [position]: the engine's record after it.
+        ended: [position]: the engine's state after it.
         rules: The game's.
     """
     if not rules.target_score:

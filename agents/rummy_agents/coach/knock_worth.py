@@ -30,7 +30,7 @@ def worth_by_deadwood(state: State, rules: Rules, least: int, estimate: float) -
     """[deadwood]: the mover's chance of winning the game by a knock, from 0 to the limit.
 
     Args:
-        state: The engine's record before the knock.
+        state: The engine's state before the knock.
         rules: The game's.
         least: The least deadwood that the mover can knock with. Less is worth NaN.
         estimate: The head's figure for that knock. The rules overrule one that no defence gives.
@@ -59,7 +59,7 @@ def deadwood_of_knock(state: State, actions: list[int]) -> int:
 
 
 def before_the_knock(states: Array) -> Array:
-    """The records with any unfinished knock taken back: a network decides nothing within one."""
+    """The states with any unfinished knock taken back: a network decides nothing within one."""
     states = states.copy()
     games = np.arange(len(states)), states["to_move"]
     states["hands"][games] |= states["sets"] | states["runs"]

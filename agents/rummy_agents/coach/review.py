@@ -130,8 +130,8 @@ class Coach:
         decisions = _decisions(record, seat)
         moves = []
         if decisions:
-            # Without the dtype, concatenating would drop the records' padding.
-            states = np.concatenate([each.records for each in decisions], dtype=STATE)
+            # Without the dtype, concatenating would drop the states' padding.
+            states = np.concatenate([each.states for each in decisions], dtype=STATE)
             appraisal, next_name = self._appraise(states, rules), names[(seat + 1) % len(names)]
             for row, decision in enumerate(decisions):
                 moves.append(_reviewed(_judgement(appraisal, row, rules, next_name), decision))
@@ -173,8 +173,8 @@ def _record_of(game: object) -> Record:
 
 class _Decision(NamedTuple):
     step: int
-    records: Array
-    """The engine's one record before it."""
+    states: Array
+    """The engine's one state before it."""
     actions: list[int]
     """Several for a knock."""
 
@@ -196,7 +196,7 @@ def _judgement(appraisal: Appraisal, row: int, rules: Rules, next_name: str) -> 
 
 
 def _reviewed(judgement: Judgement, decision: _Decision) -> ReviewedMove:
-    played, state = judgement.of_actions(decision.actions), decision.records[0]
+    played, state = judgement.of_actions(decision.actions), decision.states[0]
     return ReviewedMove(
         step=decision.step,
         round=int(state["round"]),

@@ -19,11 +19,11 @@ from rummy_env.engine.state import DRAW, OVER, PLAYING, STALEMATE, TURN_LIMIT
 DRAWS = [DRAW_STOCK, DRAW_DISCARD]
 
 GraphOf = Callable[[Array], TurnGraph]
-"""Gives the turn graph of some of the engine's records."""
+"""Gives the turn graph of some of the engine's states."""
 
 
 def settled_chance(state: Array, rules: Rules, graph_of: GraphOf) -> float | None:
-    """The mover's chance of winning from one record, or None if the rules leave it open."""
+    """The mover's chance of winning from one state, or None if the rules leave it open."""
     if rules.knocking:  # a knock's worth is always open, since the other hand may undercut it
         can_knock = observe(state, rules)[1][0, LAYOFF_SET:].any()
         chance = np.nan if can_knock else worth_of_last_discards(state, rules)[0]
@@ -98,7 +98,7 @@ def _slowest_moves(states: Array, rules: Rules, games: Array) -> Array:
 
 
 def _after_each_card(state: Array, seen: Array, draw: int) -> Array:
-    """The record after a draw, once for each card that the mover thinks it may bring."""
+    """The state after a draw, once for each card that the mover thinks it may bring."""
     if draw == DRAW_STOCK:
         cards = _possible_tops(seen)
         states = repeated(state, len(cards))

@@ -33,7 +33,7 @@ class TurnGraph(NamedTuple):
     starts: Array
     """[position]: the node of each position that was asked about."""
     states: Array
-    """[node]: one of the engine's records that is observed so. They hold hidden cards."""
+    """[node]: one of the engine's states that is observed so. They hold hidden cards."""
     seen: Array
     """[node, entry]: the mover's observation."""
     masks: Array
@@ -41,19 +41,19 @@ class TurnGraph(NamedTuple):
     laying: Edges
     going_out: Edges
     ended: Array
-    """The engine's records once the mover has gone out. They hold hidden cards."""
+    """The engine's states once the mover has gone out. They hold hidden cards."""
 
 
 def turn_graph(states: Array, rules: Rules, buried: int = 0) -> TurnGraph:
     """Follow every meld and lay-off from some positions.
 
     Args:
-        states: [position]: the engine's records.
+        states: [position]: the engine's states.
         rules: Their rules.
         buried: How many cards at the bottom of the pile are stand-ins, which nobody observes.
     """
     nodes: dict[bytes, int] = {}
-    records: list[Array] = []
+    found: list[Array] = []
     ended: list[Array] = []
     levels, laying, going_out = [], [], []
 
@@ -64,8 +64,8 @@ def turn_graph(states: Array, rules: Rules, buried: int = 0) -> TurnGraph:
         distinct, first = np.unique(numbers, return_index=True)
         new = first[distinct >= before]
         levels.append((seen[new], masks[new]))
-        records.append(states[new])
-        return numbers, records[-1], masks[new]
+        found.append(states[new])
+        return numbers, found[-1], masks[new]
 
     starts, states, masks = add(states)
     while len(states):
@@ -83,7 +83,7 @@ def turn_graph(states: Array, rules: Rules, buried: int = 0) -> TurnGraph:
         laying.append((first_node + rows[~out], actions[~out], targets))
     seen, masks = map(np.concatenate, zip(*levels, strict=True))
     edges = (Edges(*map(np.concatenate, zip(*each, strict=True))) for each in (laying, going_out))
-    states = np.concatenate(records, dtype=STATE)  # without the dtype it would drop the padding
+    states = np.concatenate(found, dtype=STATE)  # without the dtype it would drop the padding
     return TurnGraph(starts, states, seen, masks, next(edges), next(edges), np.concatenate(ended))
 
 

@@ -30,10 +30,10 @@ class Backend(abc.ABC):
 
         Args:
             function: The function of one game.
-            arguments: One for each of its parameters: all games' records for a `State`, the value
+            arguments: One for each of its parameters: all games' states for a `State`, the value
                 itself for a `Shared`, and otherwise an array `[row, ...]`.
             out: An array `[row]` for each value that it returns.
-            games: `int64[row]`, the record that each row plays. A function with no `State` may
+            games: `int64[row]`, the state that each row plays. A function with no `State` may
                 leave it out, and then runs for each row of its first argument.
         """
 
@@ -50,16 +50,16 @@ class Backend(abc.ABC):
         """One of this back end's arrays as numpy's."""
 
     @abc.abstractmethod
-    def records(self, records: Array) -> Any:
-        """The engine's records, from numpy's into the form that `run` takes."""
+    def states(self, states: Array) -> Any:
+        """The engine's states, from numpy's into the form that `run` takes."""
 
     @abc.abstractmethod
-    def host_records(self, records: Any) -> Array:
-        """This back end's records as numpy's. The two may share memory."""
+    def host_states(self, states: Any) -> Array:
+        """This back end's states as numpy's. The two may share memory."""
 
     @abc.abstractmethod
-    def field(self, records: Any, name: str) -> Any:
-        """A view of one field of every record."""
+    def field(self, states: Any, name: str) -> Any:
+        """A view of one field of every state."""
 
     @property
     @abc.abstractmethod

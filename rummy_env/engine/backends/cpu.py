@@ -95,14 +95,14 @@ class CpuBackend(Backend):
     def host(self, array: Array) -> Array:
         return array
 
-    def records(self, records: Array) -> Array:
-        return records
+    def states(self, states: Array) -> Array:
+        return states
 
-    def host_records(self, records: Array) -> Array:
-        return records
+    def host_states(self, states: Array) -> Array:
+        return states
 
-    def field(self, records: Array, name: str) -> Array:
-        return records[name]
+    def field(self, states: Array, name: str) -> Array:
+        return states[name]
 
     @property
     def memory(self) -> int:

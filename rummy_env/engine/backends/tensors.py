@@ -1,4 +1,4 @@
-"""Torch tensors as a back end's arrays. A record is a row of bytes, since torch has no records."""
+"""Torch tensors as a back end's arrays. A state is a row of bytes, since torch has no fields."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -53,16 +53,16 @@ class TensorBackend(Backend):
     def host(self, array: Tensor) -> Array:
         return array.numpy(force=True)
 
-    def records(self, records: Array) -> Tensor:
-        return self.array(records.view(np.uint8).reshape(len(records), STATE.itemsize))
+    def states(self, states: Array) -> Tensor:
+        return self.array(states.view(np.uint8).reshape(len(states), STATE.itemsize))
 
-    def host_records(self, records: Tensor) -> Array:
-        return self.host(records).reshape(-1).view(STATE)
+    def host_states(self, states: Tensor) -> Array:
+        return self.host(states).reshape(-1).view(STATE)
 
-    def field(self, records: Tensor, name: str) -> Tensor:
+    def field(self, states: Tensor, name: str) -> Tensor:
         dtype, offset = _FIELDS[name]
-        items = records[:, offset : offset + dtype.itemsize].view(getattr(torch, dtype.base.name))
-        return items.view(len(records), *dtype.shape)
+        items = states[:, offset : offset + dtype.itemsize].view(getattr(torch, dtype.base.name))
+        return items.view(len(states), *dtype.shape)
 
     @property
     def memory(self) -> int:
@@ -74,7 +74,7 @@ class TensorBackend(Backend):
     def _on_host(self, argument: Any, role: Role) -> Any:
         if not isinstance(argument, Tensor):
             return argument
-        return self.host_records(argument) if role is Role.GAME else self.host(argument)
+        return self.host_states(argument) if role is Role.GAME else self.host(argument)
 
 
 def checked_device(name: Any) -> torch.device:

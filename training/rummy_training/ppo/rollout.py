@@ -16,7 +16,7 @@ from rummy_agents.bots.sampling import in_rows, sample_slots
 from rummy_env import BatchEnv, Observation, Rules
 from rummy_env._support.arrays import Array, DeviceArray
 from rummy_env._support.seeding import next_seed
-from rummy_env.batch import live_records
+from rummy_env.batch import live_states
 from rummy_env.engine.actions import is_discard, is_lay_down
 from rummy_env.engine.backends.devices import backend_of
 from rummy_env.engine.deal import hand_size
@@ -151,9 +151,9 @@ class RolloutCollector:
         return actions
 
     def _write_hidden(self, games: Tensor, new: Experience) -> None:
-        records, hidden = live_records(self.batch), (new.privileged, new.reading_targets)
-        backend_of(games).run(write_hidden, records, *map(torch.zero_, hidden), games=games)
-        self._objective.write_banked(records, games, new.banked)
+        states, hidden = live_states(self.batch), (new.privileged, new.reading_targets)
+        backend_of(games).run(write_hidden, states, *map(torch.zero_, hidden), games=games)
+        self._objective.write_banked(states, games, new.banked)
         if not self.recipe.critic_sees_hands:
             new.privileged.zero_()
 

@@ -65,7 +65,7 @@ def capture(learner: Learner, history: History) -> SavedState:
     own_games = [collector.batch.records for collector in learner.collectors]
     for rank, batches in enumerate(learner.ranks.gather(own_games)):
         for index, records in enumerate(batches):
-            # By field, so that the engine's record can change without stranding saved games.
+            # By field, so that the engine's state can change without stranding saved games.
             add(f"games/{rank}/{index}", {name: records[name] for name in STATE.names or ()})
 
     description = {

@@ -30,7 +30,7 @@ def spot_check(
         if not isinstance(argument, Tensor):
             return argument
         if role is Role.GAME:
-            return gpu.host_records(argument[games[rows]])
+            return gpu.host_states(argument[games[rows]])
         return gpu.host(argument[rows] if role is Role.ROW else argument.clone())
 
     before, expected = (list(map(on_host, arguments, roles.values())) for _ in range(2))
