@@ -7,6 +7,7 @@ const SHORTEST_MELD = 3;
 export function validateView(view, description) {
   for (const key of LISTS) need(Array.isArray(view[key]), `${key} must be a list`);
   need(view.rules instanceof Object, "rules must give each field, and not a preset's name");
+  need(view.rules.going_out !== "knock", "an ONNX model cannot play Gin");
   validateSeats(view, description.layout.find((part) => part.name === "hand_sizes"));
   validateCards(view, description.cards);
   for (const meld of view.melds) {

@@ -125,6 +125,7 @@ def test_the_encoder_refuses_a_view_that_no_game_gives(encode):
         "turn cannot be 1.5": {"turn": 1.5},
         "history must be a list": {"history": None},
         "rules must give each field, and not a preset's name": {"rules": "basic"},
+        "an ONNX model cannot play Gin": Game("gin", seed=1).view(0).to_dict(),
     }
     assert encode([view | change for change in faults.values()]) == list(faults)
 
