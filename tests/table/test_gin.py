@@ -2,6 +2,7 @@
 
 import pytest
 
+from rummy_app.table.coaching import remark
 from rummy_app.table.knocking import chosen_move
 from rummy_app.table.lineup import Lineup
 from rummy_app.table.rulebook import summary
@@ -20,6 +21,7 @@ from tests.table.deals import (
     two_turn_win,
     will_be_undercut,
 )
+from tests.table.serving import table_lineup
 
 GIN = Rules.load("gin")
 
@@ -118,6 +120,13 @@ def test_a_reviews_positions_tell_a_knock_as_one_move():
     assert (taken["event"]["move"], knocked["event"]["move"]) == ("draw discard", "knock 5H")
     assert (last["ending"]["knock"], last["ending"]["scorer"]) == ("undercut", 1)
     assert last["holdings"][1]["layoffs"] == ("5C", "6C")
+
+
+def test_the_coach_remarks_on_a_knock_as_a_whole():
+    game = may_go_gin(GIN.replace(target_score=75))  # which gin would reach
+    game.step("draw discard")
+    said = remark(table_lineup(hint_bot="expert"), game, game.actions_for("knock JS"), ["A", "B"])
+    assert (said.move, said.best) == ("knock JS", "gin 5H")
 
 
 def test_the_terminal_counts_deadwood_and_knocks(typed):

@@ -79,6 +79,27 @@ def test_an_undercut_a_bots_gin_and_a_won_match(serve, visit):
     assert you.stored("statistics")["tables"]["gin/2"]["won"] == 1
 
 
+def test_a_hint_and_a_review_fit_the_screen_and_tell_the_lay_offs(serve, visit):
+    you = visit(serve(may_knock, hint_bot="expert").url, PHONE)
+    you.deal("Gin")
+    you.press("d")
+    you.expect_hand_size(11)
+    you.press("h")
+    expect(you.page.locator("#coach")).to_contain_text("undercut")
+    assert you.misfits() == []
+    you.press("ArrowDown", "k")
+    you.button("Review").tap()
+    commentary = you.review.locator(".commentary")
+    expect(commentary).to_be_visible()
+    you.press("End")
+    expect(commentary).to_contain_text("Guide laid off 5 Q. Player 1 scored: deadwood 35")
+    you.press("ArrowLeft")
+    expect(commentary).to_contain_text("knocked, discarding 5")
+    for size in (PHONE["viewport"], {"width": 1280, "height": 800}):
+        you.page.set_viewport_size(size)
+        assert you.misfits() == [], size
+
+
 def test_a_shared_device_keeps_nothing_of_a_covered_hand(serve, visit):
     device = visit(serve(lambda *_: may_knock(Rules.load("gin").replace(knock_limit=0))).url)
     device.deal("Gin", ["person"])
