@@ -16,7 +16,8 @@ _MOST_LISTED = 10
 
 def review_report(review: Review, every_move: bool = False) -> RenderableType:
     """The costliest errors first, or every move in order."""
-    title = Text(f"{review.name}'s {review.goal}, as {review.bot} sees it", "bold")
+    whose = "Your" if review.name == "You" else f"{review.name}'s"
+    title = Text(f"{whose} {review.goal}, as {review.bot} sees it", "bold")
     if not review.moves:
         return Group(title, "There are no moves to review.")
     errors = sorted((m for m in review.moves if m.grade in _ERRORS), key=lambda m: -m.cost)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rummy_agents import BotFile, Score, read_bot_file
+from rummy_agents.bots.learned.bot_file import Network
 from rummy_env._support.checksum import checksum
 
 SETTINGS = {
@@ -25,13 +26,16 @@ def fingerprint(difficulty: str, knocking: bool = False) -> str:
     Those for Gin have a fingerprint of their own.
     """
     file = read_bot_file(difficulty)
-    networks = tuple(
-        dataclasses.replace(network, costs=None)
-        for network in file.networks
-        if (network.knocks if knocking else not network.house_rules)
-    )
+    networks = tuple(dataclasses.replace(each, costs=None) for each in networks_of(file, knocking))
     plays = [file.patience, *((each.trained_for, each.features) for each in networks)]
     return checksum(json.dumps(plays), BotFile(networks).tensors())[:16]
+
+
+def networks_of(file: BotFile, knocking: bool) -> tuple[Network, ...]:
+    """Those that play Gin, or else those that play `basic` and `match`."""
+    return tuple(
+        each for each in file.networks if (each.knocks if knocking else not each.house_rules)
+    )
 
 
 def plain(score: Score) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from benchmarks.bots import challengers, choices, habits, margins, networks, strength
+from benchmarks.bots import challengers, choices, habits, margins, networks, stages, strength
 from benchmarks.bots.common import SEED, SETTINGS, read
 from rummy_agents import DIFFICULTIES, Score, read_bot_file
 from rummy_agents.arena.published import STRENGTH_FILE
@@ -21,8 +21,9 @@ def write(runs: Path) -> None:
     (DOCS / "bots.md").write_text(text(), encoding="utf-8")
     if (curve := runs / "expert" / "curve.png").exists():
         shutil.copyfile(curve, DOCS / "images" / "expert-learning.png")
-    if (runs / "choices").exists():
-        plot(runs / "choices", DOCS / "images" / "choices.png")
+    for name in ("choices", "stages"):
+        if (runs / name).exists():
+            plot(runs / name, DOCS / "images" / f"{name}.png")
 
 
 def text() -> str:
@@ -36,6 +37,9 @@ def text() -> str:
         stalemates=_stalemates(tables),
         cross_tables="\n\n".join(_cross_table(name, table) for name, table in tables.items()),
         challengers=_challengers(),
+        gin_stages=_gin_stages(),
+        gin_minutes=stages.MINUTES,
+        match_stages=_match_stages(),
         habits=_habits(),
         choices=_choices(),
         choice_steps=f"{choices.STEPS:,}",
@@ -118,6 +122,33 @@ def _challengers() -> str:
         for name, (target, init) in challengers.CHALLENGERS.items()
     ]
     return _table(["Challenger", "Minutes", "Steps", "It wins", "Games"], rows)
+
+
+def _gin_stages() -> str:
+    results = read(stages.FILE)
+    rows = [
+        [f"{label}, seed {seed}", f"{results[name]['steps'][index] / 1e6:.1f}M"]
+        + [_rate(results[name]["scores"][rival][index]) for rival in stages.GIN_RIVALS]
+        + [f"{results[name]['scores']['guide'][index]['games']:,}"]
+        for name, (label, _) in stages.GIN_RUNS.items()
+        for index, seed in enumerate(stages.SEEDS)
+    ]
+    rivals = (f"v `{rival}`" for rival in stages.GIN_RIVALS)
+    return _table(["Run", "Steps", *rivals, "Matches in each"], rows)
+
+
+def _match_stages() -> str:
+    results = read(stages.FILE)
+    rows = [
+        [
+            label,
+            f"{results[name]['steps'] / 1e6:.1f}M",
+            _rate(results[name]["score"]),
+            f"{results[name]['score']['games']:,}",
+        ]
+        for name, (label, _) in stages.HABITS.items()
+    ]
+    return _table(["Challenger", "Steps", "v `expert`", "Matches"], rows)
 
 
 def _habits() -> str:

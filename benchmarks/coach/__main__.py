@@ -16,6 +16,7 @@ GAMES = {
     "basic-4": 150,
     "match-3": 50,
     "match-4": 50,
+    "gin-2": 240,
 }
 
 
@@ -37,7 +38,8 @@ def main() -> None:
             preset, players = stage.split("-")
             setting = preset, int(players), options.games or GAMES[stage]
             result = measures.measure(options.bot, *setting, options.seed, thorough=players == "2")
-        record(options.out, stage, result | {"costs": measures.fingerprint(options.bot)})
+        fingerprint = measures.fingerprint(options.bot, knocking=stage.startswith("gin"))
+        record(options.out, stage, result | {"costs": fingerprint})
 
 
 if __name__ == "__main__":

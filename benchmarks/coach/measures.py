@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.bots.common import networks_of
 from benchmarks.coach.games import Judged, Played, judge, play, play_out
 from rummy_agents import GRADES, BotFile, Coach, evaluate, load, read_bot_file
 from rummy_agents.bots.learned.cost_head import TWINS
@@ -95,10 +96,9 @@ def timing(reviewer: str, seed: int, matches: int = 20) -> dict[str, Any]:
     }
 
 
-def fingerprint(reviewer: str) -> str:
+def fingerprint(reviewer: str, knocking: bool = False) -> str:
     """Of the networks measured here, costs included, so that a test can tell stale figures."""
-    networks = tuple(each for each in read_bot_file(reviewer).networks if not each.house_rules)
-    return checksum("", BotFile(networks).tensors())[:16]
+    return checksum("", BotFile(networks_of(read_bot_file(reviewer), knocking)).tensors())[:16]
 
 
 def _total_cost(played: Played, judged: Judged) -> list[float]:

@@ -6,17 +6,12 @@ from typing import Any
 from benchmarks.coach.measures import PUPILS
 from rummy_agents.coach.grades import THRESHOLDS
 
-_PRESETS = {"basic": "round", "match": "match"}
+_GOALS = {"basic": "round", "match": "match", "gin": "match"}
 
 
 def tables(results: dict[str, Any]) -> list[str]:
-    two_players = [results[f"{preset}-2"] for preset in _PRESETS]
-    return [
-        _grades(*two_players),
-        _gaps(results),
-        _calibration(*two_players),
-        _time(results["time"]),
-    ]
+    two_players = {preset: results[f"{preset}-2"] for preset in _GOALS}
+    return [_grades(two_players), _gaps(results), _calibration(two_players), _time(results["time"])]
 
 
 def _gaps(results: dict[str, Any]) -> str:
@@ -33,22 +28,28 @@ def _gaps(results: dict[str, Any]) -> str:
     return _table(["Rules, players", "Games", *(f"`{name}`" for name in (*PUPILS, "expert"))], rows)
 
 
-def _grades(basic: dict[str, Any], match: dict[str, Any]) -> str:
+def _grades(results: dict[str, Any]) -> str:
     rows = []
-    for index, grade in enumerate(basic["grades"]):
-        row = [f"`{grade}`"]
-        for goal, result in zip(_PRESETS.values(), (basic, match), strict=True):
-            least, band = (0, *THRESHOLDS[goal])[index], result["grades"][grade]
-            judged = f"{100 * band['cost']:.1f} / {_points(band['played_out'])} ({band['moves']:,})"
-            row += [f"{100 * least:g}" if least else "over 0", judged]
-        rows.append(row)
-    noises = [f"{100 * each['noise']:.2f} ({each['noise_moves']:,})" for each in (basic, match)]
-    rows.append(["Noise (moves)", noises[0], "", noises[1], ""])
-    judged = "Mean cost / played out (moves)"
-    return _table(["Grade", "A round: from", judged, "A match: from", judged], rows)
+    for index, grade in enumerate(results["basic"]["grades"]):
+        starts = ((0, *THRESHOLDS[goal])[index] for goal in ("round", "match"))
+        bands = (result["grades"][grade] for result in results.values())
+        rows.append(
+            [
+                f"`{grade}`",
+                *(f"{100 * start:g}" if start else "over 0" for start in starts),
+                *(
+                    f"{100 * band['cost']:.1f} / {_points(band['played_out'])} ({band['moves']:,})"
+                    for band in bands
+                ),
+            ]
+        )
+    noises = [f"{100 * each['noise']:.2f} ({each['noise_moves']:,})" for each in results.values()]
+    rows.append(["Noise (moves)", "", "", *noises])
+    presets = (f"`{preset}`" for preset in results)
+    return _table(["Grade", "A round: from", "A match: from", *presets], rows)
 
 
-def _calibration(basic: dict[str, Any], match: dict[str, Any]) -> str:
+def _calibration(results: dict[str, Any]) -> str:
     rows = [
         [
             f"`{preset}`, {2 * result['games']:,} games",
@@ -57,9 +58,9 @@ def _calibration(basic: dict[str, Any], match: dict[str, Any]) -> str:
                 for band in result["calibration"]
             ),
         ]
-        for preset, result in zip(_PRESETS, (basic, match), strict=True)
+        for preset, result in results.items()
     ]
-    bands = [f"From {band['from']:.0%}" for band in basic["calibration"]]
+    bands = [f"From {band['from']:.0%}" for band in results["basic"]["calibration"]]
     return _table(["Mean `chance` / games won", *bands], rows)
 
 

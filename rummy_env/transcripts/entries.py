@@ -9,14 +9,14 @@ from rummy_env.notation.moves import Move, read_moves
 _FORFEIT = ("forfeit", "forfeits", "forfeited")
 
 
-class Entry(NamedTuple):
+class Said(NamedTuple):
     """A pass or a whole knock, or else moves. With neither it is a forfeit."""
 
     call: Call | None
     moves: list[Move]
 
     @classmethod
-    def read(cls, text: str) -> "Entry":
+    def read(cls, text: str) -> "Said":
         call = read_call(text)
         return cls(call, [] if call or text.lower() in _FORFEIT else read_moves(text))
 

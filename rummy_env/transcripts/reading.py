@@ -13,7 +13,7 @@ from rummy_env.errors import IllegalMoveError, MalformedMoveError, RummyError
 from rummy_env.events import RESHUFFLE, Cards
 from rummy_env.notation.card_reading import read_cards
 from rummy_env.notation.moves import MOVES, Move, action_of, check_named
-from rummy_env.transcripts.entries import Entry
+from rummy_env.transcripts.entries import Said
 from rummy_env.transcripts.header import HOLDS, IS_LEFT_WITH
 from rummy_env.transcripts.lines import MOVE, RecordLine, WrittenGame, WrittenRound, on_line
 from rummy_env.transcripts.stand_ins import StandIns
@@ -101,7 +101,7 @@ class _Reader:
                     continue
                 if entry.seat != (seat := int(self._game._state["to_move"])):
                     raise IllegalMoveError(f"it is {self._labels[seat]}'s turn")
-                said = Entry.read(entry.text)
+                said = Said.read(entry.text)
                 self._cards.give(seat, said.played)  # if it cannot hold them, the engine says why
             if not (game.rules.knocking and melds_of(game._state)):  # a knock names them at once
                 if game.rules.knocking and said.lays_down and game.phase == "play":
@@ -120,7 +120,7 @@ class _Reader:
         entries, label = [], self._labels[seat]
         for entry in itertools.takewhile(lambda entry: entry.seat == seat, rest):
             with on_line(entry.line):
-                entries.append(Entry.read(entry.text))
+                entries.append(Said.read(entry.text))
                 if missing := [c for c in entries[-1].played if not self._cards.give(seat, [c])]:
                     raise IllegalMoveError(f"{missing[0]} is not in {label}'s hand")
         played = tuple(card for said in entries for card in said.played)
@@ -136,7 +136,7 @@ class _Reader:
             with on_line(rest[0].line):
                 raise RummyError(cause)
 
-    def _move(self, seat: int, said: Entry, text: str) -> None:
+    def _move(self, seat: int, said: Said, text: str) -> None:
         game, moves = self._game, said.moves
         unnamed = [other for other in range(game.num_players) if self._cards.held_by(other)]
         if said.call:

@@ -19,11 +19,14 @@ def test_every_network_of_expert_has_costs_in_a_small_file():
 def test_the_published_figures_are_of_the_costs_that_ship():
     results, page = read(RESULTS), Path(__file__).parents[2] / "docs" / "coach.md"
     assert results.keys() == {*GAMES, "time"}
-    assert {result["costs"] for result in results.values()} == {fingerprint("expert")}
+    for stage, result in results.items():
+        assert result["costs"] == fingerprint("expert", knocking=stage == "gin-2"), stage
     assert all(table in page.read_text("utf-8") for table in tables(results))
 
 
-@pytest.mark.parametrize(("stage", "goal"), [("basic-2", "round"), ("match-2", "match")])
+@pytest.mark.parametrize(
+    ("stage", "goal"), [("basic-2", "round"), ("match-2", "match"), ("gin-2", "match")]
+)
 def test_costs_add_up_to_the_true_gaps_and_noise_is_no_error(stage, goal):
     result = read(RESULTS)[stage]
     for pupil in PUPILS:

@@ -193,8 +193,8 @@ def test_what_is_no_observation_is_refused(change, message):
 
 
 def test_a_later_version_is_refused():
-    with pytest.raises(RummyError, match="version must be from 1 to 1"):
-        analyse(Game(seed=0).observe(0), version=2)
+    with pytest.raises(RummyError, match="version must be from 1 to 2"):
+        analyse(Game(seed=0).observe(0), version=3)
 
 
 def test_the_columns_are_those_promised_and_the_manual_explains_each():

@@ -109,7 +109,7 @@ def test_names_stay_text():
         ("guide guide --players 5", "must be from 2 to 4"),
         ("guide guide --deals 0", "deals must be from 1"),
         ("guide guide --seed -1", "seed must be from 0"),
-        ("guide guide --rules gin", "unknown rules 'gin'"),
+        ("guide guide --rules canasta", "unknown rules 'canasta'"),
         ("guide guide --rules none.toml", "cannot read none.toml"),
         ("guide guide --plot cross.txt", "Choose from .png, .svg, .pdf"),
         ("guide guide --plot nowhere/cross.png", "there is no folder nowhere"),

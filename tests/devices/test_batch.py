@@ -12,7 +12,7 @@ import torch
 from rummy_agents import load
 from rummy_env import BatchEnv, Game, IllegalMoveError, MalformedMoveError, Rules, RummyError
 from tests.devices.comparing import assert_same
-from tests.env.playing import SETTINGS, any_gin_setting, any_setting, eager_action
+from tests.env.playing import SETTINGS, any_setting, eager_action
 from tests.env.test_against_plain import play_both
 
 
@@ -60,7 +60,7 @@ def test_every_step_and_result_is_numpys(device, setting, reward):
 
 
 @pytest.mark.parametrize("reward", ["win", "points"])
-@pytest.mark.parametrize("rules", ["gin", *(any_gin_setting(seed)[0] for seed in (1, 2))])
+@pytest.mark.parametrize("rules", ["gin", Rules.load("gin").replace(target_score=0, ace_high=True)])
 def test_knocks_are_numpys(device, rules, reward):
     """Random moves alone seldom reach a knock, so `guide` makes most of them."""
     (ours, plain), bot = pair(device, 70, rules, reward=reward), load("guide", seed=1)

@@ -145,7 +145,7 @@ def test_a_game_is_saved_and_reviewed_and_a_rematch_is_a_new_game(typed, tmp_pat
 
 def test_a_match_can_be_reviewed_between_rounds(typed):
     screen = typed(one_turn_win("match"), "t", "auto", "review", "", hint_bot="expert")
-    assert screen.index("as expert sees it") < screen.index("Round 2")
+    assert screen.index("Your match, as expert sees it") < screen.index("Round 2")
 
 
 def test_hints_give_reasons_and_the_coach_remarks_only_when_asked(typed):

@@ -26,10 +26,11 @@ def test_a_shipped_recipe_survives_being_stored(name):
 
 
 @pytest.mark.parametrize("name", [name for name in SHIPPED if name.startswith("expert")])
-def test_expert_trains_mostly_on_itself_and_never_on_counter_or_holder(name):
-    opponents = Recipe.load(name).opponents
-    assert opponents.keys() <= {"past", "guide"}
-    assert sum(opponents.values()) < 0.5
+def test_expert_trains_mostly_on_itself_and_never_on_its_yardsticks(name):
+    recipe = Recipe.load(name)
+    yardsticks = {"guide"} if name == "expert-gin" else {"counter", "holder"}
+    assert recipe.opponents.keys() <= {"past", "guide", "counter", "holder"} - yardsticks
+    assert sum(recipe.opponents.values()) < 0.5
 
 
 def test_every_key_is_documented():
