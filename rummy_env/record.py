@@ -61,6 +61,11 @@ class Record:
         """Seats whose cards a typed record does not all name. Its games hold stand-ins."""
         return self._transcript.hidden_seats
 
+    @property
+    def ends_before_a_deal(self) -> bool:
+        """Whether its text stops between rounds, so that the last game has a deal of the seed's."""
+        return self._transcript.ends_before_a_deal
+
     def game_at(self, step: int | None = None) -> Game:
         """A new game in which `actions[step]` comes next, or by default the game at its end.
 

@@ -1,5 +1,6 @@
 """A record shown position by position, in the terminal or as a GIF."""
 
+import dataclasses
 import io
 import sys
 from collections.abc import Sequence
@@ -42,6 +43,9 @@ def frames_of(record: Record, seat: int | None) -> list[Frame]:
         hands = [h if s in shown and s not in hidden else None for s, h in enumerate(game.hands)]
         scored = game.is_over and game.rounds[-1].went_out is not None  # so every card is named
         frames.append(Frame(game.view(seat or 0), None if scored else hands, record.names))
+    if record.ends_before_a_deal:  # those cards were never on anyone's table
+        view = dataclasses.replace(frames[-1].view, discard_pile=())
+        frames[-1] = Frame(view, [None] * len(record.names), record.names)
     return frames
 
 

@@ -62,7 +62,10 @@ def closing_words(report: Report, seeds: Sequence[int] | None = None) -> str:
 
 def _status(report: Report, recent: Sequence[Mapping[str, float]]) -> str:
     speed = sum(row["steps_per_second"] for row in recent) / len(recent)
-    return f"{_clock(report.seconds)}  {report.steps / 1e6:.1f}M steps  {speed / 1e3:.0f}k/s"
+    status = f"{_clock(report.seconds)}  {report.steps / 1e6:.2f}M steps  {speed / 1e3:.0f}k/s"
+    if "stage" in report.measures:
+        status += f"  stage {report.measures['stage']:.0f} of {len(report.recipe.stages) + 1}"
+    return status
 
 
 def _evaluation(report: Report) -> str:

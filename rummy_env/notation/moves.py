@@ -156,6 +156,11 @@ def split_verb(text: str) -> tuple[str, str]:
 def _parse(verb: str, rest: str) -> list[Move]:
     if verb in _DRAW_VERBS:
         return [Move("draw", *read_draw(verb, rest))]
+    if verb in ("pass", "knock", "gin"):
+        raise RummyError(
+            "its actions depend on the position, and only a game can give them. Among actions, "
+            "a pass is 'draw stock', and a knock is its melds and then its discard"
+        )
     kind: Any = one_of("kind of move", verb or rest, _VERBS)
     if kind == "layoff":
         return [Move(kind, (card,), place) for card, place in read_layoffs(rest)] or [Move(kind)]

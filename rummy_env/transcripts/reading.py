@@ -63,6 +63,7 @@ class _Reader:
             forfeited=self._forfeited,
             hidden_seats=tuple(sorted(self._hidden)),
             text=text if self._hidden else None,
+            ends_before_a_deal=not game.is_over and 0 < len(game.rounds) == len(written.rounds),
         )
 
     def _deal(self, written: WrittenRound) -> int:
@@ -92,10 +93,7 @@ class _Reader:
             with on_line(entry.line):
                 if len(game.rounds) >= self._number:
                     ended = "the game" if game.is_over else f"round {self._number}"
-                    knocked = ": the defender of a knock makes no moves" * bool(
-                        game.rounds[-1].knock
-                    )
-                    raise IllegalMoveError(f"{ended} is already over{knocked}")
+                    raise IllegalMoveError(f"{ended} is already over")
                 if entry.kind != MOVE:
                     self._reshuffle(entry)
                     continue
@@ -106,9 +104,7 @@ class _Reader:
             if not (game.rules.knocking and melds_of(game._state)):  # a knock names them at once
                 if game.rules.knocking and said.lays_down and game.phase == "play":
                     self._name_the_knock(seat, written.play[index:], written.left)
-                elif (
-                    entry is written.play[-1]
-                ):  # the last move scores the hands, so they come first
+                elif entry is written.play[-1]:  # it may score the hands, so they come first
                     self._show_hands(written.left, seat, said.played)
             with on_line(entry.line):
                 self._move(seat, said, entry.text)
@@ -124,17 +120,18 @@ class _Reader:
                 if missing := [c for c in entries[-1].played if not self._cards.give(seat, [c])]:
                     raise IllegalMoveError(f"{missing[0]} is not in {label}'s hand")
         played = tuple(card for said in entries for card in said.played)
-        if len(entries) == len(rest):
-            self._show_hands(left, seat, played, melds_untold=entries[-1].is_whole_knock)
+        if len(entries) < len(rest):
+            with on_line(rest[len(entries)].line):
+                raise IllegalMoveError(
+                    f"{label}'s knock ends the round, and the defender of a knock makes no moves"
+                )
+        self._show_hands(left, seat, played, melds_untold=entries[-1].is_whole_knock)
         if self._cards.held_by(seat):
-            cause = (
-                f"the knock depends on cards that are not named: add '{label} {IS_LEFT_WITH}: "
-                "...', with every card that is not written as melded or discarded"
-                if len(entries) == len(rest)
-                else "moves follow this knock, but it ends the round, and the defender makes none"
-            )
             with on_line(rest[0].line):
-                raise RummyError(cause)
+                raise RummyError(
+                    f"the knock depends on cards that are not named: add '{label} {IS_LEFT_WITH}: "
+                    "...', with every card that is not written as melded or discarded"
+                )
 
     def _move(self, seat: int, said: Said, text: str) -> None:
         game, moves = self._game, said.moves
@@ -235,5 +232,6 @@ class _Reader:
 
 def _counted(cards: Cards, count: int, subject: str) -> Cards:
     if len(cards) != count:
-        raise RummyError(f"{subject} {count} card{'s' * (count != 1)}, but {len(cards)} are named")
+        named = "1 is" if len(cards) == 1 else f"{len(cards)} are"
+        raise RummyError(f"{subject} {count} card{'s' * (count != 1)}, but {named} named")
     return cards

@@ -30,6 +30,8 @@ class Transcript:
     """Seats whose cards the text did not all name. `shuffles` has stand-ins for those."""
     text: str | None = None
     """The text that was read, if it left cards unnamed."""
+    ends_before_a_deal: bool = False
+    """Whether the text stopped at the end of a round, in a match that goes on."""
 
     @classmethod
     def of(cls, game: BaseGame, names: Sequence[str] | None) -> "Transcript":

@@ -8,6 +8,7 @@ from rummy_app.cli import app
 from rummy_app.replays import frames_of, step_after
 from rummy_env import Game, Record
 from tests.env.playing import HOUSE, finished
+from tests.env.test_gin_records import ANN_DRAWS, BOB_LEFT
 from tests.env.test_records import TYPED
 
 
@@ -63,3 +64,14 @@ def test_the_keys():
     last, second = len(frames) - 1, [frame.view.round for frame in frames].index(2)
     typed = "", "b", "R", "end", " 9 ", "9" * 5000, "what", "q"
     assert [step_after(key, 5, frames) for key in typed] == [6, 4, second, last, 9, last, 5, None]
+
+
+def test_a_deal_that_a_record_does_not_reach_stays_face_down():
+    record = Record.from_text(f"{ANN_DRAWS}; knock KH{BOB_LEFT}")
+    last, dealt = frames_of(record, None)[-1], record.game_at()
+    assert (last.hands, last.view.discard_pile) == ([None, None], ())
+    assert last.view.last_round.knock
+    assert "25 for the undercut" in last.text()
+    assert last.image().size
+    saved = Record.from_text(Record(dealt).to_text())
+    assert frames_of(saved, None)[-1].hands == list(dealt.hands)

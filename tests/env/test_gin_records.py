@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from rummy_env import Game, Record, RummyError, action_name, render_picture, render_text
+from rummy_env import Game, Record, RummyError, action_id, action_name, render_picture, render_text
 from rummy_env.notation.knocks import read_call
 from tests.env.phrasings import call_phrasing
 from tests.env.playing import any_gin_setting, gin_positions, play, throw_away_a_stock_card
@@ -150,7 +150,8 @@ def test_a_hidden_hand_knocks(ending):
         (f"{ANN_DRAWS}; knock KH\nAnn is left with: 2C{BOB_LEFT}", "8: .*10 cards, but 1"),
         (f"{BOB_DRAWS}; knock QD", "8: the knock depends on cards that are not named"),
         (f"{BOB_DRAWS}; meld 5c-7c", "8: the knock depends on cards that are not named"),
-        (f"{BOB_DRAWS}; meld 5c-7c; discard QD\nAnn: draw", "8: moves follow this knock"),
+        (f"{BOB_DRAWS}; meld 5c-7c; discard QD\nAnn: draw", "9: Bob's knock ends the round"),
+        (f"{ANN_DRAWS}; knock KH\nBob: lays off 5C{BOB_LEFT}", "8: Ann's knock ends the round"),
         (f"{BOB_DRAWS}; knock QD{BOB_LEFT}", "8: .*leaves 23 deadwood"),
         (
             f"{ANN_DRAWS}; knock KH\nBob: lays off QS".replace(
@@ -164,6 +165,12 @@ def test_a_hidden_hand_knocks(ending):
 def test_a_record_in_doubt_is_refused_with_its_line(text, cause):
     with pytest.raises(RummyError, match=f"line {cause}"):
         Record.from_text(text)
+
+
+@pytest.mark.parametrize("call", ["pass", "knock 5C", "gin 5C"])
+def test_a_call_has_no_number_of_its_own(call):
+    with pytest.raises(RummyError, match="depend on the position"):
+        action_id(call)
 
 
 def test_the_table_as_text():

@@ -23,3 +23,5 @@ def test_a_bot_for_both_games_exports_its_classic_part(tmp_path):
     assert bot.act(classic.observe(classic.to_move)) in classic.legal_actions()
     with pytest.raises(RummyError, match="cannot play Gin"):
         bot.act(gin.observe(gin.to_move))
+    with pytest.raises(RummyError, match=r"^bot easy\.onnx: an ONNX model cannot play Gin"):
+        rummy_agents.evaluate([model, "guide"], "gin", deals=1)

@@ -22,7 +22,9 @@ def limits(folder):
 @pytest.mark.parametrize(("updates", "limit"), [(2, 0), (7, 10)])
 def test_a_run_stopped_in_either_stage_goes_on_as_if_unbroken(tmp_path, updates, limit):
     whole, broken = tmp_path / "whole", tmp_path / "broken"
-    train(GIN, out=whole)
+    stages = []
+    train(GIN, out=whole, on_update=lambda report: stages.append(report.measures["stage"]))
+    assert (stages[0], stages[-1]) == (1, 2)
     stop = after(updates, lambda: signal.raise_signal(signal.SIGINT))
     assert train(GIN, out=broken, on_update=stop).progress < 1
     assert limits(broken) == {limit}
@@ -73,6 +75,7 @@ def test_the_default_recipe_for_gin_has_a_stage_and_never_meets_guide():
     assert recipe.stages[0].rules == {"knock_limit": 0}
     assert ("guide" in recipe.opponents, recipe.rivals) == (False, ["guide"])
     assert Recipe.load(recipe.to_dict()) == recipe
+    assert Recipe.load("default", {"rules": "gin", "stages": None}).stages == ()
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,8 @@ class Stage:
 
 
 def read_stages(given: object) -> tuple[Stage, ...]:
+    if given is None:
+        return ()
     if not isinstance(given, list | tuple) or len(given) > _MOST_STAGES:
         raise RummyError(
             f"stages must be a list of up to {_MOST_STAGES} tables, such as "

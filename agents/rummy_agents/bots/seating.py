@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rummy_agents.bots.forwarding import plays_batches
+from rummy_agents.bots.learned.network_bot import NetworkBot
 from rummy_agents.bots.loading import BotLike, bot_label, factory_of
 from rummy_agents.bots.protocol import Bot
 from rummy_env import NUM_ACTIONS, Observation, RummyError, action_name
@@ -78,6 +79,9 @@ class SeatedBot:
         try:
             return method(*arguments)
         except Exception as error:
+            bot = getattr(method, "__self__", None)
+            if isinstance(bot, NetworkBot) and isinstance(error, RummyError):  # a refusal of ours
+                raise RummyError(f"bot {self.name}: {error}") from error
             frame = traceback.extract_tb(error.__traceback__)[-1]
             where = f"{Path(frame.filename).name}, line {frame.lineno}"
             raise RummyError(f"bot {self.name} failed: {error!r} ({where})") from error

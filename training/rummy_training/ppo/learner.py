@@ -187,6 +187,8 @@ class Learner:
             "turns_per_round": total.turns / total.rounds if total.rounds else np.nan,
             "stalemate_rate": total.stalemates / total.rounds if total.rounds else np.nan,
         }
+        if self.recipe.stages:
+            measures["stage"] = self.stage + 1
         for label, wins, games in zip(self.league.labels, total.wins, total.games, strict=True):
             measures[f"win_rate/{label}"] = int(wins) / int(games) if games else np.nan
             measures[f"games/{label}"] = int(games)
