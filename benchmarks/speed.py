@@ -14,6 +14,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -75,6 +76,14 @@ def choosing() -> Contestant:
         for _ in range(100):
             choose(mask.nonzero()[0])
         yield 100
+
+
+def side_by_side(games: int) -> Contestant:
+    """Two batches that share nothing and never wait for each other within a spell."""
+    halves = [batch(games // 2) for _ in range(2)]
+    with ThreadPoolExecutor(len(halves)) as pool:
+        while True:
+            yield sum(pool.map(lambda half: sum(itertools.islice(half, 10)), halves))
 
 
 def open_spiel() -> Contestant:
@@ -256,7 +265,7 @@ def with_threads(sizes: list[int], counts: list[int], spells: int) -> bool:
 
 
 def limits(games: int, spells: int) -> bool:
-    """How much of a move's time goes on work that no engine could spare its caller."""
+    """Work that no engine could spare its caller, and the most that two threads could give."""
     parts = {
         f"Zeroing the rows / a batch of {size:,}": (clearing(size), batch(size))
         for size in (games, SIZES[-1])
@@ -265,7 +274,11 @@ def limits(games: int, spells: int) -> bool:
     for name, (part, whole) in parts.items():
         rates = rates_by_round({"part": part, "whole": whole}, spells, 0.02, time.process_time)
         figures.append(Figure(name, statistics.median(rates["whole"] / rates["part"]), "x"))
-    return report("Shares of the time", figures)
+    largest = {"one": batch(SIZES[-1]), "apart": side_by_side(SIZES[-1])}
+    rates = rates_by_round(largest, spells, 0.04, time.perf_counter)
+    ceiling = statistics.median(rates["apart"] / rates["one"])
+    figures.append(Figure("Two separate batches on two threads / one thread", ceiling, "x"))
+    return report("Limits", figures)
 
 
 def dealing(seconds: float) -> bool:

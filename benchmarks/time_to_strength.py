@@ -1,4 +1,4 @@
-"""How soon `rummy train` wins 80% against `guide`, beside another checkout of this project.
+"""How soon `rummy train` wins 80% against `guide`, alone or beside another checkout.
 
 Each side trains its own default recipe on one thread, with the same budget, and is stopped once it
 is strong enough. Both are judged by one rule and on the same deals, off the clock. Two runs go at
@@ -90,34 +90,33 @@ def train_in(checkout: Path, seed: int, minutes: float) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("other", type=Path, help="the other checkout, such as commit 8734fa3's")
+    parser.add_argument("other", type=Path, nargs="?", help="a checkout of the first release")
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     parser.add_argument("--minutes", type=float, default=10, help="the budget of every run")
     args = parser.parse_args()
-    if not (args.other / "training" / "rummy_training").is_dir():
+    if args.other and not (args.other / "training" / "rummy_training").is_dir():
         parser.error(f"{args.other} is not a checkout of this project")
     if not args.minutes > 0 or min(args.seeds) < 0:
         parser.error("--minutes must be above zero, and no seed below it")
 
     print(machine())
+    sides = [ROOT, args.other.resolve()] if args.other else [ROOT]
     with ThreadPoolExecutor(2) as pool:
         runs = [
-            [
-                pool.submit(train_in, side, seed, args.minutes)
-                for side in (args.other.resolve(), ROOT)
-            ]
+            [pool.submit(train_in, side, seed, args.minutes) for side in sides]
             for seed in args.seeds
         ]
-    theirs, ours = (
+    ours, *others = (
         statistics.median(run.result() for run in side) for side in zip(*runs, strict=True)
     )
-    # If the other side never got there, all that is known is that it needs longer than it had.
-    ratio = min(theirs, GIVEN_UP, 60 * args.minutes) / ours
-    figures = [
-        Figure("the other checkout", theirs, " s"),
-        Figure("this one", ours, " s"),
-        Figure("times sooner" + ", at least" * math.isinf(theirs), ratio, least=TARGET),
-    ]
+    figures = [Figure("this checkout", ours, " s")]
+    for theirs in others:
+        # If it never got there, all that is known is that it needs longer than it had.
+        ratio = min(theirs, GIVEN_UP, 60 * args.minutes) / ours
+        figures += [
+            Figure("the other", theirs, " s"),
+            Figure("times sooner" + ", at least" * math.isinf(theirs), ratio, least=TARGET),
+        ]
     sys.exit(not report(f"To {STRENGTH:.0%} against guide, median of the seeds", figures))
 
 
