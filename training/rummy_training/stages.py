@@ -1,6 +1,6 @@
 """Stages: parts of a run that are played differently, before the recipe's own game.
 
-A learner settles on the first habit that pays, such as knocking at once, and then never meets the
+A learner can settle on the first habit that pays, such as knocking at once, and never meet the
 positions in which another would. A stage makes it meet them.
 """
 
