@@ -106,7 +106,7 @@ class TestOnAGpu:
     @SETTINGS
     def test_analyse_gives_tensors_there(self, device, setting):
         seen = movers(setting)
-        ours, plain = analyse(on(device, seen)), analyse(seen)
+        ours, plain = analyse(on(device, seen), version=2), analyse(seen, version=2)
         assert_same(device, (*ours, ours.vector()), (*plain, plain.vector()))
         one = {key: rows[9] for key, rows in seen.items()}
         assert_same(device, analyse(on(device, one)), analyse(one))
