@@ -14,6 +14,7 @@ from rummy_env.events import Event, Knock, RoundResult
 from rummy_env.game import Game
 from rummy_env.notation.cards import CARD_NAMES, card_id
 from rummy_env.notation.moves import ACTION_NAMES, MOVES, Move, action_id, action_name
+from rummy_env.notation.replies import find_move
 from rummy_env.observation import Observation, split_observation
 from rummy_env.positions.rebuild import observation_from_view
 from rummy_env.record import Record
@@ -66,6 +67,7 @@ __all__ = [
     "best_melds",
     "card_id",
     "env",
+    "find_move",
     "observation_from_view",
     "render_picture",
     "render_text",

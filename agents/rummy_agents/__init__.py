@@ -6,6 +6,8 @@ from types import ModuleType
 import gymnasium
 
 from rummy_agents.arena.evaluation import Evaluation, Score, evaluate
+from rummy_agents.arena.tournaments.running import tournament
+from rummy_agents.arena.tournaments.standings import Standing, Standings
 from rummy_agents.bots.learned.bot import LearnedBot
 from rummy_agents.bots.learned.bot_file import BotFile
 from rummy_agents.bots.learned.network_bot import NetworkBot
@@ -17,7 +19,9 @@ from rummy_agents.bots.loading import (
     load,
     read_bot_file,
 )
+from rummy_agents.bots.outside.text_bot import TextBot
 from rummy_agents.bots.own.inputs import NetworkInputs
+from rummy_agents.bots.own.saving import save_bot
 from rummy_agents.bots.protocol import Bot
 from rummy_agents.bots.rules.bot import RULE_BOTS
 from rummy_agents.coach.advice import Advice, advise
@@ -51,9 +55,9 @@ for _version in range(len(ENV_IDS)):
 
 
 def __getattr__(name: str) -> ModuleType:
-    if name != "sb3":  # imported on first use, because it brings in torch
+    if name not in ("openspiel", "sb3"):  # imported on first use, since each needs an extra
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return importlib.import_module(f"{__name__}.sb3")
+    return importlib.import_module(f"{__name__}.{name}")
 
 
 __all__ = [
@@ -83,6 +87,9 @@ __all__ = [
     "Score",
     "SoloEnv",
     "SoloVectorEnv",
+    "Standing",
+    "Standings",
+    "TextBot",
     "Verdict",
     "advise",
     "analyse",
@@ -92,4 +99,6 @@ __all__ = [
     "observed",
     "read_bot_file",
     "review",
+    "save_bot",
+    "tournament",
 ]

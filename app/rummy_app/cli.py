@@ -9,6 +9,7 @@ from rummy_app.commands.advise import advise
 from rummy_app.commands.bots import bots
 from rummy_app.commands.combine import combine
 from rummy_app.commands.evaluate import evaluate
+from rummy_app.commands.exploit import exploit
 from rummy_app.commands.export import export
 from rummy_app.commands.learn_costs import learn_costs
 from rummy_app.commands.play import play
@@ -16,6 +17,7 @@ from rummy_app.commands.plot import plot
 from rummy_app.commands.replay import replay
 from rummy_app.commands.review import review
 from rummy_app.commands.running import guarded
+from rummy_app.commands.tournament import tournament
 from rummy_app.commands.train import train
 
 app = typer.Typer(
@@ -27,6 +29,8 @@ app = typer.Typer(
 app.command("train")(guarded(train))
 app.command("plot")(guarded(plot))
 app.command("eval")(guarded(evaluate))
+app.command("tournament")(guarded(tournament))
+app.command("exploit")(guarded(exploit))
 app.command("export")(guarded(export))
 app.command("advise")(guarded(advise))
 app.command("play")(guarded(play))

@@ -8,6 +8,8 @@ from rummy_agents.export.result import ExportCheck
 from rummy_env._support.moved import keep_old_paths
 
 _MODULES = {
+    "Exploit": "exploiting",
+    "exploit": "exploiting",
     "learn_costs": "costs.learning",
     "Recipe": "recipe",
     "plot": "runs.comparison",
@@ -16,6 +18,7 @@ _MODULES = {
 
 if TYPE_CHECKING:
     from rummy_training.costs.learning import learn_costs
+    from rummy_training.exploiting import Exploit, exploit
     from rummy_training.recipe import Recipe
     from rummy_training.runs.comparison import plot
     from rummy_training.seeds import train_seeds
@@ -33,10 +36,12 @@ else:
 keep_old_paths(__name__)
 
 __all__ = [
+    "Exploit",
     "ExportCheck",
     "Recipe",
     "Report",
     "check_export",
+    "exploit",
     "export",
     "learn_costs",
     "plot",

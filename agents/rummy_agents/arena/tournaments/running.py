@@ -1,0 +1,5 @@
+"""To be written."""
+
+
+def tournament() -> None:
+    raise NotImplementedError

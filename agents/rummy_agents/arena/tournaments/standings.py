@@ -1,0 +1,9 @@
+"""To be written."""
+
+
+def Standings() -> None:
+    raise NotImplementedError
+
+
+def Standing() -> None:
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Bots that read a view, answer in text, or run in another process."""

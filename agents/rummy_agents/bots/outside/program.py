@@ -1,0 +1,5 @@
+"""To be written."""
+
+
+def ProgramBot() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""To be written."""
+
+
+def TextBot() -> None:
+    raise NotImplementedError

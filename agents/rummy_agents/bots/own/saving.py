@@ -1,0 +1,5 @@
+"""To be written."""
+
+
+def save_bot() -> None:
+    raise NotImplementedError
