@@ -9,7 +9,16 @@ T = TypeVar("T")
 
 def plays_batches(bot: object) -> bool:
     """Whether `act_batch` is this bot's play. A forwarded one would bypass a wrapper's `act`."""
-    return hasattr(bot, "act_batch") and (_defines(bot, "act_batch") or not _defines(bot, "act"))
+    plays_singly = _defines(bot, "act") or _defines(bot, "choose")
+    return hasattr(bot, "act_batch") and (_defines(bot, "act_batch") or not plays_singly)
+
+
+def plays_by(bot: object, method: str, *, rather_than: str) -> bool:
+    """Whether it has `method`, and has the other one only by forwarding, if at all."""
+    if not callable(getattr(bot, method, None)):
+        return False
+    lacks_other = getattr(bot, rather_than, None) is None
+    return lacks_other or (_defines(bot, method) and not _defines(bot, rather_than))
 
 
 def copied(value: T, memo: dict[int, Any]) -> T:

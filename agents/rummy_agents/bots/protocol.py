@@ -1,17 +1,27 @@
 """What a bot is."""
 
 from collections.abc import Mapping
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, TypeGuard, runtime_checkable
 
 import numpy as np
 
+from rummy_agents.bots.forwarding import plays_by
 from rummy_agents.bots.sampling import NO_SEED
-from rummy_env import NUM_ACTIONS, OBSERVATION_SIZES, Observation, RummyError
+from rummy_env import (
+    NUM_ACTIONS,
+    OBSERVATION_SIZES,
+    Game,
+    IllegalMoveError,
+    Observation,
+    RummyError,
+    View,
+)
 from rummy_env._support.arrays import Array, DeviceArray, kind_of
 from rummy_env._support.checks import checked_seed
 from rummy_env._support.seeding import next_seed
 from rummy_env.engine import layout
 from rummy_env.engine.backends.devices import backend_for_input, backend_of
+from rummy_env.notation.moves import action_number
 from rummy_env.observation import version_of
 
 _SCALED = (
@@ -34,6 +44,60 @@ class Bot(Protocol):
         Args:
             observation: The mover's `observation` [entry] and `action_mask` [action], both int8.
         """
+
+
+@runtime_checkable
+class ViewBot(Protocol):
+    """A bot that reads a view in place of an observation. It too may have `reset()`."""
+
+    def choose(self, view: View) -> str | int:
+        """A move as `Game.step` takes it: its text, which may be a whole knock, or its number.
+
+        Args:
+            view: All that the mover knows, with this round's history and the legal moves.
+        """
+
+
+class Forfeit(RummyError):  # noqa: N818
+    """What a bot raises to give a game up. The message is the cause."""
+
+
+def reads_views(bot: object) -> TypeGuard[ViewBot]:
+    """Whether a bot plays by `choose(view)`. One that has `act` as well plays by that.
+
+    Args:
+        bot: A loaded bot.
+    """
+    return plays_by(bot, "choose", rather_than="act")
+
+
+def actions_of(bot: Any, game: Game) -> list[int]:
+    """Ask a bot of either kind for the mover's next move. The game is left as it is.
+
+    Args:
+        bot: A loaded bot. Whatever it raises is passed on.
+        game: The bot is shown only what the mover knows of it.
+
+    Returns:
+        Legal actions, to be played in turn: one, or several for a whole knock.
+
+    Raises:
+        MalformedMoveError: If the answer is no move.
+        IllegalMoveError: If the position does not allow it.
+    """
+    if game.to_move is None:
+        raise IllegalMoveError("cannot move: the game is over")
+    if reads_views(bot):
+        return legal_actions_for(game, bot.choose(game.view(game.to_move)))
+    return legal_actions_for(game, action_number(bot.act(game.observe(game.to_move))))
+
+
+def legal_actions_for(game: Game, move: str | int) -> list[int]:
+    """The actions that `game.step(move)` would play, or else the refusal that it would raise."""
+    actions = game.actions_for(move)
+    if actions[0] not in game.legal_actions():
+        game.copy().step(move)
+    return actions
 
 
 class BatchBot:
