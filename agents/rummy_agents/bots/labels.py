@@ -1,15 +1,26 @@
 """Short names that tell bots and runs apart."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from rummy_agents.bots.loading import BotLike, bot_label, location_of
+from rummy_agents.bots.loading import BotLike, bot_label, command_of, location_of
 
 
 def distinct_labels(bots: Sequence[BotLike]) -> list[str]:
-    """Each bot's label. Different files that would share one get as many folders as they need."""
-    return shortest_endings([_full_name(bot) for bot in bots])
+    """Each bot's label.
+
+    Different files that would share one get as many folders as they need, and different programs
+    get their whole commands.
+    """
+    labels = shortest_endings([_full_name(bot) for bot in bots])
+    named = [(label, command_of(bot)) for label, bot in zip(labels, bots, strict=True)]
+    meanings = Counter(label for label, _ in set(named))
+    return [
+        command.encode(errors="replace").decode() if command and meanings[label] > 1 else label
+        for label, command in named
+    ]
 
 
 def numbered_labels(bots: Sequence[BotLike]) -> list[str]:

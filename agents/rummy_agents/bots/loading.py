@@ -11,6 +11,7 @@ from rummy_agents.bots.forwarding import copied, plays_batches
 from rummy_agents.bots.importing import FACTORY_NAME, NETWORK_AND_PATH, import_factory
 from rummy_agents.bots.learned.bot import LearnedBot
 from rummy_agents.bots.learned.bot_file import RUN_BOT_NAME, BotFile
+from rummy_agents.bots.outside.program import ProgramBot
 from rummy_agents.bots.own.file import OwnFile
 from rummy_agents.bots.protocol import Bot
 from rummy_agents.bots.rules.bot import RULE_BOTS, RuleBot
@@ -22,6 +23,9 @@ DIFFICULTIES = ("easy", "medium", "hard", "expert")
 """The learned bots that play to win, from the weakest to the strongest."""
 LEARNED_BOTS = (*DIFFICULTIES, "scorer")
 """Every learned bot that ships. `scorer` plays for points, so it is not a difficulty."""
+
+_PROGRAM = "cmd:"
+_FOLDERS = re.compile(r"""[^\s"'=]*[/\\]""")  # those of each path in a command
 
 Factory: TypeAlias = Callable[[int | None], Bot]
 BotLike: TypeAlias = str | os.PathLike[str] | Bot | Factory
@@ -35,6 +39,7 @@ def load(bot: BotLike, seed: int | None = None, deterministic: bool = False) -> 
         bot: A shipped one's name, a bot file, a run folder, an ONNX model or `module:factory`. A
             factory is called as `factory(seed)`, and may be given as itself. A bot is returned as
             it is. A network of one's own is `module:factory@path`, since a file never runs code.
+            `cmd:COMMAND` starts a program that speaks JSON lines.
         seed: Decides its random choices. With None they differ each time.
         deterministic: Whether it always plays its best move. A factory is not told of this.
     """
@@ -56,8 +61,12 @@ def factory_of(bot: BotLike, deterministic: bool = False) -> Factory:
     if not isinstance(bot, str | os.PathLike):
         raise RummyError(
             f"{brief(bot)} is not a bot: give a name, a path, a factory, "
-            "or an object with act(observation)"
+            "or an object with act(observation) or choose(view)"
         )
+    if (command := command_of(bot)) is not None:
+        if not command:
+            raise RummyError("cmd: needs a command after it, such as 'cmd:node my_bot.js'")
+        return functools.partial(ProgramBot, command)
     if _known_name(bot) in RULE_BOTS:
         return functools.partial(RuleBot, label, deterministic=deterministic)
     if _is_factory_name(bot):
@@ -77,7 +86,7 @@ def read_bot_file(bot: BotLike) -> BotFile:
     """
     if isinstance(bot, LearnedBot):
         return bot.file
-    is_other = _known_name(bot) in RULE_BOTS or _is_factory_name(bot) or _is_onnx(bot)
+    is_other = _known_name(bot) in RULE_BOTS or _names_code(bot) or _is_onnx(bot)
     if is_other or _own_network(bot) or not isinstance(bot, str | os.PathLike):
         raise RummyError(
             f"{bot_label(bot)} is not a learned bot with the built-in network: give a shipped one "
@@ -111,6 +120,8 @@ def bot_label(bot: BotLike) -> str:
     """
     if not isinstance(bot, str | os.PathLike):
         return str(getattr(bot, "name", None) or getattr(bot, "__name__", type(bot).__name__))
+    if command := command_of(bot):
+        return _FOLDERS.sub("", command).encode(errors="replace").decode() or _PROGRAM
     if (location := location_of(bot)) is None:
         return _known_name(bot) or str(bot)
     name = location.name.removesuffix(".safetensors")
@@ -119,20 +130,39 @@ def bot_label(bot: BotLike) -> str:
 
 def location_of(bot: BotLike) -> Path | None:
     """The file or run folder that a bot is named by, if it is named by one."""
-    if not isinstance(bot, str | os.PathLike) or _known_name(bot) or _is_factory_name(bot):
+    if not isinstance(bot, str | os.PathLike) or _known_name(bot) or _names_code(bot):
         return None
     path = Path(named["path"] if (named := _own_network(bot)) else bot).absolute()
     return path.parent if path.name == RUN_BOT_NAME else path
 
 
+def command_of(bot: object) -> str | None:
+    """The command in `cmd:COMMAND`, or None for any other bot.
+
+    Loading such a bot starts the program, so whatever reads bots' names from a file must refuse
+    these unless the user gave them too.
+    """
+    return _after(_PROGRAM, bot)
+
+
+def _after(prefix: str, bot: object) -> str | None:
+    name = bot.strip() if isinstance(bot, str) else ""
+    return name.removeprefix(prefix).strip() if name.startswith(prefix) else None
+
+
 def _is_bot(bot: object) -> TypeGuard[Bot]:
     # Not isinstance(bot, Bot), which from Python 3.12 overlooks what `__getattr__` supplies.
-    return getattr(bot, "act", None) is not None and not isinstance(bot, type)
+    moves = any(getattr(bot, method, None) is not None for method in ("act", "choose"))
+    return moves and not isinstance(bot, type)
 
 
 def _known_name(bot: object) -> str | None:
     name = bot.strip().lower() if isinstance(bot, str) else None
     return name if name in RULE_BOTS + LEARNED_BOTS else None
+
+
+def _names_code(bot: object) -> bool:
+    return command_of(bot) is not None or _is_factory_name(bot)
 
 
 def _is_factory_name(bot: object) -> bool:
@@ -168,7 +198,9 @@ def _checked_call(factory: Factory, label: str, seed: int | None) -> Bot:
     except Exception as error:
         raise RummyError(f"{label}(seed) failed: {error!r}") from error
     if not _is_bot(bot):
-        raise RummyError(f"{label}(seed) returned {brief(bot)}, which has no act(observation)")
+        raise RummyError(
+            f"{label}(seed) returned {brief(bot)}, which has no act(observation) or choose(view)"
+        )
     return bot
 
 
