@@ -42,6 +42,7 @@ In `action_mask`, 1 marks a legal action.
 
 They sum to zero. With `reward="win"` the winner gets 1 at the end, and the others share -1. With
 `reward="points"` each seat gets its own points as they are scored, less the mean of the others'.
+`reward` may also be a function of the `Step`, whose rewards need not sum to zero.
 """
 
 import sys
@@ -58,20 +59,16 @@ from rummy_env._support.arrays import Array
 from rummy_env._support.checks import MAX_SEED, brief, checked_seed, one_of, unknown, whole_number
 from rummy_env._support.pickling import Picklable
 from rummy_env._support.seeding import Seedable
+from rummy_env.batch import BatchEnv, live_states
 from rummy_env.boundary.versions import ENV_ID, ENV_IDS, checked_version
-from rummy_env.engine.rewards import (
-    ON_ILLEGAL,
-    REWARDS,
-    forfeit_reward,
-    move_reward,
-    share_of_others,
-)
+from rummy_env.engine.rewards import ON_ILLEGAL, forfeit_reward, move_reward, share_of_others
 from rummy_env.engine.rule_fields import MAX_LIMIT
 from rummy_env.engine.state import NOBODY
 from rummy_env.errors import IllegalMoveError, MalformedMoveError, RummyError
 from rummy_env.game import Game
 from rummy_env.notation.moves import action_number
 from rummy_env.observation import Observation
+from rummy_env.own_reward import FORFEITED, RewardLike, checked_reward
 from rummy_env.rendering.captions import agent_names
 from rummy_env.rendering.picture import render_picture
 from rummy_env.rendering.text import render_text
@@ -92,6 +89,7 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
         rules: A preset's name, a TOML file, a mapping of rules, or a `Rules`.
         num_players: Seats, from 2 to 4. The agents are `player_0` and on.
         reward: `win` pays for winning the game, and `points` pays points as they are scored.
+            A function is given each move as a `Step` of one row, and returns the rewards [1, seat].
         render_mode: `ansi` for text, `human` to print that after each move, or `rgb_array`.
         on_illegal: `raise` refuses an illegal move, and `forfeit` ends the game against its maker.
         max_cycles: The most turns that each seat has in a round, in place of the rule `max_turns`.
@@ -100,6 +98,8 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
 
     _PICKLE_FORMAT = 2
     version = 0  # the default for old pickles, which have no version
+    # With a reward function, each move is played again in this batch of one game, which pays it.
+    _paying_batch: BatchEnv | None = None
 
     metadata = {  # noqa: RUF012 - PettingZoo declares it on the instance
         "name": ENV_ID,
@@ -112,7 +112,7 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
         self,
         rules: RulesLike = "basic",
         num_players: int = 2,
-        reward: str = "win",
+        reward: RewardLike = "win",
         render_mode: str | None = None,
         *,
         on_illegal: str = "raise",
@@ -127,7 +127,7 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
         if max_cycles is not None:
             cycles = whole_number("max_cycles", max_cycles, 1, MAX_LIMIT // self.num_players)
             self.rules = self.rules.replace(max_turns=cycles * self.num_players)
-        self.reward = one_of("reward", reward, REWARDS)
+        self.reward = checked_reward(reward)
         self.on_illegal = one_of("on_illegal", on_illegal, ON_ILLEGAL)
         if render_mode is not None:
             render_mode = one_of("render_mode", render_mode, _RENDER_MODES)
@@ -141,6 +141,16 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
         self.state_space = observations.state_space(self.version)
         self._seats = {agent: seat for seat, agent in enumerate(agents)}
         self._game: Game | None = None
+        if callable(reward):
+            self._paying_batch = BatchEnv(
+                1,
+                self.rules,
+                self.num_players,
+                reward=reward,
+                on_illegal="forfeit",
+                version=version,
+            )
+            self._paying_batch.reset(0)
 
     @property
     def game(self) -> Game:
@@ -195,7 +205,9 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
         if mover is None:
             self._retire(action)
             return
-        forfeited = False
+        forfeited, paying_batch = False, self._paying_batch
+        if paying_batch:
+            live_states(paying_batch)[:] = game._records
         try:
             may_score = game._play(action_number(action))
         except (IllegalMoveError, MalformedMoveError):
@@ -218,6 +230,9 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
             self.agent_selection = self.agents[(mover + 1) % self.num_players]
         else:
             self.agent_selection = self.agents[game.to_move]
+        if paying_batch:  # last, so that a function that fails leaves the game playable
+            rewards = paying_batch.step([FORFEITED if forfeited else game.actions[-1]])[1]
+            self._hand_out(dict(zip(self.agents, rewards[0].tolist(), strict=True)))
         if self.render_mode == "human":
             self.render()
 
@@ -306,8 +321,12 @@ class RummyEnv(Picklable, Seedable, AECEnv[str, Observation, int | None]):
         self._pay(*move_reward(for_points, mover, scored, NOBODY if winner is None else winner))
 
     def _pay(self, seat: int, gain: float) -> None:
-        if gain:
-            self.rewards = dict.fromkeys(self.agents, share_of_others(gain, self.num_players))
-            self.rewards[self.agents[seat]] = gain
-            self._accumulate_rewards()
-            self._paid = True
+        """Pay a built-in reward, unless there is a function in its place."""
+        if gain and not self._paying_batch:
+            rewards = dict.fromkeys(self.agents, share_of_others(gain, self.num_players))
+            rewards[self.agents[seat]] = gain
+            self._hand_out(rewards)
+
+    def _hand_out(self, rewards: dict[str, float]) -> None:
+        self.rewards, self._paid = rewards, True
+        self._accumulate_rewards()

@@ -30,10 +30,11 @@ from rummy_env.engine.backends.base import Backend
 from rummy_env.engine.backends.cpu import CPU
 from rummy_env.engine.backends.devices import backend_on
 from rummy_env.engine.layout import OBSERVATION_SIZES
-from rummy_env.engine.rewards import ON_ILLEGAL, REWARDS
-from rummy_env.engine.state import NOBODY, STATE, WENT_OUT, State
+from rummy_env.engine.rewards import ON_ILLEGAL
+from rummy_env.engine.state import FORFEIT, NOBODY, STATE, WENT_OUT, State
 from rummy_env.errors import MalformedMoveError, RummyError
 from rummy_env.observation import Observation
+from rummy_env.own_reward import FORFEITED, RewardLike, Step, checked_reward, rewards_for
 from rummy_env.positions.observed import deals_from
 from rummy_env.rules import Rules, RulesLike, checked_players
 
@@ -70,6 +71,7 @@ class BatchEnv(Picklable, Seedable):
         num_players: Seats in each game, from 2 to 4.
         threads: The most threads that a call may use. The games do not depend on it.
         reward: `win` pays for winning the game, and `points` pays points as they are scored.
+            A function is given each `Step`, and returns the rewards [row, seat].
         on_illegal: `raise` refuses a step that has an illegal move, and `forfeit` ends that game.
         version: The observation's layout, 0 or 1. The default is the first that holds the rules.
         device: Where to play, such as `cuda`. The arrays are then torch tensors on that device.
@@ -87,7 +89,7 @@ class BatchEnv(Picklable, Seedable):
         num_players: int = 2,
         threads: int = 1,
         *,
-        reward: str = "win",
+        reward: RewardLike = "win",
         on_illegal: str = "raise",
         version: int | None = None,
         device: Any = None,
@@ -98,7 +100,7 @@ class BatchEnv(Picklable, Seedable):
         self.rules = Rules.load(rules)
         self.version = checked_version(version, self.rules)
         self.num_players = checked_players(num_players, self.rules)
-        self.reward = one_of("reward", reward, REWARDS)
+        self.reward = checked_reward(reward)
         self.on_illegal = one_of("on_illegal", on_illegal, ON_ILLEGAL)
         self.round_ended: Array = backend.zeros(self.num_games, "bool")
         """For each row of the latest step, whether it ended a round."""
@@ -193,16 +195,20 @@ class BatchEnv(Picklable, Seedable):
         """
         chosen = self._chosen(games)
         moves = self._checked_actions(actions, chosen)
+        before = self.observe(games=games) if callable(self.reward) else None
         count, empty = len(chosen), self._backend.empty
         rewards = empty((count, self.num_players), "float32")
         terminated, truncated = empty(count, "bool"), empty(count, "bool")
         round_ended = empty(count, "bool")
         observation = self._blank_observation(count)
         rows, masks, players = observation.values()
-        inputs = self._games, self._finals, moves, self.reward == "points"
+        inputs = self._games, self._finals, moves, self.reward != "win"
         out = terminated, truncated, round_ended, players
         self._backend.run(many.step, *inputs, rewards, rows, masks, out=out, games=chosen)
         self.round_ended = round_ended
+        if before and callable(self.reward):
+            step = self._latest_step(chosen, before, moves, rewards, terminated | truncated)
+            rewards = self._backend.array(rewards_for(step, self.reward))
         return observation, rewards, terminated, truncated
 
     def random_actions(self, games: ArrayLike | None = None) -> Array:
@@ -313,7 +319,8 @@ class BatchEnv(Picklable, Seedable):
 
     def _use(self, backend: Backend) -> None:
         if backend.is_gpu:
-            rehearse(backend, self.rules, self.num_players, self.version, self.reward)
+            paid = "win" if self.reward == "win" else "points"
+            rehearse(backend, self.rules, self.num_players, self.version, paid)
         self._backend, self._device_name = backend, backend.device and str(backend.device)
         self._all = backend.arange(self.num_games)
         self._new_observations = backend.row_maker(self.num_games, OBSERVATION_SIZES[self.version])
@@ -340,6 +347,35 @@ class BatchEnv(Picklable, Seedable):
                 state = backend.host_states(self._games[game : game + 1])[0]
                 raise _refusal_in(game, state, moves[row].item())
         return numbers
+
+    def _latest_step(
+        self,
+        chosen: DeviceArray,
+        before: Observation,
+        moves: DeviceArray,
+        points: DeviceArray,
+        game_ended: DeviceArray,
+    ) -> Step:
+        """The moves that were just played in the chosen games, for a reward function."""
+        backend, ended, seats = self._backend, self.round_ended, before["player"]
+        after = self._observe(self._games, seats, None if chosen is self._all else chosen)
+        if ended.any():
+            for key, rows in self.final_observation(seats[ended], chosen[ended]).items():
+                after[key][ended] = rows
+        forfeited = ended & (backend.field(self._finals, "ending")[chosen] == FORFEIT)
+        winners = backend.field(self._finals, "winner")[chosen]
+        host, where = backend.host, backend.xp.where
+        return Step(
+            rules=self.rules,
+            seat=host(seats),
+            action=host(where(forfeited, FORFEITED, moves)),
+            before={key: host(rows) for key, rows in before.items()},
+            after={key: host(rows) for key, rows in after.items()},
+            points=host(points),
+            round_ended=host(ended).copy(),
+            game_ended=host(game_ended),
+            winner=host(where(game_ended, winners, NOBODY)),
+        )
 
     def _observe(
         self, source: DeviceArray, seats: ArrayLike | None, games: ArrayLike | None

@@ -57,6 +57,7 @@ def closing_words(report: Report, seeds: Sequence[int] | None = None) -> str:
     words = ["--out", str(report.folder.parent if seeds else report.folder)]
     words += ["--seeds", ",".join(map(str, seeds))] if seeds else []
     words += ["--network", recipe.network] if recipe.network else []
+    words += ["--reward", recipe.reward] if recipe.has_own_reward else []
     return f"Stopped and saved after {spent}. To go on: rummy train --resume {shlex.join(words)}"
 
 
@@ -65,6 +66,9 @@ def _status(report: Report, recent: Sequence[Mapping[str, float]]) -> str:
     status = f"{_clock(report.seconds)}  {report.steps / 1e6:.2f}M steps  {speed / 1e3:.0f}k/s"
     if "stage" in report.measures:
         status += f"  stage {report.measures['stage']:.0f} of {len(report.recipe.stages) + 1}"
+    paid = [row.get("reward_per_round", math.nan) for row in recent]
+    if paid := [each for each in paid if not math.isnan(each)]:
+        status += f"  reward {sum(paid) / len(paid):.3g}"
     return status
 
 

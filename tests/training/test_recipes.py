@@ -175,3 +175,12 @@ def test_a_recipe_finds_the_rule_file_beside_it(tmp_path):
 def test_a_new_budget_replaces_the_old():
     recipe = Recipe.load("demo").replace(steps=5, seed=None)
     assert (recipe.minutes, recipe.steps, recipe.seed) == (None, 5, Recipe.load("demo").seed)
+
+
+def test_resuming_starts_a_program_only_if_the_user_gives_that_very_command():
+    began = Recipe(opponents={"cmd:python bot.py": 1})
+    assert resumed_recipe(began, None, {"opponents": began.opponents}) == began
+    with pytest.raises(RummyError, match="a file alone never runs its code"):
+        resumed_recipe(began, None, {})
+    with pytest.raises(RummyError, match="keeps its recipe"):
+        resumed_recipe(began, None, {"opponents": {"cmd:python other/bot.py": 1}})

@@ -244,7 +244,7 @@ def test_a_damaged_state_is_refused(whole, tmp_path, damage, cause):
 
 def test_a_run_from_a_later_release_is_refused(whole, tmp_path):
     state = read_state(whole)
-    write_state(tmp_path, state._replace(description=state.description | {"format": 4}))
+    write_state(tmp_path, state._replace(description=state.description | {"format": 5}))
     with pytest.raises(RummyError, match="upgrade rummy-env"):
         train(out=tmp_path, resume=True)
 

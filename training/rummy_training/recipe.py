@@ -26,6 +26,7 @@ from rummy_env._support.checks import MAX_SEED, brief, one_of, real_number, unkn
 from rummy_env._support.validation import validated
 from rummy_env.engine.rewards import REWARDS
 from rummy_env.rules import checked_players
+from rummy_training.own_code import name_of
 from rummy_training.recipe_files import Layer, blaming, layers_of
 from rummy_training.stages import Stage, read_stages
 
@@ -33,7 +34,9 @@ PAST = "past"  # the opponent that is a snapshot of the learner
 BUILT_IN_BOTS = (PAST, *RULE_BOTS, *LEARNED_BOTS)
 
 CONDITIONS: dict[str, Callable[["Recipe"], bool]] = {
-    "single_rounds": lambda run: all(goal == "round" for goal, _ in run.goals),
+    "single_rounds": lambda run: (
+        run.reward == "win" and all(goal == "round" for goal, _ in run.goals)
+    ),
     "knocking": lambda run: all(rules.knocking for rules in run.rules),
     "from_nothing": lambda run: not run.init and not run.network,
 }
@@ -82,6 +85,20 @@ def _network_name(value: object) -> str:
     return value.strip()
 
 
+def _reward_name(value: object) -> str:
+    """A function is only named here. It is imported when a run that the user asked for starts."""
+    if callable(value):
+        return name_of("its reward", value)
+    if isinstance(value, str) and FACTORY_NAME.fullmatch(value.strip()):
+        return value.strip()
+    try:
+        return one_of("reward", value, REWARDS)
+    except RummyError as error:
+        raise RummyError(
+            f"{error}, or MODULE:FUNCTION, such as my_rewards:eager for eager in my_rewards.py"
+        ) from None
+
+
 def _arguments(value: object) -> dict[str, Any]:
     """As a bot file will give them back, so that the factory is always called alike."""
     try:
@@ -125,8 +142,8 @@ class Recipe:
         default_factory=lambda: {PAST: 0.1, "guide": 0.1}
     )
     """Each bot's share of the games. The rest are self-play."""
-    reward: Annotated[str, _choice("reward", REWARDS)] = "win"
-    """`win` plays to win the game, and `points` for the margin in each round."""
+    reward: Annotated[str, PlainValidator(_reward_name)] = "win"
+    """`win` for the game, `points` for each round's margin, or `module:function` of a `Step`."""
     stages: Annotated[tuple[Stage, ...], PlainValidator(read_stages)] = ()
     """The first parts of the run, each with a `share` of the budget, and `rules` or `lay_down`."""
 
@@ -202,6 +219,8 @@ class Recipe:
     """Deals against each rival, shared among the settings. With 0 there are no evaluations."""
     eval_against: _Rivals | None = None
     """The rivals: if left out, the opponents other than `past`, or else `guide`."""
+    checkpoint_every: Annotated[int, _whole(1, 10**15)] | None = None
+    """Steps between the bots that are kept in `checkpoints/`. The last update gets one too."""
 
     def __post_init__(self) -> None:
         vars(self).update(validated(_KEYS, vars(self), prefixed=False))
@@ -276,6 +295,16 @@ class Recipe:
     def settings(self) -> list[tuple[Rules, int]]:
         """Every pairing of rules and a table size."""
         return [(rules, players) for rules in self.rules for players in self.players]
+
+    @property
+    def has_own_reward(self) -> bool:
+        """Whether `reward` names a function."""
+        return self.reward not in REWARDS
+
+    @property
+    def objective(self) -> str:
+        """What the bot's value foresees: `points`, or under any other reward, `win`."""
+        return "win" if self.has_own_reward else self.reward
 
     @property
     def goals(self) -> tuple[tuple[str, int], ...]:

@@ -14,6 +14,7 @@ from rummy_agents import NetworkBot
 from rummy_agents.bots.learned.bot_file import RUN_BOT_NAME
 from rummy_env import RulesLike, RummyError
 from rummy_env._support.files import lower_keys
+from rummy_env.own_reward import RewardLike
 from rummy_training.devices import warn_of_idle_gpu
 from rummy_training.ppo.actor_critic import SavedBot
 from rummy_training.ppo.learner import Learner
@@ -39,7 +40,7 @@ class Report:
     steps: int
     """Decisions made by the learner, on all ranks. Forced moves do not count."""
     seconds: float
-    """Time spent training, without compiling, evaluating or `on_update`."""
+    """Time spent training, without compiling, evaluating, checkpoints or `on_update`."""
     progress: float
     """The share of the budget that is spent. Below 1 in a result, the run was interrupted."""
     measures: Mapping[str, float]
@@ -59,6 +60,14 @@ class Report:
         """
         return playable(self._file, self.folder.name, seed)
 
+    def save_bot(self, path: str | os.PathLike[str]) -> None:
+        """Write the bot as it was at this point.
+
+        Args:
+            path: The bot file to write.
+        """
+        self._file.save(path)
+
 
 def train(
     config: RecipeLike | None = None,
@@ -73,7 +82,7 @@ def train(
     against: str | os.PathLike[str] | None = None,
     threads: int | None = None,
     network: str | None = None,
-    reward: str | None = None,
+    reward: RewardLike | None = None,
     overrides: Mapping[str, object] | None = None,
     resume: bool = False,
     device: str = "cpu",
@@ -96,7 +105,8 @@ def train(
         against: A bot to be the only opponent.
         threads: Threads for torch. If None, up to 4.
         network: `module:factory` for a torch module to train. Give it again to resume.
-        reward: What to play for: `win` or `points`.
+        reward: What to play for: `win`, `points`, or a function of a `Step`, as itself or as
+            `module:function`. Give a function again to resume.
         overrides: Any other keys of the recipe, as for `Recipe.override`.
         resume: Whether to go on with the run in `out`.
         device: Where the network learns, such as `cpu` or `cuda`.
@@ -173,7 +183,10 @@ class _Run:
                     **scores,
                 }
             )
-            if unsaved >= SAVE_SECONDS:
+            if self._checkpoint_is_due():
+                self._save()
+                clock = saved_at = time.monotonic()
+            elif unsaved >= SAVE_SECONDS:
                 self._save()
                 saved_at = now
             if ranks.leads:
@@ -191,9 +204,21 @@ class _Run:
 
         def write() -> None:
             run_folder.write_state(self._folder, state)
-            self._outputs.write_bot(self._learner.bot())
+            bot = self._learner.bot()
+            self._outputs.write_bot(bot)
+            # After the state, so that no checkpoint is of updates that a resumed run makes again.
+            # If the run is killed in between, its first save on resuming writes this one.
+            checkpoint = run_folder.checkpoint_path(self._folder, self._learner.steps)
+            if self._checkpoint_is_due() and not checkpoint.exists():
+                bot.save(checkpoint)
 
         self._ranks.on_leader(write)
+
+    def _checkpoint_is_due(self) -> bool:
+        every = self._learner.recipe.checkpoint_every
+        return every is not None and (
+            self._history.just_passed(every) or self._learner.progress == 1
+        )
 
     def _report(self) -> Report:
         run, latest = self._learner, self._history.latest

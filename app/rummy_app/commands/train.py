@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-_INTERRUPTED = 130  # what shells report after Ctrl-C
+INTERRUPTED = 130  # what shells report after Ctrl-C
 
 
 def train(
@@ -33,7 +33,9 @@ def train(
     network: Annotated[
         str | None, typer.Option(metavar="MODULE:FACTORY", help="Train a torch module of your own.")
     ] = None,
-    reward: Annotated[str | None, typer.Option(help="What to play for: win or points.")] = None,
+    reward: Annotated[
+        str | None, typer.Option(help="What to play for: win, points or MODULE:FUNCTION.")
+    ] = None,
     assignments: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="Change any recipe key. May be repeated."),
@@ -68,7 +70,7 @@ def train(
             # A folder's name need not be UTF-8.
             typer.echo(os.fsencode(closing_words(report, numbers)))
     if reports[-1].progress < 1:
-        raise typer.Exit(_INTERRUPTED)
+        raise typer.Exit(INTERRUPTED)
 
 
 def _seeds(text: str) -> list[int]:

@@ -1,10 +1,9 @@
-"""The interface that a network gives PPO, and the critic that every network shares."""
+"""The interface that a network gives PPO."""
 
 import abc
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -13,10 +12,9 @@ from rummy_agents.analysis.options import MAX_TOKENS
 from rummy_agents.bots.own.file import OwnFile
 from rummy_agents.bots.sampling import Choices
 from rummy_env._support.arrays import DeviceArray
-from rummy_training.ppo.hidden import PRIVILEGED_SIZE, lead_weights
+from rummy_training.ppo.critic import RewardCritic
 
 SavedBot: TypeAlias = BotFile | OwnFile
-_CRITIC_WIDTH = 64
 
 
 class Policy(Protocol):
@@ -45,6 +43,8 @@ class Prediction(NamedTuple):
     """[position]: the same, knowing the privileged inputs too."""
     reading: Reading | None
     """Only if it was asked for, and the network has such a head."""
+    reward_value: Tensor | None
+    """[position]: what the `reward_critic` expects, if there is one."""
 
 
 class ActorCritic(nn.Module, abc.ABC):
@@ -52,6 +52,8 @@ class ActorCritic(nn.Module, abc.ABC):
 
     layers: nn.ModuleDict
     """The critic's, and any others that the trainer makes."""
+    reward_critic: RewardCritic | None
+    """For a reward of the user's own. The other values are then still the chance of winning."""
     features_version: int
     observation_version = 0
     """The environment version of the raw observation, for a network that reads it."""
@@ -99,50 +101,3 @@ class ActorCritic(nn.Module, abc.ABC):
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
-
-
-def critic_sizes(summary_size: int) -> dict[str, tuple[int, int]]:
-    """Each layer's (outputs, inputs), for a critic that reads a summary of the position."""
-    return {
-        "critic_summary": (_CRITIC_WIDTH, summary_size),
-        "critic_privileged": (_CRITIC_WIDTH, PRIVILEGED_SIZE),
-        "critic_hidden": (_CRITIC_WIDTH, _CRITIC_WIDTH),
-        "critic_value": (1, _CRITIC_WIDTH),
-    }
-
-
-def critic_correction(layers: nn.ModuleDict, summary: Tensor, privileged: Tensor) -> Tensor:
-    """[position]: what the hidden cards add to the seat's own value."""
-    hidden = layers["critic_summary"](summary) + layers["critic_privileged"](privileged)
-    hidden = torch.relu(layers["critic_hidden"](torch.relu(hidden)))
-    correction: Tensor = layers["critic_value"](hidden)[:, 0]
-    return correction
-
-
-@torch.no_grad()
-def prime_critic(layers: nn.ModuleDict, card_value: float) -> None:
-    """Make a new critic value the mover's lead at so much a card. It is free to unlearn that.
-
-    Random play seldom ends a round, so a critic that knew nothing would long have nothing to learn
-    from. Two hidden units carry the lead, one for each sign, since a ReLU passes only one.
-    """
-    weights = {name: layers.get_parameter(f"{name}.weight") for name in critic_sizes(0)}
-    lead = torch.from_numpy(lead_weights())
-    for unit, sign in enumerate((1, -1)):
-        weights["critic_summary"][unit] = weights["critic_hidden"][unit] = 0
-        weights["critic_privileged"][unit] = sign * lead
-        weights["critic_hidden"][unit, unit] = 1
-        weights["critic_value"][0, unit] = sign * card_value
-
-
-def new_layers(
-    sizes: Mapping[str, tuple[int, int]], outputs: Sequence[str], random: np.random.Generator
-) -> nn.ModuleDict:
-    """Drawn from our own stream, so that training leaves torch's global one alone."""
-    layers = nn.ModuleDict()
-    for name, size in sizes.items():
-        layer = layers[name] = nn.Linear(size[1], size[0], device="meta")
-        spread = (0.01 if name in outputs else 1.0) / np.sqrt(size[1])
-        layer.weight = nn.Parameter(torch.from_numpy(random.normal(0, spread, size)).float())
-        layer.bias = nn.Parameter(torch.zeros(size[0]))
-    return layers

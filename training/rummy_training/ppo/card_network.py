@@ -15,14 +15,8 @@ from rummy_agents.bots.learned.bot_file import LARGEST_WEIGHT, Network
 from rummy_agents.bots.learned.network import Output, Shape, forward, with_prior
 from rummy_agents.features import DEFAULT_FEATURES, Features, FeatureSet
 from rummy_env._support.arrays import DeviceArray
-from rummy_training.ppo.actor_critic import (
-    ActorCritic,
-    Prediction,
-    Reading,
-    critic_correction,
-    critic_sizes,
-    new_layers,
-)
+from rummy_training.ppo.actor_critic import ActorCritic, Prediction, Reading
+from rummy_training.ppo.critic import RewardCritic, critic_correction, critic_sizes, new_layers
 from rummy_training.ppo.hidden import READING_TARGETS
 from rummy_training.recipe import Recipe
 
@@ -76,6 +70,9 @@ class CardActorCritic(ActorCritic):
         self.shape = shape = Shape(recipe.width, recipe.summary_width, recipe.depth)
         sizes = shape.layers(features) | {"reading": (READING_TARGETS, shape.width)}
         self.layers = new_layers(sizes | critic_sizes(shape.summary_width), _OUTPUT_LAYERS, random)
+        self.reward_critic = (
+            RewardCritic(shape.summary_width, random) if recipe.has_own_reward else None
+        )
         # Laying down at once helps a beginner, and is a habit that takes long to lose again.
         self.layers.get_parameter("moves.bias").data[SET_SLOT : TRIO_SLOT + 1] = (
             _FIRST_LAY_DOWN_LOGIT
@@ -97,12 +94,13 @@ class CardActorCritic(ActorCritic):
         features, (tokens, context) = self.features, inputs
         tokens = tokens[:, :longest_hand].float()
         output = _run(self._linear, self.shape.depth, features, tokens, context)
-        value = with_prior(output, context, features, self.recipe.reward)
+        value = with_prior(output, context, features, self.recipe.objective)
         correction = critic_correction(self.layers, output.summary, privileged)
         reading = None
         if with_reading:
             reading = Reading(self.layers["reading"](output.cards), tokens[:, :, features.present])
-        return Prediction(output.logits.flatten(1), value, value + correction, reading)
+        to_come = self.reward_critic(output.summary, privileged) if self.reward_critic else None
+        return Prediction(output.logits.flatten(1), value, value + correction, reading, to_come)
 
     def _linear(self, name: str, inputs: Tensor) -> Tensor:
         layer: Any = self.layers[name]
@@ -117,11 +115,14 @@ class CardActorCritic(ActorCritic):
         ]
 
     def stored_tensors(self) -> dict[str, Tensor]:
-        return {
+        tensors: dict[str, Tensor] = {
             f"{_STORED_LAYER_NAMES.get(layer_name, layer_name)}.{name}": parameter
             for layer_name, layer in self.layers.items()
             for name, parameter in layer.named_parameters()
         }
+        if self.reward_critic:
+            tensors |= self.reward_critic.state_dict(prefix="reward_critic.", keep_vars=True)
+        return tensors
 
     def snapshot(self, temperature: float = 1.0) -> dict[str, Tensor]:
         """The weights as a bot file holds them, with a temperature folded into the last layer."""
@@ -170,7 +171,7 @@ class CardActorCritic(ActorCritic):
         }
         if new_goals and not self.recipe.init_goal:
             self._forget("moves")
-        if network.reward != self.recipe.reward:
+        if network.reward != self.recipe.objective:
             self._forget("value")
 
     def _forget(self, layer: str) -> None:

@@ -35,6 +35,8 @@ class Experience(NamedTuple):
     """NaN where nothing has followed the decision yet."""
     scales: Tensor
     """The typical size of an advantage at the decision's setting."""
+    targets: Tensor
+    """What the objective's values should have been: `returns`, but for a reward of one's own."""
 
     @classmethod
     def empty(cls, size: int, like: Choices) -> "Experience":
@@ -47,7 +49,7 @@ class Experience(NamedTuple):
             empty((size, PRIVILEGED_SIZE), "float32"),
             empty((size, MAX_TOKENS, READING_TARGETS), "int8"),
             empty(size, "int64"),
-            *(empty(size, "float32") for _ in range(5)),
+            *(empty(size, "float32") for _ in range(6)),
         )
 
     def between(self, start: int, stop: int | None = None) -> "Experience":
@@ -57,6 +59,10 @@ class Experience(NamedTuple):
     def gathered(self, rows: Tensor, device: torch.device) -> "Experience":
         """A copy of some rows, on the device that learns from them."""
         return self._map(lambda tensor: tensor.index_select(0, rows).to(device))
+
+    @property
+    def returns(self) -> Tensor:
+        return self.values + self.advantages
 
     @property
     def nbytes(self) -> int:
@@ -100,3 +106,35 @@ class Trajectories:
         self._run(write_advantages, *links, values, self._outcomes, gae_lambda, advantages)
         # Each setting has its own scale, since one round decides less of a match.
         played.scales[:] = advantages.square().nanmean().sqrt() + 1e-4
+
+
+class Earnings:
+    """Follows a reward of the user's own through a rollout.
+
+    A decision's return is what its seat has been paid by the game's end, less what it had been paid
+    already. So these are the trajectories of points, with a game in place of a round.
+    """
+
+    def __init__(
+        self, capacity: int, num_games: int, num_players: int, device: torch.device
+    ) -> None:
+        self._trajectories = Trajectories(capacity, num_games, num_players, device)
+        self._values, self._banked = torch.empty((2, capacity), dtype=torch.float32, device=device)
+        self.totals = torch.zeros((num_games, num_players), dtype=torch.float32, device=device)
+        """[game, seat]: all that was paid in this rollout."""
+
+    def extend(self, games: Tensor, seats: Tensor, values: Tensor) -> None:
+        new = slice(self._trajectories.count, self._trajectories.count + len(games))
+        self._values[new], self._banked[new] = values, self.totals[games, seats]
+        self._trajectories.extend(games, seats)
+
+    def pay(self, rewards: Tensor, game_ended: Tensor) -> None:
+        self.totals += rewards
+        self._trajectories.close(game_ended, self.totals)
+
+    def write_advantages(self, experience: Experience, gae_lambda: float) -> None:
+        """Replace the objective's values and advantages, so that the policy follows these."""
+        count = self._trajectories.count
+        experience.values[:count] = self._values[:count]
+        experience.banked[:count] = self._banked[:count]
+        self._trajectories.write_advantages(experience, gae_lambda)

@@ -12,6 +12,7 @@ from rummy_agents import bot_label
 from rummy_env import BatchEnv, RummyError
 from rummy_env._support.checks import MAX_SEED
 from rummy_training.devices import HOST, games_device, memory_of
+from rummy_training.own_code import imported_reward
 from rummy_training.ppo.actor_critic import ActorCritic, SavedBot
 from rummy_training.ppo.experience import Experience
 from rummy_training.ppo.league import League, learned_opponents
@@ -27,6 +28,7 @@ from rummy_training.stages import Stage, stage_at
 # resumed run draws the same numbers as one that never stopped.
 WEIGHTS, _DEALS, _UPDATE, _SNAPSHOT, _TORCH = range(5)
 _REHEARSED_GAMES = 2  # for each player at each setting
+_TRIAL_GAMES = 7  # no table has this many seats, so a transposed reward cannot pass
 
 
 def stream(recipe: Recipe, purpose: int, *place: int) -> np.random.Generator:
@@ -52,6 +54,8 @@ class Learner:
     @classmethod
     def start(cls, recipe: Recipe, ranks: Ranks) -> "Learner":
         """A new run: from nothing, or as the bot that is the recipe's `init`."""
+        if recipe.has_own_reward:
+            _try_out_reward(recipe)
         frozen = ranks.on_leader(lambda: learned_opponents(recipe))
         recipe, model, earlier_runs = first_model(recipe, ranks, stream(recipe, WEIGHTS))
         learner = cls(recipe, model, League(recipe, frozen), ranks)
@@ -107,6 +111,9 @@ class Learner:
         stats = self._play(self.collectors, self.league, random, self._experience)
         experience = self._experience.between(0, sum(each.decisions for each in stats))
         longest_hand = max(collector.longest_hand for collector in self.collectors)
+        if model.reward_critic:
+            mean_square = float(experience.returns.square().nanmean().nan_to_num())
+            model.reward_critic.fit_unit(max(self.ranks.gather(mean_square)))
         measured = ppo_update(
             model,
             self.optimizers,
@@ -187,6 +194,8 @@ class Learner:
             "turns_per_round": total.turns / total.rounds if total.rounds else np.nan,
             "stalemate_rate": total.stalemates / total.rounds if total.rounds else np.nan,
         }
+        if self.recipe.has_own_reward:
+            measures["reward_per_round"] = total.earned / total.rounds if total.rounds else np.nan
         if self.recipe.stages:
             measures["stage"] = self.stage + 1
         for label, wins, games in zip(self.league.labels, total.wins, total.games, strict=True):
@@ -195,7 +204,15 @@ class Learner:
         return measures
 
 
+def _try_out_reward(recipe: Recipe) -> None:
+    """Find the usual mistakes in a reward function now, before the run has a folder."""
+    for setting in recipe.settings:
+        batch = BatchEnv(_TRIAL_GAMES, *setting, reward=imported_reward(recipe.reward))
+        batch.reset(0)
+        batch.step(batch.random_actions())
+
+
 def _explained_variance(experience: Experience) -> dict[str, float]:
-    both = torch.stack([experience.advantages, experience.values + experience.advantages])
+    both = torch.stack([experience.advantages, experience.returns])
     unexplained, spread = (both - both.nanmean(1, keepdim=True)).square().nanmean(1).tolist()
     return {"explained_variance": 1 - unexplained / spread if spread else np.nan}

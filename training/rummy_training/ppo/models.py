@@ -14,8 +14,9 @@ from rummy_env import RummyError
 from rummy_env._support.checks import about
 from rummy_env.boundary.versions import checked_version
 from rummy_env.rules import checked_players
-from rummy_training.ppo.actor_critic import ActorCritic, prime_critic
+from rummy_training.ppo.actor_critic import ActorCritic
 from rummy_training.ppo.card_network import CardActorCritic
+from rummy_training.ppo.critic import prime_critic
 from rummy_training.ppo.objectives import OBJECTIVES
 from rummy_training.ppo.own_network import OwnActorCritic
 from rummy_training.ranks import Ranks
@@ -38,7 +39,7 @@ def first_model(recipe: Recipe, ranks: Ranks, random: np.random.Generator) -> St
     _check_stages(recipe)
     start = (_first_own if recipe.network else _first_built_in)(recipe, ranks, random)
     if recipe.critic_prior and not recipe.init:
-        unit = OBJECTIVES[recipe.reward].log_odds_unit
+        unit = OBJECTIVES[recipe.objective].log_odds_unit
         prime_critic(start.model.layers, recipe.critic_prior * unit)
     return start
 
@@ -79,7 +80,9 @@ def _first_built_in(recipe: Recipe, ranks: Ranks, random: np.random.Generator) -
     bot = ranks.on_leader(lambda: read_bot_file(init))
     network = bot.network_for(*recipe.settings[0])
     if recipe.init_goal:
-        network = bot.networks[bot.network_index(recipe.init_goal, recipe.players[0])]
+        # Other house rules are left out, so that `init_goal` can pick a network that lacks them.
+        knocking = {"going_out"} & set(recipe.rules[0].house_rules)
+        network = bot.networks[bot.network_index(recipe.init_goal, recipe.players[0], knocking)]
     network = network.reading(features_for(recipe.rules, network.feature_set))
     patience = bot.patience if recipe.patience is None else recipe.patience
     recipe = recipe.replace(**dataclasses.asdict(network.shape), patience=patience)

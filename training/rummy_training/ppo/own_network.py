@@ -21,14 +21,8 @@ from rummy_agents.bots.rules.bot import RuleBot
 from rummy_env import NUM_ACTIONS, BatchEnv, RummyError
 from rummy_env._support.arrays import DeviceArray
 from rummy_env._support.seeding import next_seed
-from rummy_training.ppo.actor_critic import (
-    ActorCritic,
-    Prediction,
-    Reading,
-    critic_correction,
-    critic_sizes,
-    new_layers,
-)
+from rummy_training.ppo.actor_critic import ActorCritic, Prediction, Reading
+from rummy_training.ppo.critic import RewardCritic, critic_correction, critic_sizes, new_layers
 from rummy_training.recipe import Recipe
 
 _PRESENT = CARD_COLUMNS.index("present")
@@ -66,6 +60,9 @@ class OwnActorCritic(ActorCritic):
         self._policy = self._new_policy()
         self.network, self.module = self._policy.network, self._policy.network.module
         self.layers = new_layers(critic_sizes(len(SUMMARY_COLUMNS)), ["critic_value"], random)
+        self.reward_critic = (
+            RewardCritic(len(SUMMARY_COLUMNS), random) if recipe.has_own_reward else None
+        )
         with seeded_torch(random, device):
             self._try_out()
 
@@ -86,7 +83,8 @@ class OwnActorCritic(ActorCritic):
             present, order = cards[:, :, _PRESENT].sort(dim=1, descending=True, stable=True)
             by_token = guesses[0].take_along_dim(order[:, :MAX_TOKENS, None], dim=1)
             reading = Reading(by_token, present[:, :MAX_TOKENS])
-        return Prediction(logits, value, value + correction, reading)
+        to_come = self.reward_critic(summary, privileged) if self.reward_critic else None
+        return Prediction(logits, value, value + correction, reading, to_come)
 
     def hidden_matrices(self) -> list[nn.Parameter]:
         """The weights of linear and attention layers, but for those shaped like an output."""
@@ -122,7 +120,7 @@ class OwnActorCritic(ActorCritic):
             arguments=dict(recipe.network_arguments),
             moves=recipe.moves,
             version=self.observation_version,
-            reward=recipe.reward,
+            reward=recipe.objective,
             temperature=recipe.temperature,
             trained_for=recipe.goals,
             runs=runs,

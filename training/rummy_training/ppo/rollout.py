@@ -5,7 +5,7 @@ only to learn how many positions each player has to decide, and that the moves w
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import torch
@@ -21,8 +21,9 @@ from rummy_env.engine.actions import is_discard, is_lay_down
 from rummy_env.engine.backends.devices import backend_of
 from rummy_env.engine.deal import hand_size
 from rummy_env.engine.state import NOBODY
+from rummy_training.own_code import imported_reward
 from rummy_training.ppo.actor_critic import ActorCritic, Prediction
-from rummy_training.ppo.experience import Experience, Trajectories
+from rummy_training.ppo.experience import Earnings, Experience, Trajectories
 from rummy_training.ppo.hidden import write_hidden
 from rummy_training.ppo.league import Opponent, seen_in
 from rummy_training.ppo.objectives import OBJECTIVES
@@ -42,6 +43,8 @@ class RolloutStats(NamedTuple):
     wins: Array
     """[opponent]: games that the learner won against it."""
     games: Array
+    earned: float
+    """What a reward of the user's own paid one of the learner's seats in each game."""
 
 
 class RolloutCollector:
@@ -56,10 +59,10 @@ class RolloutCollector:
         device: torch.device,
         stage: Stage,
     ) -> None:
-        self.recipe, self._objective, self._device = recipe, OBJECTIVES[recipe.reward], device
+        self.recipe, self._objective, self._device = recipe, OBJECTIVES[recipe.objective], device
         rules, self._lay_down = stage.changed(rules), stage.lay_down
-        size = recipe.games // len(recipe.settings)
-        self.batch = BatchEnv(size, rules, num_players, device=device)
+        size, reward = recipe.games // len(recipe.settings), imported_reward(recipe.reward)
+        self.batch = BatchEnv(size, rules, num_players, reward=reward, device=device)
         self.batch.reset(seed)
         self.longest_hand = hand_size(rules, num_players) + 1
         # The players are the opponents, in the recipe's order, and then the learner.
@@ -79,7 +82,9 @@ class RolloutCollector:
     ) -> RolloutStats:
         """Make `rollout` moves in every game, recording decisions at the start of `experience`."""
         batch, size, device = self.batch, self.batch.num_games, self._device
-        trajectories = Trajectories(size * self.recipe.rollout, size, batch.num_players, device)
+        room = size * self.recipe.rollout, size, batch.num_players, device
+        trajectories = Trajectories(*room)
+        earnings = Earnings(*room) if self.recipe.has_own_reward else None
         tallies = torch.zeros((5, size), dtype=torch.int64, device=device)
         observations = batch.observe()
         for _ in range(self.recipe.rollout):
@@ -90,19 +95,26 @@ class RolloutCollector:
                     actions[games] = opponent.act(observations, games)
             if len(own):
                 actions[own] = self._decide(
-                    model, observations, own, random, experience, trajectories
+                    model, observations, own, random, experience, trajectories, earnings
                 )
-            observations, _, terminated, truncated = batch.step(actions)
+            observations, rewards, terminated, truncated = batch.step(actions)
             over: DeviceArray = terminated | truncated
             tallies += self._close_rounds(over, trajectories)
+            if earnings:
+                earnings.pay(cast(Tensor, rewards), over)
             for opponent in opponents:
                 opponent.finish(over)
 
-        trajectories.write_advantages(experience, self.recipe.gae_lambda)
+        played, earned = experience.between(0, trajectories.count), 0.0
+        trajectories.write_advantages(played, self.recipe.gae_lambda)
+        played.targets[:] = played.returns
+        if earnings:
+            earnings.write_advantages(played, self.recipe.gae_lambda)
+            earned = float(earnings.totals[:, _LEARNER_SEAT].sum())
         by_rival = (tallies[:, None] * (self._rival_of_game == self._players)).sum(2)
         rounds, turns, stalemates, wins, finished = np.array(by_rival.tolist())
         totals = int(rounds.sum()), int(turns.sum()), int(stalemates.sum())
-        return RolloutStats(trajectories.count, *totals, wins[:-1], finished[:-1])
+        return RolloutStats(trajectories.count, *totals, wins[:-1], finished[:-1], earned)
 
     def _games_by_player(self, seats: DeviceArray) -> Sequence[Tensor]:
         """For each player, the games in which it is to move."""
@@ -118,6 +130,7 @@ class RolloutCollector:
         random: np.random.Generator,
         experience: Experience,
         trajectories: Trajectories,
+        earnings: Earnings | None,
     ) -> Tensor:
         """The learner's moves in these games. Those that were not forced are recorded."""
         choices: Any = model.choices(*seen_in(observations, games))
@@ -145,6 +158,8 @@ class RolloutCollector:
         output: Prediction = model(inputs, privileged, self.longest_hand)
         logits: DeviceArray = output.logits.to(self._device)
         new.values[:] = self._objective.expected(output.critic_value).to(self._device)
+        if earnings and output.reward_value is not None:
+            earnings.extend(games, seats[games], output.reward_value.to(self._device))
         sampled: tuple[DeviceArray, DeviceArray] = sample_slots(logits, options, next_seed(random))
         new.slots[:], new.log_probs[:] = sampled
         actions[rows] = options.gather(1, new.slots[:, None])[:, 0].long()

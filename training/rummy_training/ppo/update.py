@@ -120,7 +120,7 @@ def sample_decisions(
 def _losses(
     model: ActorCritic, minibatch: Experience, importance: Tensor, longest_hand: int, recipe: Recipe
 ) -> Losses:
-    clip, objective = recipe.clip, OBJECTIVES[recipe.reward]
+    clip, objective = recipe.clip, OBJECTIVES[recipe.objective]
     shares, with_reading = importance / len(importance), recipe.reading_weight > 0
     output: Prediction = model(minibatch.inputs, minibatch.privileged, longest_hand, with_reading)
 
@@ -131,9 +131,10 @@ def _losses(
     ratio, advantages = log_ratio.exp(), minibatch.advantages / minibatch.scales
     surrogate = torch.minimum(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages)
 
-    returns = minibatch.values + minibatch.advantages
-    value_loss = objective.loss(output.critic_value, returns)
-    value_loss = value_loss + objective.loss(output.own_value, returns)
+    value_loss = objective.loss(output.critic_value, minibatch.targets)
+    value_loss = value_loss + objective.loss(output.own_value, minibatch.targets)
+    if model.reward_critic and output.reward_value is not None:
+        value_loss = value_loss + model.reward_critic.loss(output.reward_value, minibatch.returns)
 
     # Hand reading is an auxiliary task, with a target for every card of every position.
     reading_loss = value_loss.new_zeros(())

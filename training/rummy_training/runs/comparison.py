@@ -22,7 +22,8 @@ from rummy_training.runs.plots import TITLES, curve, headline, literal, save, st
 
 Folder = str | os.PathLike[str]
 
-_FREE_KEYS = dict.fromkeys(("seed", "threads"))  # runs of one experiment may differ in these
+# Runs of one experiment may differ in these.
+_FREE_KEYS = dict.fromkeys(("seed", "threads", "checkpoint_every"))
 _LINE_STYLES = "-", "--", ":", "-."
 _COLOURS = 10  # in matplotlib's cycle
 

@@ -21,6 +21,7 @@ from rummy_training.runs.saved_state import RUN_FORMAT, SavedState
 LOG_NAME = "log.csv"
 CURVE_NAME = "curve.png"
 BOARD_NAME = "tensorboard"
+CHECKPOINTS_NAME = "checkpoints"
 _HEADER_KEY = "rummy_run"
 _CHECKSUM_KEY = "sha256"
 _STATE_WAIT_SECONDS = 60.0  # for a blocked file: a run that cannot save has to stop
@@ -66,6 +67,13 @@ def refuse_if_used(folder: Path) -> None:
     for name in (RUN_BOT_NAME, LOG_NAME, CURVE_NAME, BOARD_NAME):
         if os.path.exists(folder / name):  # noqa: PTH110
             raise RummyError(f"{folder} already holds {name}: choose another --out")
+    if any((folder / CHECKPOINTS_NAME).glob("step-*.safetensors")):
+        raise RummyError(f"{folder} already holds a run's checkpoints: choose another --out")
+
+
+def checkpoint_path(folder: Path, steps: int) -> Path:
+    """Padded, so that the names sort in the order of training."""
+    return folder / CHECKPOINTS_NAME / f"step-{steps:012}.safetensors"
 
 
 def write_state(folder: Path, state: SavedState) -> None:

@@ -34,6 +34,11 @@ class History:
             values = self._values[index * width : (index + 1) * width]
             yield dict(zip(self.columns, values, strict=True))
 
+    def just_passed(self, every: int) -> bool:
+        """Whether the latest update took the steps up to, or past, a multiple of this number."""
+        steps = [0.0, *(row["steps"] for row in self.rows(max(len(self) - 2, 0)))]
+        return len(steps) > 1 and steps[-1] // every > steps[-2] // every
+
     def of_kind(self, kind: str) -> list[str]:
         """The columns of one kind, such as `win_rate`: one for each opponent."""
         return [name for name in self.columns if name.startswith(f"{kind}/")]

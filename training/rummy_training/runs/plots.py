@@ -16,12 +16,13 @@ TITLES = {
     EVAL_WIN_RATE: "Games won",
     EVAL_MARGIN: "Margin in points a round",
     "win_rate": "Training games won",
+    "reward_per_round": "Reward in a round",
     "turns_per_round": "Turns in a round",
     "entropy": "Entropy of the policy",
 }
 _MOST_POINTS = 40
 _GAMES_FOR_A_POINT = 400  # fewer would show luck more than learning
-_SMALL_PANELS = "turns_per_round", "entropy"
+_SMALL_PANELS = "reward_per_round", "turns_per_round", "entropy"
 
 
 def headline(history: History, reward: str) -> str:
@@ -46,7 +47,8 @@ def curve(history: History, name: str, along: str) -> tuple[Array, Array]:
 
 def draw_curve(history: History, reward: str, path: Path) -> None:
     figure = Figure(figsize=(10, 4.5), layout="constrained")
-    axes = figure.subplot_mosaic([["main", name] for name in _SMALL_PANELS], width_ratios=(2, 1))
+    panels = [name for name in _SMALL_PANELS if name in history.columns]
+    axes = figure.subplot_mosaic([["main", name] for name in panels], width_ratios=(2, 1))
     kind = headline(history, reward)
     for name in history.of_kind(kind):
         label = literal("against " + name.partition("/")[2])
@@ -56,7 +58,7 @@ def draw_curve(history: History, reward: str, path: Path) -> None:
         axes["main"].set(ylim=(0, 1))
     if axes["main"].lines:
         axes["main"].legend(loc="lower right", frameon=False)
-    for name in _SMALL_PANELS:
+    for name in panels:
         axes[name].plot(*curve(history, name, "minutes"))
         style(axes[name], name, TITLES[name], "minutes")
     save(figure, path)

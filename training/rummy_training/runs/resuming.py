@@ -9,17 +9,18 @@ from typing import Any
 from rummy_agents import bot_label
 from rummy_agents.bots.importing import NETWORK_AND_PATH
 from rummy_agents.bots.learned.bot_file import RUN_BOT_NAME
+from rummy_agents.bots.loading import command_of
 from rummy_env import RummyError
 from rummy_env._support.checks import brief
 from rummy_env._support.files import lower_keys
 from rummy_training.recipe import BUILT_IN_BOTS, Recipe, RecipeLike
 
 _FROM_INIT = ("width", "summary_width", "depth", "patience")  # what a bot given as `init` brings
-_FREE = ("minutes", "steps", "threads")
+_FREE = ("minutes", "steps", "threads", "checkpoint_every")
 
 
 def resumed_recipe(stored: Recipe, config: RecipeLike | None, changes: Mapping[str, Any]) -> Recipe:
-    """Keys may be given again, but only the budget and the threads may change."""
+    """Keys may be given again, but only the budget, threads and checkpoints may change."""
     try:
         return _continued(stored, config, changes)
     except RummyError:
@@ -40,7 +41,7 @@ def _earlier_meanings(config: RecipeLike) -> list[Recipe]:
 
 
 def _continued(stored: Recipe, config: RecipeLike | None, changes: Mapping[str, Any]) -> Recipe:
-    """The stored recipe with the new budget and threads, if nothing else is asked to change."""
+    """The stored recipe with the free keys as given, if nothing else is asked to change."""
     # A stored `network` or `init` can name code to import, which only the user may ask for.
     source = stored.override({"network": None, "init": None}) if config is None else config
     asked = Recipe.load(source, changes)
@@ -74,12 +75,18 @@ def _check_code_is_named(
             "the run trains a network of your own, and a file alone never runs code: "
             f"to resume it, give --network {stored.network} again"
         )
+    if stored.has_own_reward and not (has_config or "reward" in lower_keys(changes)):
+        raise RummyError(
+            "the run has a reward of your own, and a file alone never runs code: "
+            f"to resume it, give --reward {stored.reward} again"
+        )
     for key in ("opponents", "eval_against"):
         given = asked.to_dict()[key] if has_config else changes.get(key)
         for name in getattr(stored, key) or ():
-            if NETWORK_AND_PATH.fullmatch(name) and not (given or f"{key}.{name}" in changes):
+            runs_code = NETWORK_AND_PATH.fullmatch(name) or command_of(name)
+            if runs_code and not (given or f"{key}.{name}" in changes):
                 raise RummyError(
-                    f"the run plays {name!r}, and a file alone never runs a network's code: "
+                    f"the run plays {name!r}, and a file alone never runs its code: "
                     f"to resume it, give its {key} again, or its recipe"
                 )
 
@@ -95,7 +102,7 @@ def _same_opponents(stored: Mapping[str, float], asked: Mapping[str, float]) -> 
 
 
 def _same_bot(stored: str, asked: str) -> bool:
-    if stored in BUILT_IN_BOTS or asked in BUILT_IN_BOTS:
+    if stored in BUILT_IN_BOTS or asked in BUILT_IN_BOTS or command_of(stored):
         return stored == asked
     if any(networks := [NETWORK_AND_PATH.fullmatch(name) for name in (stored, asked)]):
         first, second = networks

@@ -19,8 +19,9 @@ from rummy_training.ranks import Ranks
 from rummy_training.recipe import Recipe
 from rummy_training.runs.history import History
 
-RUN_FORMAT = 3
-"""Format 2 added rewards, networks of one's own, and a run's evaluations of itself; 3, stages."""
+RUN_FORMAT = 4
+"""Format 2 added rewards, networks of one's own, and a run's evaluations of itself; 3, stages;
+4, checkpoints and rewards of one's own."""
 
 
 class SavedState(NamedTuple):
