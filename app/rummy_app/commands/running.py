@@ -13,6 +13,7 @@ P = ParamSpec("P")
 _EXTRA_MODULES = {
     "train": {"filelock", "matplotlib", "tensorboard", "torch"},
     "export": {"onnx", "onnxruntime"},
+    "openspiel": {"open_spiel", "pyspiel"},
 }
 
 
