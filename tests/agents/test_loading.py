@@ -7,6 +7,7 @@ import pytest
 
 from rummy_agents import DIFFICULTIES, RULE_BOTS, Bot, LearnedBot, bot_label, evaluate, load
 from rummy_agents.bots import loading
+from rummy_agents.bots.labels import distinct_labels
 from rummy_agents.bots.rules.bot import RuleBot
 from rummy_env import BatchEnv, RummyError
 from tests.agents.helpers import Diarist, first_legal, untrained_bot_file
@@ -77,6 +78,36 @@ def test_a_factory_or_a_bot_may_be_given_as_itself():
     assert load(bot) is bot
 
 
+class Reader:
+    def __init__(self, seed=None):
+        self.seed = seed
+
+    def choose(self, view):
+        return view.legal_moves[0]
+
+
+def test_a_bot_may_have_choose_alone():
+    assert load(bot := Reader()) is bot
+    assert load(Reader, seed=3).seed == 3
+
+
+def test_a_program_is_named_without_its_folders_unless_they_tell_it_apart():
+    bots = "cmd:/usr/bin/node a/bot.js", "cmd:python ann/bot.py", "cmd:python bo/bot.py", "guide"
+    assert distinct_labels(bots) == [
+        "node bot.js",
+        "python ann/bot.py",
+        "python bo/bot.py",
+        "guide",
+    ]
+    assert distinct_labels([bots[1], bots[1]]) == ["python bot.py"] * 2
+
+
+@pytest.mark.parametrize("command", ["mine", "mine@home", "play model.onnx", "./my bot"])
+def test_a_program_is_not_taken_for_a_factory_or_a_file(command):
+    assert loading.factory_of(f"cmd:{command}").args == (command,)
+    assert loading.location_of(f"cmd:{command}") is None
+
+
 class Forwarding:
     def __init__(self, inner):
         self.inner = inner
@@ -145,6 +176,7 @@ def test_the_seed_fixes_the_moves_and_a_deterministic_bot_needs_none(workshop, p
         ("my_typos:make", "cannot load my_typos:make: SyntaxError"),
         ("my_bots:seedless", r"my_bots:seedless\(seed\) failed: TypeError"),
         ("my_bots:no_bot", r"returned 7, which has no act\(observation\)"),
+        ("cmd: ", "cmd: needs a command"),
         (None, "None is not a bot"),
         (["guide"], r"\['guide'\] is not a bot"),
     ],

@@ -3,20 +3,23 @@
 import functools
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TypeAlias, TypeGuard
+from typing import Any, TypeAlias, TypeGuard
 
 from rummy_agents.bots.forwarding import copied, plays_batches
 from rummy_agents.bots.importing import FACTORY_NAME, NETWORK_AND_PATH, import_factory
 from rummy_agents.bots.learned.bot import LearnedBot
 from rummy_agents.bots.learned.bot_file import RUN_BOT_NAME, BotFile
+from rummy_agents.bots.learned.stored import SAVED_MODULE, read_bot
 from rummy_agents.bots.outside.program import ProgramBot
 from rummy_agents.bots.own.file import OwnFile
+from rummy_agents.bots.own.saved_file import SavedFile
 from rummy_agents.bots.protocol import Bot
 from rummy_agents.bots.rules.bot import RULE_BOTS, RuleBot
 from rummy_env import RummyError
-from rummy_env._support.checks import brief, unknown
+from rummy_env._support.arrays import Array
+from rummy_env._support.checks import about, brief, unknown
 from rummy_env._support.files import looks_like_file, shipped
 
 DIFFICULTIES = ("easy", "medium", "hard", "expert")
@@ -24,7 +27,7 @@ DIFFICULTIES = ("easy", "medium", "hard", "expert")
 LEARNED_BOTS = (*DIFFICULTIES, "scorer")
 """Every learned bot that ships. `scorer` plays for points, so it is not a difficulty."""
 
-_PROGRAM = "cmd:"
+_PROGRAM, _OPEN_SPIEL = "cmd:", "openspiel:"
 _FOLDERS = re.compile(r"""[^\s"'=]*[/\\]""")  # those of each path in a command
 
 Factory: TypeAlias = Callable[[int | None], Bot]
@@ -39,7 +42,8 @@ def load(bot: BotLike, seed: int | None = None, deterministic: bool = False) -> 
         bot: A shipped one's name, a bot file, a run folder, an ONNX model or `module:factory`. A
             factory is called as `factory(seed)`, and may be given as itself. A bot is returned as
             it is. A network of one's own is `module:factory@path`, since a file never runs code.
-            `cmd:COMMAND` starts a program that speaks JSON lines.
+            `cmd:COMMAND` starts a program that speaks JSON lines, and `openspiel:NAME` is one of
+            OpenSpiel's bots.
         seed: Decides its random choices. With None they differ each time.
         deterministic: Whether it always plays its best move. A factory is not told of this.
     """
@@ -67,6 +71,8 @@ def factory_of(bot: BotLike, deterministic: bool = False) -> Factory:
         if not command:
             raise RummyError("cmd: needs a command after it, such as 'cmd:node my_bot.js'")
         return functools.partial(ProgramBot, command)
+    if (name := _after(_OPEN_SPIEL, bot)) is not None:
+        return _open_spiel_bots(name, label)
     if _known_name(bot) in RULE_BOTS:
         return functools.partial(RuleBot, label, deterministic=deterministic)
     if _is_factory_name(bot):
@@ -75,7 +81,11 @@ def factory_of(bot: BotLike, deterministic: bool = False) -> Factory:
         return _own_bots(named["network"], bot_path(named["path"]), label, deterministic)
     if _is_onnx(bot):
         return _onnx_bots(Path(bot), label, deterministic)
-    return functools.partial(LearnedBot, read_bot_file(bot), label, deterministic=deterministic)
+    file = read_bot(path := bot_path(bot), _any_file)
+    if isinstance(file, SavedFile):
+        with about(str(path)):
+            return _saved_bots(file, label, deterministic)
+    return functools.partial(LearnedBot, file, label, deterministic=deterministic)
 
 
 def read_bot_file(bot: BotLike) -> BotFile:
@@ -162,7 +172,8 @@ def _known_name(bot: object) -> str | None:
 
 
 def _names_code(bot: object) -> bool:
-    return command_of(bot) is not None or _is_factory_name(bot)
+    has_prefix = any(_after(prefix, bot) is not None for prefix in (_PROGRAM, _OPEN_SPIEL))
+    return has_prefix or _is_factory_name(bot)
 
 
 def _is_factory_name(bot: object) -> bool:
@@ -177,7 +188,12 @@ def _is_onnx(bot: object) -> bool:
     return isinstance(bot, str | os.PathLike) and Path(bot).suffix.lower() == ".onnx"
 
 
-# These two import on first use, because torch and onnxruntime may not be installed.
+def _any_file(description: dict[str, Any], tensors: Mapping[str, Array]) -> BotFile | SavedFile:
+    kind = SavedFile if SAVED_MODULE in description else BotFile
+    return kind.assemble(description, tensors)
+
+
+# These four import on first use, because torch, onnxruntime and OpenSpiel may not be installed.
 def _own_bots(network: str, path: Path, label: str, deterministic: bool) -> Factory:
     from rummy_agents.bots.own.bot import OwnBot, trained_network
 
@@ -190,6 +206,18 @@ def _onnx_bots(path: Path, label: str, deterministic: bool) -> Factory:
     from rummy_agents.bots.learned.onnx_bot import OnnxBot, OnnxModel
 
     return functools.partial(OnnxBot, OnnxModel.read(path), label, deterministic=deterministic)
+
+
+def _saved_bots(file: SavedFile, label: str, deterministic: bool) -> Factory:
+    from rummy_agents.bots.own.saved_bot import SavedBot, SavedModel
+
+    return functools.partial(SavedBot, SavedModel(file), label, deterministic=deterministic)
+
+
+def _open_spiel_bots(name: str, label: str) -> Callable[[int | None], Any]:
+    from rummy_agents.openspiel.named import named_bots
+
+    return named_bots(name, label)
 
 
 def _checked_call(factory: Factory, label: str, seed: int | None) -> Bot:

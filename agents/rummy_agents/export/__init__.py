@@ -1,20 +1,21 @@
 """A learned bot as a file for other programs.
 
-`model` and `own_model` join the features' ONNX twin to the network, `check` holds the result
-against the bot, and `description` writes what a port needs.
+`model`, `own_model` and `saved_model` join the features' ONNX twin to the network, `check` holds
+the result against the bot, and `description` writes what a port needs.
 """
 
 import os
 from pathlib import Path
 from typing import Any
 
-from rummy_agents.bots.importing import NETWORK_AND_PATH
 from rummy_agents.bots.learned.bot import LearnedBot
-from rummy_agents.bots.learned.bot_file import NO_KNOCKING, RUN_BOT_NAME, RUN_STATE_NAME, BotFile
+from rummy_agents.bots.learned.bot_file import NO_KNOCKING, BotFile, check_outside_runs
 from rummy_agents.bots.learned.network_bot import NetworkBot
-from rummy_agents.bots.loading import BotLike, bot_label, load, read_bot_file
+from rummy_agents.bots.loading import BotLike, bot_label, load, location_of, read_bot_file
 from rummy_agents.bots.own.file import OwnFile
+from rummy_agents.bots.own.saved_file import SavedFile
 from rummy_agents.export.result import ExportCheck
+from rummy_agents.features.v3.analysis import WITH_DEADWOOD
 from rummy_env import ENV_IDS, Rules, RummyError
 from rummy_env._support.checks import one_of
 from rummy_env._support.writing import write_atomically
@@ -43,8 +44,7 @@ def export(
         raise RummyError(f"cannot export to {path}: the name must end in .onnx or .safetensors")
     if path.is_dir():
         raise RummyError(f"cannot export to {path}: it is a folder")
-    if path.name in (RUN_BOT_NAME, RUN_STATE_NAME) and path.with_name(RUN_STATE_NAME).exists():
-        raise RummyError(f"cannot export to {path}: it belongs to a training run")
+    check_outside_runs(path)
     player, file = _with_file(bot)
     if environment is not None:
         environment = one_of("environment", environment, ENV_IDS)
@@ -55,6 +55,11 @@ def export(
         if any(Rules.load(rules).knocking for rules in file.runs[-1]["recipe"]["rules"]):
             raise RummyError(NO_KNOCKING)
         version = file.version
+    elif isinstance(file, SavedFile):
+        is_analysed = file.form.observe == "analysis"
+        if is_analysed and file.form.version >= WITH_DEADWOOD:
+            raise RummyError(NO_KNOCKING)
+        version = 0 if is_analysed else file.form.version
     else:
         player = LearnedBot(file := _classic_part(file), player.name, seed=0)
         version = int(all(network.feature_set.sees_house_rules for network in file.networks))
@@ -81,13 +86,16 @@ def check_export(bot: BotLike, model: str | os.PathLike[str]) -> ExportCheck:
     return compare(OnnxModel.read(Path(model)), player)
 
 
-def _with_file(bot: BotLike) -> tuple[NetworkBot, BotFile | OwnFile]:
+def _with_file(bot: BotLike) -> tuple[NetworkBot, BotFile | OwnFile | SavedFile]:
     """The bot with a fixed seed, so that its export is repeatable, and its weights."""
-    named = isinstance(bot, str) and NETWORK_AND_PATH.fullmatch(bot)
-    given: Any = load(bot) if named else bot
-    if isinstance(file := getattr(given, "file", None), OwnFile):
+    location = location_of(bot)
+    given: Any = load(bot) if location and location.suffix.lower() != ".onnx" else bot
+    file = getattr(given, "file", None)
+    if isinstance(file, OwnFile):
         return type(given)(given.network, file, given.name, seed=0), file
-    built_in = read_bot_file(bot)
+    if isinstance(file, SavedFile):
+        return type(given)(given.model, given.name, seed=0), file
+    built_in = read_bot_file(given)
     return LearnedBot(built_in, bot_label(bot), seed=0), built_in
 
 
@@ -120,13 +128,18 @@ def _export_onnx(bot: NetworkBot, path: Path, version: int) -> tuple[Path, Path]
 def _model(bot: Any, version: int) -> bytes:
     from onnx.helper import set_model_props
 
+    from rummy_agents.bots.learned.onnx_bot import NO_VALUE
     from rummy_agents.export.model import build_model
+    from rummy_agents.export.saved_model import build_saved_model
 
     if isinstance(bot, LearnedBot):
         model = build_model(bot.file, version)
+    elif isinstance(bot.file, SavedFile):
+        model = build_saved_model(bot.file, version)
     else:
         from rummy_agents.export.own_model import build_own_model  # which alone needs torch
 
         model = build_own_model(bot, version)
-    set_model_props(model, {"reward": bot.reward})
+    facts = {"reward": bot.reward} | ({} if bot.estimates_value else {"value": NO_VALUE})
+    set_model_props(model, facts)
     return bytes(model.SerializeToString())

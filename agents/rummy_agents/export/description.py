@@ -12,7 +12,8 @@ import numpy as np
 from rummy_agents.bots.learned.goals import VALUE_MEANINGS
 from rummy_agents.bots.learned.network_bot import NetworkBot
 from rummy_agents.bots.loading import load
-from rummy_agents.export.check import HOUSE_SETTINGS, SETTINGS, TOLERANCE
+from rummy_agents.bots.positions import TOLERANCE
+from rummy_agents.export.check import HOUSE_SETTINGS, SETTINGS
 from rummy_env import (
     ACTION_NAMES,
     CARD_NAMES,
@@ -32,6 +33,7 @@ from rummy_env.engine.state import MAX_AGE
 from rummy_env.events import RESHUFFLE, TURN_OVER
 
 DESCRIPTION_FORMAT = 1
+_NO_VALUE = "nothing: this bot has no value, and gives zeros"
 
 # Each is something that an encoder could get wrong.
 _Case = Callable[[View], bool]
@@ -86,7 +88,7 @@ def describe(bot: NetworkBot, model: bytes, largest_difference: float, version: 
             "value": {"type": "float32", "shape": ["batch"]},
         },
         "reward": bot.reward,
-        "value_meaning": VALUE_MEANINGS[bot.reward],
+        "value_meaning": VALUE_MEANINGS[bot.reward] if bot.estimates_value else _NO_VALUE,
         "tolerance": TOLERANCE,
         "largest_difference": largest_difference,
         "observation_size": size,

@@ -4,6 +4,7 @@ import dataclasses
 import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,14 @@ import numpy as np
 from rummy_agents.bots.learned.cost_head import COSTS_FORMAT, Costs, head_layers
 from rummy_agents.bots.learned.goals import POINTS, goal_of
 from rummy_agents.bots.learned.network import Shape
-from rummy_agents.bots.learned.stored import BOT_FORMAT, OWN_NETWORK, known, read_bot, write_bot
+from rummy_agents.bots.learned.stored import (
+    BOT_FORMAT,
+    OWN_NETWORK,
+    SAVED_MODULE,
+    known,
+    read_bot,
+    write_bot,
+)
 from rummy_agents.features import FEATURE_SETS, FeatureSet
 from rummy_env import ENV_ID, Rules, RummyError
 from rummy_env._support.arrays import Array
@@ -162,6 +170,8 @@ class BotFile:
                 "too, as MODULE:FACTORY@PATH: it was trained as "
                 + repr(str(description[OWN_NETWORK]["network"])[:200])
             )
+        if SAVED_MODULE in description:
+            raise RummyError("it holds a module from save_bot, and this needs the built-in network")
         header, networks = validated(HEADER, description), []
         for index, entry in enumerate(header["networks"]):
             shape, version = Shape(**entry["shape"]), entry.get("features", header["features"])
@@ -188,6 +198,12 @@ class BotFile:
     def read(cls, path: str | os.PathLike[str]) -> "BotFile":
         """Read and check a bot file. Nothing in it is ever run."""
         return read_bot(path, cls.assemble)
+
+
+def check_outside_runs(path: Path) -> None:
+    """Refuse to write over a training run's own files."""
+    if path.name in (RUN_BOT_NAME, RUN_STATE_NAME) and path.with_name(RUN_STATE_NAME).exists():
+        raise RummyError(f"cannot export to {path}: it belongs to a training run")
 
 
 def _checked_weights(

@@ -13,6 +13,9 @@ from rummy_env.engine.backends.devices import backend_of
 class NetworkBot(BatchBot):
     """A bot with a probability for every move, and a value for the position."""
 
+    estimates_value = True
+    """If not, `predict` gives zeros for the values."""
+
     @property
     def reward(self) -> str:
         """What it was trained for: `win` or `points`."""

@@ -17,6 +17,7 @@ from rummy_env.engine.rule_fields import HOUSE_RULES, RULE_SPECS
 
 INPUTS = "observation", "action_mask"
 OUTPUTS = "probabilities", "value"
+NO_VALUE = "none"  # the `value` in the metadata of a model whose values are all zero
 _CHUNK = 16  # positions in one run of the model: few enough to stay in the processor's cache
 _FATAL_ONLY = 4  # onnxruntime would print each error as well as raise it
 
@@ -25,12 +26,7 @@ class OnnxModel:
     """A model with the inputs and outputs that `export` gives one. It runs on one core."""
 
     def __init__(self, data: bytes) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, _FATAL_ONLY
-        try:
-            session = onnxruntime.InferenceSession(data, options, ["CPUExecutionProvider"])
-        except Exception as error:  # its errors share no base class
-            raise RummyError(f"it is cut short, or not an ONNX model: {_line(error)}") from None
+        session = new_session(data)
         shapes = {each.name: each.shape[1:] for each in session.get_inputs()}
         shapes |= {each.name: each.shape[1:] for each in session.get_outputs()}
         if not any(shapes == _shapes(size) for size in OBSERVATION_SIZES):
@@ -38,6 +34,7 @@ class OnnxModel:
         self._data, self._session, self._size = data, session, shapes["observation"][0]
         facts = session.get_modelmeta().custom_metadata_map
         self.reward = one_of("reward", facts.get("reward", "win"), VALUE_MEANINGS)
+        self.estimates_value = facts.get("value") != NO_VALUE
 
     @property
     def version(self) -> int:
@@ -65,7 +62,7 @@ class OnnxModel:
             try:
                 probabilities[part], values[part] = self._session.run(OUTPUTS, inputs)
             except Exception as error:
-                raise RummyError(f"the ONNX model failed: {_line(error)}") from None
+                raise RummyError(f"the ONNX model failed: {one_line(error)}") from None
         return probabilities, values
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -79,7 +76,7 @@ class OnnxBot(NetworkBot):
         self, model: OnnxModel, name: str, seed: int | None = None, deterministic: bool = False
     ) -> None:
         super().__init__(name, seed, deterministic)
-        self._model = model
+        self._model, self.estimates_value = model, model.estimates_value
 
     @property
     def reward(self) -> str:
@@ -87,6 +84,16 @@ class OnnxBot(NetworkBot):
 
     def _predict(self, observations: Array, masks: Array) -> tuple[Array, Array]:
         return self._model.run(observations, masks)
+
+
+def new_session(data: bytes) -> Any:
+    """A model, ready to run on one core."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, _FATAL_ONLY
+    try:
+        return onnxruntime.InferenceSession(data, options, ["CPUExecutionProvider"])
+    except Exception as error:  # its errors share no base class
+        raise RummyError(f"it is cut short, or not an ONNX model: {one_line(error)}") from None
 
 
 def _refuse_unseen_rules(observations: Array, size: int) -> None:
@@ -106,5 +113,5 @@ def _shapes(observation_size: int) -> dict[str, list[int]]:
     return dict(zip(INPUTS + OUTPUTS, sizes, strict=True))
 
 
-def _line(error: Exception) -> str:
+def one_line(error: Exception) -> str:
     return " ".join(str(error).split())[:200]

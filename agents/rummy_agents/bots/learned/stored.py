@@ -21,6 +21,9 @@ T = TypeVar("T")
 BOT_FORMAT = 2
 """Format 2 added the goal `points`, and networks of one's own."""
 OWN_NETWORK = "own_network"  # the key that only such a network's description has
+SAVED_FORMAT = 3
+"""Format 3 is for modules that `save_bot` saved, and no other kind of bot has it."""
+SAVED_MODULE = "saved_module"  # the key that only their descriptions have
 _HEADER_KEY = "rummy_bot"
 _CHECKSUM_KEY = "sha256"  # the first release wrote none
 
@@ -43,7 +46,8 @@ def read_bot(
             if _HEADER_KEY not in header:
                 raise RummyError(f"{path} is a safetensors file, but not a Rummy bot")
             description = json.loads(header[_HEADER_KEY])
-            check_versions(str(path), description, BOT_FORMAT)
+            newest = SAVED_FORMAT if SAVED_MODULE in description else BOT_FORMAT
+            check_versions(str(path), description, newest)
             names = file.keys()
             tensors = {name: file.get_tensor(name) for name in names}
         if header.get(_CHECKSUM_KEY) not in (None, checksum(header[_HEADER_KEY], tensors)):

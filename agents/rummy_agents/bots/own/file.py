@@ -8,7 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents.bots.learned.stored import BOT_FORMAT, OWN_NETWORK, known, read_bot, write_bot
+from rummy_agents.bots.learned.stored import (
+    BOT_FORMAT,
+    OWN_NETWORK,
+    SAVED_MODULE,
+    known,
+    read_bot,
+    write_bot,
+)
 from rummy_agents.features.v1.analysis_layout import ANALYSIS_VERSION
 from rummy_env import ENV_ID, ENV_IDS, RummyError
 from rummy_env._support.arrays import Array
@@ -52,7 +59,10 @@ class OwnFile:
         from rummy_env._support.validation import validated
 
         if OWN_NETWORK not in description:
-            raise RummyError("it holds the built-in network, so name no other for it")
+            held = (
+                "a network from save_bot" if SAVED_MODULE in description else "the built-in network"
+            )
+            raise RummyError(f"it holds {held}, so name no other for it")
         entry = validated(OWN_HEADER, description[OWN_NETWORK])
         known("environment version", entry["version"], dict(enumerate(ENV_IDS)))
         if bad := [name for name, tensor in tensors.items() if np.isnan(tensor).any()]:
