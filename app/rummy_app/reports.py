@@ -1,16 +1,18 @@
-"""Evaluations as terminal tables."""
+"""Evaluations and standings as terminal tables."""
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
 
 from rich import box
-from rich.console import Console, Group
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
 from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
-from rummy_agents import Evaluation, Score
+from rummy_agents import Evaluation, Score, Standings
 from rummy_agents.arena.games import MAX_GAME_MOVES, MAX_ROUND_MOVES
+from rummy_agents.arena.tournaments import wording
 from rummy_env.rendering.captions import counted
 
 
@@ -63,15 +65,15 @@ def evaluation_tables(evaluation: Evaluation) -> Group:
     title = f"{setting_name(evaluation)}: {counted(evaluation.deals, 'deal')}, each from every seat"
     summary = new_table(title, "Bot", *_SCORE_HEADINGS, "Rating")
     for score in evaluation.bots:
-        summary.add_row(Text(score.name), *_score_cells(score), f"{round(score.rating):+}")
+        summary.add_row(Text(score.name), *_score_cells(score), _rating(score))
     if len(evaluation.bots) == 2:
-        return Group(summary, *_notes(evaluation.bots[:1]))
+        return Group(summary, *_notes(evaluation.bots[:1]), *_forfeits(evaluation.bots))
 
     names = [score.name for score in evaluation.bots]
     cross = new_table("% of games won by the row, against copies of the column", "", *names)
     for name, row in zip(names, evaluation.cross_table, strict=True):
         cross.add_row(Text(name), *(rate_with_error(score) if score else "" for score in row))
-    return Group(summary, *_notes(evaluation.bots), "", cross)
+    return Group(summary, *_notes(evaluation.bots), *_forfeits(evaluation.bots), "", cross)
 
 
 def rivals_table(evaluations: Sequence[Evaluation]) -> Group:
@@ -81,7 +83,46 @@ def rivals_table(evaluations: Sequence[Evaluation]) -> Group:
     table = new_table(title, "Against", *_SCORE_HEADINGS)
     for own, rival in (evaluation.bots for evaluation in evaluations):
         table.add_row(Text(rival.name), *_score_cells(own))
-    return Group(table, *_notes([evaluation.bots[1] for evaluation in evaluations]))
+    rivals = [evaluation.bots[1] for evaluation in evaluations]
+    forfeits = (note for evaluation in evaluations for note in _forfeits(evaluation.bots))
+    return Group(table, *_notes(rivals), *forfeits)
+
+
+def standings_tables(standings: Standings, width: int) -> Group:
+    """The ranking, the cross-table in as many parts as `width` needs, and the forfeits."""
+    ranked = [standings.bots[index] for index in standings.ranking]
+    digits = len(str(len(ranked)))
+    names = [Text(f"{place:>{digits}} {bot.name}") for place, bot in enumerate(ranked, start=1)]
+    table = new_table(wording.title(standings), "Entrant", *wording.HEADINGS)
+    for column in table.columns[1:]:
+        column.no_wrap = True
+    for name, bot in zip(names, ranked, strict=True):
+        table.add_row(name, *wording.cells(bot))
+    parts: list[RenderableType] = [table, Text(wording.footnote(standings), "dim")]
+    for cross in _cross_tables(standings, names, width):
+        parts += ["", cross]
+    if any(bot.forfeits for bot in ranked):
+        parts += ["", Text("Forfeits", "bold")]
+    for bot in ranked:
+        if last := bot.last_forfeit:
+            parts.append(Text(f"{bot.name}: {wording.forfeit_counts(bot)}"))
+            parts.append(Padding.indent(Text(f"The last: {last.detail}", "dim"), 2))
+    return Group(*parts)
+
+
+def _cross_tables(standings: Standings, names: Sequence[Text], width: int) -> Iterator[Table]:
+    ranking, title = standings.ranking, wording.cross_title(standings)
+    name_width = min(max(name.cell_len for name in names), width // 3)
+    at_once = max((width - name_width) // len("  100"), 1)
+    for first in range(0, len(ranking), at_once):
+        columns = ranking[first : first + at_once]
+        table = new_table(title, "", *(str(first + n + 1) for n in range(len(columns))))
+        table.columns[0].max_width, table.columns[0].no_wrap = name_width, True
+        table.columns[0].overflow = "ellipsis"
+        for name, row in zip(names, ranking, strict=True):
+            shares = (wording.share_won(standings.cross_table[row][each]) for each in columns)
+            table.add_row(name, *("" if each is None else f"{100 * each:.0f}" for each in shares))
+        yield table
 
 
 _SCORE_HEADINGS = "Wins", "95% interval", "Points", "Margin", "Stalemates"
@@ -97,11 +138,22 @@ def _score_cells(score: Score) -> tuple[str, ...]:
     )
 
 
+def _rating(score: Score) -> str:
+    error = f" ±{score.rating_ci[1] - score.rating:.0f}" if score.rating_ci else ""
+    return f"{round(score.rating):+}{error}"
+
+
 def _margin(score: Score) -> str:
     if score.margin is None:
         return ""
     error = f" ±{score.margin_ci[1] - score.margin:.1f}" if score.margin_ci else ""
     return f"{score.margin:+z.1f}{error}"
+
+
+def _forfeits(scores: Sequence[Score]) -> Iterator[Text]:
+    for score in scores:
+        if score.forfeits:
+            yield Text(f"{score.name} forfeited {score.forfeits:,} of {score.games:,} games.")
 
 
 def _notes(scores: Sequence[Score]) -> Iterator[Text]:

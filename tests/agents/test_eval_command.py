@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import sys
 
 import numpy as np
 import pytest
@@ -49,7 +50,7 @@ def test_each_bot_has_one_line_at_80_columns():
             f"{score.points_per_round:.1f}",
             f"{score.margin:+.1f} ±{np.diff(score.margin_ci)[0] / 2:.1f}",
             f"{score.stalemate_rate:.1%}",
-            f"{score.rating:+.0f}",
+            f"{score.rating:+.0f} ±{np.diff(score.rating_ci)[0] / 2:.0f}",
         ]
     assert rows[-1][0].startswith("1,000 games a row")
 
@@ -88,6 +89,34 @@ def test_what_a_users_bot_prints_stays_out_of_the_json():
     done = rummy_eval("my_bots:Chatty guide --deals 2 --json")
     assert json.loads(done.stdout)["bots"][0]["name"] == "my_bots:Chatty"
     assert "hmm" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "sys.exit(0)",
+        "def Bot(seed): sys.exit(0)",
+        "class Bot(int):\n    def act(self, observation): sys.exit(0)",
+        "class Bot(int):\n    def choose(self, view): sys.exit(0)",
+    ],
+    ids=["importing", "making", "acting", "choosing"],
+)
+def test_a_bots_exit_is_an_error_that_names_it(source, workshop, monkeypatch):
+    (workshop / "quitter.py").write_text(f"import sys\n{source}\n")
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    done = rummy_eval("quitter:Bot guide --deals 1")
+    sys.modules.pop("quitter", None)
+    assert (done.exit_code, done.stdout) == (1, "")
+    assert re.search(r"error: .*quitter:Bot.*(?i:exit)", done.stderr)
+
+
+def test_forfeits_are_reported(workshop):
+    (workshop / "resigner.py").write_text(
+        "from rummy_agents.bots.protocol import Forfeit\n"
+        "class Bot(int):\n    def act(self, observation): raise Forfeit('no luck')\n"
+    )
+    printed = rummy_eval("guide resigner:Bot --deals 2").stdout
+    assert printed.splitlines()[-1] == "resigner:Bot forfeited 4 of 4 games."
 
 
 def test_names_stay_text():

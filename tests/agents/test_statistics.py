@@ -1,9 +1,11 @@
 """Intervals and ratings."""
 
+import itertools
+
 import numpy as np
 import pytest
 
-from rummy_agents.arena.statistics import ratings, ratio_interval, share_interval
+from rummy_agents.arena.statistics import Contests, rated, ratings, ratio_interval, share_interval
 
 
 def test_a_ratios_interval_allows_for_counts_that_vary():
@@ -56,3 +58,40 @@ def test_a_sweep_has_finite_ratings_and_no_result_has_equal_ones():
     sweep, nothing = np.array([[0, 100.0], [0, 0]]), np.zeros((2, 2))
     assert 300 < ratings(sweep, nothing, 2)[0] < 600
     assert ratings(nothing, nothing, 4) == pytest.approx([0, 0], abs=1e-6)
+
+
+def paired_contests(random, elo, deals, luck):
+    """Each pairing's own deals, played from both seats. In a share `luck`, the cards decide."""
+    for a, b in itertools.combinations(range(len(elo)), 2):
+        chance = 1 / (1 + 10 ** ((elo[b] - elo[a]) / 400))
+        skill = random.binomial(2, (chance - luck / 2) / (1 - luck), deals)
+        wins = np.zeros((deals, 2, 2))
+        wins[:, 0, 1] = np.where(random.random(deals) < luck, 1, skill)
+        wins[:, 1, 0] = 2 - wins[:, 0, 1]
+        yield Contests((a, b), wins, np.zeros_like(wins))
+
+
+@pytest.mark.parametrize(("deals", "luck"), [(100, 0.0), (100, 0.6), (5, 0.0), (5, 0.6)])
+def test_rating_intervals_cover_the_truth_95_times_in_100(deals, luck):
+    random, elo, covered = np.random.default_rng(0), np.array([-60, 0, 10, 50]), []
+    for _ in range(300):
+        _, intervals = rated(list(paired_contests(random, elo, deals, luck)), 4, imagined=1 / 3)
+        covered += [low <= true <= high for true, (low, high) in zip(elo, intervals, strict=True)]
+    assert 0.93 < np.mean(covered) < (0.97 if deals == 100 else 0.99)
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_independent_games_get_the_textbook_interval_and_repeated_ones_no_better(players):
+    wins, losses = np.zeros((2, 40_000, 2, 2))
+    wins[:10_000, 0, 1] = losses[10_000:, 0, 1] = 1
+    error = 1.96 * 400 / np.log(10) / np.sqrt(40_000 * 0.25 * 0.75) / 2
+    for times in (1, 2):
+        elo, intervals = rated([Contests((0, 1), times * wins, times * losses)], 2, players)
+        assert intervals[0] == pytest.approx((elo[0] - error, elo[0] + error), abs=0.01)
+
+
+def test_a_sweep_has_a_wide_interval():
+    wins = np.zeros((100, 2, 2))
+    wins[:, 0, 1] = 2
+    _, ((low, high), _) = rated([Contests((0, 1), wins, np.zeros_like(wins))], 2)
+    assert 0 < low < high - 300

@@ -1,9 +1,10 @@
 """How strong bots are against each other."""
 
+import contextlib
 import dataclasses
 import itertools
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,9 @@ import numpy as np
 
 from rummy_agents.arena.games import Tally, play_deals
 from rummy_agents.arena.recording import Recorder
-from rummy_agents.arena.statistics import ratings, ratio_interval, share_interval
+from rummy_agents.arena.statistics import Contests, rated, ratio_interval, share_interval
 from rummy_agents.bots.labels import distinct_labels
-from rummy_agents.bots.loading import BotLike
+from rummy_agents.bots.loading import BotLike, bot_label
 from rummy_agents.bots.seating import SeatedBot
 from rummy_env import Rules, RulesLike, RummyError
 from rummy_env._support.checks import MAX_SEED, checked_seed, whole_number
@@ -45,6 +46,10 @@ class Score:
     """A 95% interval, computed over deals. None with only one."""
     abandoned: int = 0
     """Games that the arena stopped for going on too long. They have no winner."""
+    rating_ci: tuple[float, float] | None = None
+    """A 95% interval, computed over deals. None in results stored without it."""
+    forfeits: int = 0
+    """Games that it gave up by raising `Forfeit`. The other side won them."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +98,10 @@ def evaluate(
     rules, num_players = Rules.load(rules), checked_players(num_players)
     deals, seed = whole_number("deals", deals, 1, MAX_DEALS), checked_seed(seed)
     random = np.random.default_rng([_ARENA_STREAM, seed])
-    seated = [SeatedBot(bot, int(random.integers(MAX_SEED))) for bot in bots]
+    seated = []
+    for bot in bots:
+        with exit_as_error(bot):
+            seated.append(SeatedBot(bot, int(random.integers(MAX_SEED))))
     seeds = np.random.default_rng([_ARENA_STREAM, seed, 1]).integers(MAX_SEED, size=deals)
 
     # With two seats, a against b is also b against a.
@@ -119,15 +127,25 @@ def evaluate(
     return Evaluation(rules, num_players, deals, seed, scores, table)
 
 
+@contextlib.contextmanager
+def exit_as_error(bot: BotLike) -> Iterator[None]:
+    """A `sys.exit` while this bot loads must not pass for the end of the evaluation."""
+    try:
+        yield
+    except SystemExit as error:
+        raise RummyError(f"cannot load {bot_label(bot)}: {error!r}") from error
+
+
 def _summarise(
     names: list[str], tallies: dict[tuple[int, int], Tally], num_players: int
 ) -> tuple[tuple[Score, ...], tuple[tuple[Score | None, ...], ...]]:
     """Each bot's score and the cross-table, from the tallies by (lone bot, copied bot)."""
     bots = range(len(names))
-    wins = np.zeros((2, len(names), len(names)))  # by the lone bot, and by the copies
+    # By the lone bot, and by the copies. Every pairing played the same deals.
+    wins = np.zeros((*tallies[0, 1].wins.shape, len(names), len(names)), np.int8)
     for (a, b), tally in tallies.items():
-        wins[:, a, b] = tally.wins.sum(axis=1)
-    elo = ratings(wins[0], wins[1], num_players)
+        wins[:, :, a, b] = tally.wins
+    elo, intervals = rated([Contests(bots, wins[0], wins[1])], len(names), num_players)
 
     def score(bot: int, played: list[Tally], seats: int = 1) -> Score:
         """For one seat of a bot that filled `seats` of them, as side 0 of each tally."""
@@ -145,10 +163,12 @@ def _summarise(
             points_per_round=int(own.sum()) / (rounds * seats),
             stalemate_rate=sum(int(tally.stalemates.sum()) for tally in played) / rounds,
             games=games_per_deal * len(per_deal),
-            rating=float(elo[bot]),
+            rating=elo[bot],
             margin=float(leads.sum() / rounds),
             margin_ci=ratio_interval(leads, rounds_by_deal),
             abandoned=sum(int(tally.abandoned.sum()) for tally in played),
+            rating_ci=intervals[bot],
+            forfeits=sum(tally.forfeits[0].total() for tally in played),
         )
 
     if num_players == 2:

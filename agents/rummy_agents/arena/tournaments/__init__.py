@@ -1,1 +1,1 @@
-"""To be written."""
+"""Tournaments among bots that may crash, hang or peek. Start reading at `running.py`."""
