@@ -5,10 +5,10 @@ import pytest
 from rummy_app.table.coaching import remark
 from rummy_app.table.knocking import chosen_move
 from rummy_app.table.lineup import Lineup
-from rummy_app.table.rulebook import summary
 from rummy_app.table.web.review_positions import positions
 from rummy_app.table.web.setup import Menu
 from rummy_env import Record, Rules, RummyError, action_id
+from rummy_env.rendering.rulebook import summary
 from tests.table.client import Client, call, cards_named
 from tests.table.deals import (
     DEFENDERS_HAND,
@@ -109,7 +109,7 @@ def test_a_hint_to_meld_every_card_is_a_gin_that_the_page_can_play():
         rules=GIN.replace(must_discard=False),
     )
     melds = map(action_id, ["meld 2C 3C 4C", "meld 7D 7H 7S", "meld 8S 9S TS JS QS"])
-    assert chosen_move(game, lambda _: next(melds)) in ("gin 8S", "gin QS")
+    assert chosen_move(game, lambda _: [next(melds)]) in ("gin 8S", "gin QS")
 
 
 def test_a_reviews_positions_tell_a_knock_as_one_move():

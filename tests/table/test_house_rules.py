@@ -6,11 +6,11 @@ import random
 import pytest
 
 from rummy_app.table.lineup import Lineup
-from rummy_app.table.rulebook import bar_to_laying_off, rulebook, summary
 from rummy_app.table.table import Table
 from rummy_app.table.web.setup import Menu
 from rummy_env import Game, Rules
 from rummy_env.engine.rule_fields import HOUSE_RULES
+from rummy_env.rendering.rulebook import bar_to_laying_off, rulebook, summary
 from tests.table.client import Client, call, go_out
 from tests.table.deals import DEAD_HAND, deal, eleven_cards, last_of_the_stock, one_turn_win
 

@@ -1,11 +1,13 @@
 """Playing one bot against copies of another, with every deal played from every seat."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from rummy_agents.arena.recording import Recorder
+from rummy_agents.bots.mirror import Mirror
 from rummy_agents.bots.seating import SeatedBot
 from rummy_env import BatchEnv, Rules
 from rummy_env._support.arrays import Array
@@ -33,10 +35,14 @@ class Tally(NamedTuple):
     """[deal]: rounds in which nobody went out, whether stuck, at a limit or abandoned."""
     abandoned: Array
     """[deal]: games stopped at MAX_ROUND_MOVES or MAX_GAME_MOVES."""
+    forfeits: tuple[Counter[str], ...]
+    """[2]: the games given up in all deals, by cause. Each is a win for the other side."""
 
     def swapped(self) -> "Tally":
         """The same totals, with the copies as `[0]`."""
-        return self._replace(wins=self.wins[::-1], points=self.points[::-1])
+        return self._replace(
+            wins=self.wins[::-1], points=self.points[::-1], forfeits=self.forfeits[::-1]
+        )
 
 
 def play_deals(
@@ -60,12 +66,18 @@ def play_deals(
         recorder: Is told every move, if the games are to be kept.
     """
     total = len(seeds) * num_players
-    tally = Tally(*np.zeros((2, 2, len(seeds)), np.int64), *np.zeros((3, len(seeds)), np.int64))
+    wins, points = np.zeros((2, 2, len(seeds)), np.int64)
+    rounds, stalemates, abandoned = np.zeros((3, len(seeds)), np.int64)
+    tally = Tally(wins, points, rounds, stalemates, abandoned, (Counter(), Counter()))
     batched = lone.is_batched and rival.is_batched
     size = min(total, _GAMES_AT_ONCE if batched else _GAMES_AT_ONCE_UNBATCHED)
-    batch = BatchEnv(size, rules, num_players)
+    # Seated bots' moves are checked, so the only illegal one is that of a bot which gives up.
+    batch = BatchEnv(size, rules, num_players, on_illegal="forfeit")
     deals, seats = np.divmod(np.arange(size), num_players)
     observations, games, started = batch.reset(seeds[deals]), np.arange(size), size
+    mirror, has_reader = Mirror(batch), lone.reads_views or rival.reads_views
+    if has_reader:
+        mirror.dealt(games)
     # Every game makes one move in each step, so its move limits are kept as the steps that end it.
     step, round_limit, game_limit = 0, np.full(size, MAX_ROUND_MOVES), np.full(size, MAX_GAME_MOVES)
 
@@ -73,9 +85,11 @@ def play_deals(
         actions = np.empty(len(games), np.int64)
         is_lone = observations["player"] == seats[games]
         for bot, rows in ((lone, np.flatnonzero(is_lone)), (rival, np.flatnonzero(~is_lone))):
-            actions[rows] = bot.act(observations, games, rows)
+            actions[rows] = bot.act(observations, games, rows, mirror.games)
         observations, _, terminated, truncated = batch.step(actions, games)
-        step += 1
+        step, is_finished = step + 1, terminated | truncated
+        if has_reader:
+            mirror.moved(games, actions, is_finished)
         if recorder:
             recorder.moved(games, actions)
 
@@ -83,7 +97,6 @@ def play_deals(
         np.add.at(tally.rounds, deals[ended], 1)
         np.add.at(tally.stalemates, deals[ended], batch.results(ended).went_out == NOBODY)
         round_limit[ended] = step + MAX_ROUND_MOVES
-        is_finished = terminated | truncated
         is_over = is_finished | (np.minimum(round_limit, game_limit)[games] <= step)
         if not is_over.any():
             continue
@@ -92,8 +105,10 @@ def play_deals(
         if len(stopped):
             in_round = ~np.isin(stopped, ended)
             _count_abandoned(tally, batch.scores[stopped], in_round, deals[stopped], seats[stopped])
+        for side, bot in enumerate((lone, rival)):
+            _count_forfeits(tally, side, bot.forfeits, deals)
         if recorder:
-            recorder.finish(over, deals[over], seats[over])
+            recorder.finish(over, deals[over], seats[over], lone.forfeits | rival.forfeits)
         lone.finish(over)
         rival.finish(over)
         on_games(len(over))
@@ -105,6 +120,8 @@ def play_deals(
         started += len(refill)
         if len(refill):
             batch.reset(seeds[deals[refill]], refill)
+        if has_reader:
+            mirror.dealt(refill)
         games = np.setdiff1d(games, over[len(refill) :], assume_unique=True)
         observations = batch.observe(games=games)
     return tally
@@ -114,6 +131,14 @@ def _count_finished(tally: Tally, results: Results, deals: Array, seats: Array) 
     np.add.at(tally.wins[0], deals, results.winner == seats)
     np.add.at(tally.wins[1], deals, (results.winner != seats) & (results.winner != NOBODY))
     _count_points(tally, results.scores, deals, seats)
+
+
+def _count_forfeits(tally: Tally, side: int, causes: dict[int, str], deals: Array) -> None:
+    """The engine gives such a game no winner, which would let a bot that is losing deny the win."""
+    for game, cause in causes.items():
+        tally.forfeits[side][cause] += 1
+        tally.wins[1 - side, deals[game]] += 1
+        tally.stalemates[deals[game]] -= 1  # nobody went out, but the round was not stuck
 
 
 def _count_abandoned(

@@ -3,11 +3,14 @@
 import itertools
 import re
 import warnings
+from collections.abc import Mapping
 from pathlib import Path
 
+from rummy_agents.bots.seating import GIVE_UP
 from rummy_env import Game, Record, Rules, RummyError
 from rummy_env._support.arrays import Array
 from rummy_env._support.writing import write_atomically, writing_to
+from rummy_env.transcripts.remarks import as_remark
 from rummy_env.transcripts.transcript import MAX_NAME
 
 
@@ -43,16 +46,27 @@ class Recorder:
         for game, action in zip(games.tolist(), actions.tolist(), strict=True):
             self._actions.setdefault(game, []).append(action)
 
-    def finish(self, games: Array, deals: Array, seats: Array) -> None:
-        """Write these rows' games. For each, `deals` gives its deal and `seats` the lone bot's."""
+    def finish(self, games: Array, deals: Array, seats: Array, forfeits: Mapping[int, str]) -> None:
+        """Write the games that have ended.
+
+        Args:
+            games: Their rows in the batch.
+            deals: The deal of each.
+            seats: The lone bot's seat in each.
+            forfeits: By row, the cause in those that a bot gave up.
+        """
         digits = len(str(len(self._seeds)))
         for row, deal, seat in zip(games.tolist(), deals.tolist(), seats.tolist(), strict=True):
             game = Game(self._rules, self._num_players, int(self._seeds[deal]))
             for action in self._actions.pop(row):
-                game.step(action)
+                if action == GIVE_UP:
+                    game.forfeit()
+                else:
+                    game.step(action)
+            cause = as_remark(f"Forfeited: {forfeits[row]}") + "\n" if row in forfeits else ""
             path = self._folder / f"{self._stem}-deal-{deal + 1:0{digits}}-seat-{seat}.rummy"
             try:
-                text = Record(game, self._names(seat)).to_text()
+                text = Record(game, self._names(seat)).to_text() + cause
             except RummyError as error:  # one endless game must not cost the evaluation
                 warnings.warn(f"{path} was not written: {error}", stacklevel=1)
             else:

@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import os
 import statistics
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -14,7 +14,8 @@ from rummy_agents.bots.learned.bot import LearnedBot
 from rummy_agents.bots.learned.goals import POINTS, goal_of
 from rummy_agents.bots.learned.network_bot import NetworkBot
 from rummy_agents.bots.loading import BotLike, bot_label, load
-from rummy_agents.bots.seating import SeatedBot
+from rummy_agents.bots.protocol import Forfeit
+from rummy_agents.bots.seating import GIVE_UP, SeatedBot
 from rummy_agents.coach.judgement import Judgement
 from rummy_agents.coach.review import Coach, movers_view
 from rummy_agents.coach.settled import settled_chance
@@ -26,6 +27,7 @@ from rummy_env import (
     Game,
     Observation,
     Rules,
+    RummyError,
     View,
     observation_from_view,
 )
@@ -107,11 +109,16 @@ class Adviser:
             view = parse_json(read_text(view), str(view))
         known = movers_view(view)
         batch = {key: row[None] for key, row in observation_from_view(known).items()}
-        probabilities, value = self._predict(batch)
+        if self._seated.reads_views:
+            by_move, value = self._read(known, batch["action_mask"][0]), None
+        else:
+            probabilities, value = self._predict(batch)
+            knock_begun_by = functools.partial(self._knock_begun_by, view=known)
+            by_move = _by_move(known, probabilities, batch["action_mask"][0], knock_begun_by)
         judged = None
         if self._coach and self._coach.can_judge(known.rules, known.num_players):
             judged = self._coach.judge(known)
-        moves = _ranked(self._by_move(known, probabilities, batch["action_mask"][0]), judged)
+        moves = _ranked(by_move, judged)
         goal = goal_of(known.rules, self._learned.reward if self._learned else "win")
         assumed = _assumed(view, known)
         if self._learned:
@@ -131,30 +138,42 @@ class Adviser:
         (probabilities,), values = self._learned.predict(batch)
         return probabilities, float(values[0])
 
-    def _by_move(self, view: View, probabilities: Array, mask: Array) -> dict[str, float]:
-        """Each move as people write it, with its probability."""
-        by_move = dict.fromkeys(view.knocks, 0.0)
-        for action in np.flatnonzero(mask).tolist():
-            move, probability = ACTION_NAMES[action], float(probabilities[action])
-            if action == DRAW_STOCK and view.is_offered:
-                move = PASS
-            elif view.rules.knocking and (view.melds or is_lay_down(action)):
-                if not probability:
-                    continue
-                move = self._knock_begun_by(action, view)
-            by_move[move] = by_move.get(move, 0.0) + probability
-        return by_move
+    def _read(self, view: View, mask: Array) -> dict[str, float]:
+        """Each move, with all the probability on the one that a bot which reads chooses."""
+        game = Game.from_view(view, seed=0)
+        try:
+            actions = self._choose(view, game)
+            while view.rules.knocking and is_lay_down(actions[-1]):  # a knock, meld by meld
+                game.step(actions[-1])
+                if not game.history or game.is_over:
+                    break
+                # The game has made up any buried cards, which the bot must not take for real.
+                later = dataclasses.replace(game.view(view.seat), discard_pile=view.discard_pile)
+                actions += self._choose(later, game)
+        finally:
+            self._seated.finish([0])
+        probabilities = np.zeros(NUM_ACTIONS)
+        probabilities[actions[0]] = 1
+        return _by_move(view, probabilities, mask, lambda first: _knock(view, first, actions[-1]))
+
+    def _choose(self, view: View, game: Game) -> list[int]:
+        try:
+            return self._seated.choose(0, view, game)
+        except Forfeit as cause:
+            raise self._no_advice(str(cause)) from None
+
+    def _no_advice(self, cause: str) -> RummyError:
+        return RummyError(f"bot {self._name} would forfeit: {cause}")
 
     def _knock_begun_by(self, first: int, view: View) -> str:
-        """The whole knock with the discard that the bot goes on to. Melding every card has none."""
+        """The whole knock with the discard that the bot goes on to."""
         states, action = rebuild(view).game._records.copy(), first
         advance(states, np.array([action]))
         while not states["ending"][0]:
             seen, mask = observe_without_buried(states, view.rules, view.buried)
             action = int(self._predict({"observation": seen, "action_mask": mask})[0].argmax())
             advance(states, np.array([action]))
-        knocks = {f"discard {knock.split()[1]}": knock for knock in view.knocks}
-        return knocks.get(ACTION_NAMES[action], ACTION_NAMES[first])
+        return _knock(view, first, action)
 
     def _knows_gin(self, rules: Rules) -> bool:
         """Whether these are Gin's own house rules, and the bot has a network trained for them."""
@@ -167,9 +186,35 @@ class Adviser:
     def _move(self, batch: Observation) -> Array:
         only = np.zeros(1, np.int64)
         try:
-            return self._seated.act(batch | {"player": only}, only, only)
+            action = self._seated.act(batch | {"player": only}, only, only)
+            if action[0] == GIVE_UP:
+                raise self._no_advice(self._seated.forfeits[0])
+            return action
         finally:
             self._seated.finish(only)
+
+
+def _by_move(
+    view: View, probabilities: Array, mask: Array, knock_begun_by: Callable[[int], str]
+) -> dict[str, float]:
+    """Each move as people write it, with its probability."""
+    by_move = dict.fromkeys(view.knocks, 0.0)
+    for action in np.flatnonzero(mask).tolist():
+        move, probability = ACTION_NAMES[action], float(probabilities[action])
+        if action == DRAW_STOCK and view.is_offered:
+            move = PASS
+        elif view.rules.knocking and (view.melds or is_lay_down(action)):
+            if not probability:
+                continue
+            move = knock_begun_by(action)
+        by_move[move] = by_move.get(move, 0.0) + probability
+    return by_move
+
+
+def _knock(view: View, first: int, last: int) -> str:
+    """The whole knock that ends in the action `last`. Melding every card is none."""
+    knocks = {f"discard {knock.split()[1]}": knock for knock in view.knocks}
+    return knocks.get(ACTION_NAMES[last], ACTION_NAMES[first])
 
 
 def _has_no_choice(view: View) -> bool:

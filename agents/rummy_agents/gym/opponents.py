@@ -8,7 +8,7 @@ import numpy as np
 
 from rummy_agents.bots.loading import BotLike, bot_label
 from rummy_agents.bots.seating import SeatedBot
-from rummy_env import Observation, RummyError
+from rummy_env import Game, Observation, RummyError
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import MAX_SEED, real_number
 from rummy_env._support.pickling import Picklable
@@ -43,6 +43,11 @@ class Opponents(Picklable):
         self.seeded_from: np.random.Generator | None = None
         self._is_own = False  # whether the bots' seeds are shared with no copy of this object
 
+    @property
+    def read_views(self) -> bool:
+        """Whether any of them does, so that `act` needs its `tables`."""
+        return any(bot.reads_views for bot in self._bots)
+
     def follow(self, random: np.random.Generator | None, num_games: int = 1) -> None:
         """Seed the bots from the environment's generator, unless they already were.
 
@@ -69,23 +74,30 @@ class Opponents(Picklable):
             seats = len(games), self.num_players
             self._drawn[games] = self._draws.choice(len(self._bots), seats, p=self._chances)
 
-    def act(self, observations: Observation, games: Array, rows: Array) -> Array:
+    def act(
+        self,
+        observations: Observation,
+        games: Array,
+        rows: Array,
+        tables: Mapping[int, Game] | None,
+    ) -> Array:
         """The bots' moves in some rows of a batch.
 
         Args:
             observations: `observation` [row, entry], `action_mask` [row, action], `player` [row].
             games: [row]: which game each row is of.
             rows: The rows in which a bot is to move.
+            tables: Each game by its number, for bots that read views.
 
         Returns:
-            A legal action for each of `rows`.
+            For each of `rows`, a legal action or `GIVE_UP`.
         """
         if len(self._bots) == 1:
-            return self._bots[0].act(observations, games, rows)
+            return self._bots[0].act(observations, games, rows, tables)
         actions, seats = np.empty(len(rows), np.int64), observations["player"][rows]
         movers = seats - LEARNER - 1 if self._chances is None else self._drawn[games[rows], seats]
         for index, bot in enumerate(self._bots):
-            actions[movers == index] = bot.act(observations, games, rows[movers == index])
+            actions[movers == index] = bot.act(observations, games, rows[movers == index], tables)
         return actions
 
     def _unpickled(self, version: int) -> None:

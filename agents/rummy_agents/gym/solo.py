@@ -5,6 +5,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
+from rummy_agents.bots.seating import step_bots
 from rummy_agents.gym.opponents import LEARNER, Opponents, OpponentsLike
 from rummy_agents.observing.forms import checked_form, for_gymnasium, in_form, space_of
 from rummy_env import Observation, RulesLike, RummyEnv, View
@@ -138,6 +139,6 @@ class SoloEnv(Picklable, gymnasium.Env[Any, int]):
         while (seat := table.game.to_move) is not None and seat != LEARNER:
             batch = {key: row[None] for key, row in table.game.observe(seat).items()}
             batch["player"] = np.array([seat])
-            table.step(self._opponents.act(batch, _ONLY_GAME, _ONLY_GAME)[0])
+            step_bots(table, self._opponents.act(batch, _ONLY_GAME, _ONLY_GAME, {0: table.game})[0])
             reward += table.rewards[self._agent]
         return reward

@@ -9,6 +9,8 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space, iterate
 
+from rummy_agents.bots.mirror import Mirror
+from rummy_agents.bots.seating import step_bots
 from rummy_agents.gym import vector_arguments as checked
 from rummy_agents.gym.old_statistics import warn_if_miscounted
 from rummy_agents.gym.opponents import LEARNER, Opponents, OpponentsLike
@@ -73,6 +75,7 @@ class SoloVectorEnv(Picklable, VectorEnv[Any, Array, Array]):
     """
 
     _PICKLE_FORMAT = 2
+    _mirror: Mirror | None = None  # only opponents that read views need one
 
     metadata = {"render_modes": [], "autoreset_mode": AutoresetMode.SAME_STEP}  # noqa: RUF012
 
@@ -112,6 +115,8 @@ class SoloVectorEnv(Picklable, VectorEnv[Any, Array, Array]):
             on_illegal=on_illegal,
             version=version,
         )
+        if self._opponents.read_views:
+            self._mirror = Mirror(self._batch)
         self.rules = self._batch.rules
         self.single_observation_space = space_of(self._form, self._batch.version, self._batch.rules)
         self.single_action_space = action_space()
@@ -218,6 +223,8 @@ class SoloVectorEnv(Picklable, VectorEnv[Any, Array, Array]):
     def _begin(self, games: Array) -> None:
         """Play new games up to the learner's first move, passing over those that end before it."""
         self._lengths[games] = 0
+        if self._mirror:
+            self._mirror.dealt(games)
         while len(games):
             self._opponents.begin(games)
             outcome = self._play(games)
@@ -239,20 +246,37 @@ class SoloVectorEnv(Picklable, VectorEnv[Any, Array, Array]):
         """Make the learner's moves if given, then the bots' until it is to move or a game ends."""
         outcome = _Outcome.blank(self.num_envs)
         if actions is None:
-            games, actions = self._replies(self._batch.observe(games=games), games, outcome)
+            seen = self._batch.observe(games=games)
+        elif len(games):
+            seen = self._follow(self._batch.step(actions, games), games, actions, outcome)
         while len(games):
-            observations, rewards, terminated, truncated = self._batch.step(actions, games)
-            outcome.rewards[games] += rewards[:, LEARNER]
-            outcome.terminated[games], outcome.truncated[games] = terminated, truncated
-            games, actions = self._replies(observations, games, outcome)
+            games, actions = self._replies(seen, games, outcome)
+            if len(games):
+                seen = self._follow(step_bots(self._batch, actions, games), games, actions, outcome)
         return outcome
+
+    def _follow(
+        self,
+        step: tuple[Observation, Array, Array, Array],
+        games: Array,
+        actions: Array,
+        outcome: _Outcome,
+    ) -> Observation:
+        """Add a step of the batch to the outcome, and return its observations."""
+        observations, rewards, terminated, truncated = step
+        outcome.rewards[games] += rewards[:, LEARNER]
+        outcome.terminated[games], outcome.truncated[games] = terminated, truncated
+        if self._mirror:
+            self._mirror.moved(games, actions, terminated | truncated)
+        return observations
 
     def _replies(
         self, observations: Observation, games: Array, outcome: _Outcome
     ) -> tuple[Array, Array]:
         """Those of the games in which a bot is to move, and its moves."""
         rows = np.flatnonzero((observations["player"] != LEARNER) & ~outcome.ended[games])
-        return games[rows], self._opponents.act(observations, games, rows)
+        tables = self._mirror.games if self._mirror else None
+        return games[rows], self._opponents.act(observations, games, rows, tables)
 
     def _current(self, games: Array | None = None) -> _Rows:
         chosen = self._all if games is None else games

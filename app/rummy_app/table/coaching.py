@@ -44,9 +44,7 @@ def hint(lineup: Lineup, game: Game, names: Sequence[str]) -> Hint:
 
 
 def bare_hint(lineup: Lineup, game: Game) -> Hint:
-    seat = game.to_move
-    assert seat is not None
-    return Hint(chosen_move(game, lambda now: lineup.adviser.choose(now.observe(seat))), None)
+    return Hint(chosen_move(game, lineup.adviser.choose), None)
 
 
 def remark(

@@ -71,17 +71,18 @@ def whole_knock(view: View) -> WholeKnock | None:
     return WholeKnock(result.went_out, move, cards, after)
 
 
-def chosen_move(game: Game, choose: Callable[[Game], int]) -> str:
+def chosen_move(game: Game, choose: Callable[[Game], list[int]]) -> str:
     """The move that `choose` makes, as a person would make it: a pass, or a knock as a whole."""
     assert game.to_move is not None
     view, trial = game.view(game.to_move), game.copy()
-    trial.step(first := choose(trial))
+    while len(trial.actions) == len(game.actions) or is_mid_knock(trial):
+        for action in choose(trial):
+            trial.step(action)
+    first = trial.actions[len(game.actions)]
     if view.is_offered and MOVES[first].place == "stock":
         return PASS
-    if not (is_mid_knock(game) or is_mid_knock(trial)):
+    if not (game.rules.knocking and (view.melds or MOVES[first].verb in _LAY_DOWNS)):
         return action_name(first)
-    while is_mid_knock(trial):
-        trial.step(choose(trial))
     last, knocks = MOVES[trial.actions[-1]], view.knocks
     if last.verb == "discard":
         same = (move for move in knocks if move.endswith(last.cards))

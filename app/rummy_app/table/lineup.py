@@ -10,10 +10,10 @@ from typing import Literal
 
 import rummy_agents
 from rummy_agents.bots.loading import Factory, factory_of
+from rummy_agents.bots.protocol import Forfeit, actions_of
 from rummy_app.table.thinking import BotError, Thinker, resolve
-from rummy_env import Game, Observation, Rules, RummyError
+from rummy_env import Game, Rules, RummyError
 from rummy_env._support.checks import unknown
-from rummy_env.notation.moves import action_number
 
 DEFAULT_BOT = "medium"
 HINT_BOT = "expert"
@@ -54,26 +54,25 @@ class BotPlayer:
         self.entry = entry
         self._bot: rummy_agents.Bot | None = None
 
-    def think(self, observation: Observation) -> Future[int]:
+    def think(self, game: Game) -> Future[list[int]]:
         """As `choose`, but a user's bot runs on another thread, under a time limit."""
         if self.entry.group == "own":
-            return self.entry.thinker.submit(partial(self.choose, observation))
-        return resolve(Future(), self.choose, observation)  # quicker than a thread's start
+            # A copy, since the table may move on while a slow bot waits for its thread.
+            return self.entry.thinker.submit(partial(self.choose, game.copy()))
+        return resolve(Future(), self.choose, game)  # quicker than a thread's start
 
-    def choose(self, observation: Observation) -> int:
-        """A legal action. The bot is loaded on its first move, so that dealing never waits."""
-        mask = observation["action_mask"].copy()
+    def choose(self, game: Game) -> list[int]:
+        """A legal move's actions. The bot is loaded at its first, so that dealing never waits."""
         try:
             if self._bot is None:
                 self._bot = self.entry.factory(None)
                 if hasattr(self._bot, "reset"):
                     self._bot.reset()
-            action = action_number(self._bot.act(observation))
+            return actions_of(self._bot, game)
+        except Forfeit as cause:
+            raise BotError(f"it gave up: {cause}") from cause
         except (Exception, SystemExit) as error:  # a user's bot may raise anything
             raise BotError(f"{type(error).__name__}: {error}") from error
-        if not mask[action]:
-            raise BotError(f"it chose action {action}, which was not legal")
-        return action
 
 
 class Lineup:
@@ -124,7 +123,7 @@ class Lineup:
         game = Game(Rules(target_score=1, max_turns=1), first_player=0)
         sampling = BotPlayer(self[self.adviser.entry.name])  # which has a kernel of its own
         for bot in (self.adviser, sampling, self.stand_in):
-            bot.choose(game.observe(0))
+            bot.choose(game)
         game.step("draw stock")
         if coach := self.coach_for(game.rules, game.num_players):
             coach.review(game)

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from rummy_app.table.knocking import arranged
-from rummy_app.table.rulebook import is_at_the_wall, last_cards
 from rummy_env import Melding, RoundResult, Rules, View
+from rummy_env.rendering.rulebook import is_at_the_wall, last_cards
 
 
 class Earnings(NamedTuple):

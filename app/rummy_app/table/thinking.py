@@ -22,15 +22,15 @@ class Thinker:
     """
 
     def __init__(self) -> None:
-        self._waiting: queue.SimpleQueue[tuple[Future[int], Callable[[], int]]]
+        self._waiting: queue.SimpleQueue[tuple[Future[list[int]], Callable[[], list[int]]]]
         self._waiting = queue.SimpleQueue()
-        self._latest: Future[int] | None = None
+        self._latest: Future[list[int]] | None = None
         # Not a pool, whose threads keep Python from exiting.
         threading.Thread(target=self._serve, daemon=True).start()
 
-    def submit(self, choose: Callable[[], int]) -> Future[int]:
+    def submit(self, choose: Callable[[], list[int]]) -> Future[list[int]]:
         """What `choose` returns, or a `BotError`."""
-        choice: Future[int] = Future()
+        choice: Future[list[int]] = Future()
         self._waiting.put((choice, choose))
         return choice
 
@@ -40,7 +40,7 @@ class Thinker:
             if choice.set_running_or_notify_cancel():
                 resolve(choice, self._within_limit, choose)
 
-    def _within_limit(self, choose: Callable[[], int]) -> int:
+    def _within_limit(self, choose: Callable[[], list[int]]) -> list[int]:
         if self._latest is not None and not self._latest.done():
             raise BotError("it is still stuck on an earlier move")
         self._latest = Future()
@@ -50,7 +50,9 @@ class Thinker:
         return self._latest.result()
 
 
-def resolve(choice: Future[int], choose: Callable[..., int], *arguments: object) -> Future[int]:
+def resolve(
+    choice: Future[list[int]], choose: Callable[..., list[int]], *arguments: object
+) -> Future[list[int]]:
     """Call `choose` now, and put its answer or its `BotError` in the future."""
     try:
         choice.set_result(choose(*arguments))

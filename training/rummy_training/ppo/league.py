@@ -9,10 +9,11 @@ from torch import Tensor
 
 from rummy_agents import RULE_BOTS, BotFile, LearnedBot, load
 from rummy_agents.bots.labels import numbered_labels
+from rummy_agents.bots.mirror import Mirror
 from rummy_agents.bots.rules.bot import rule_moves
 from rummy_agents.bots.sampling import decide
 from rummy_agents.bots.seating import SeatedBot
-from rummy_env import Observation
+from rummy_env import BatchEnv, Observation
 from rummy_env._support.arrays import DeviceArray
 from rummy_env._support.checks import MAX_SEED
 from rummy_env._support.seeding import next_seed
@@ -27,6 +28,14 @@ _SNAPSHOTS = 16
 class Opponent(Protocol):
     def act(self, observations: Observation, games: Tensor) -> DeviceArray:
         """Its actions in these games of a batch, on the batch's device."""
+
+    def join(self, batch: BatchEnv) -> None:
+        """A rollout begins in this batch. Most opponents need only its observations."""
+        return
+
+    def watch(self, actions: Tensor, over: Tensor) -> None:
+        """Every game has made this move, and those that are marked as over were dealt anew."""
+        return
 
     def finish(self, over: Tensor) -> None:
         """Forget the games that are marked as over. Most opponents keep no memory."""
@@ -43,7 +52,7 @@ class League:
         self.labels = list(labels) or numbered_labels(list(recipe.opponents))
         """A distinct short name for each opponent."""
         self.snapshots: list[Mapping[str, Tensor]] = []
-        self._seated: dict[tuple[str, int], SeatedBot] = {}
+        self._hosted: dict[tuple[str, int], _HostOpponent] = {}
         self._policies: dict[tuple[str, int], Policy] = {}
 
     def add_snapshot(self, weights: Mapping[str, Tensor], random: np.random.Generator) -> None:
@@ -68,7 +77,7 @@ class League:
                 opponents.append(_RuleOpponent(name, random))
             else:
                 seed = int(random.integers(MAX_SEED))
-                opponents.append(_HostOpponent(self._seated_bot(name, setting, seed)))
+                opponents.append(self._host_opponent(name, setting, seed))
         return opponents
 
     def understudy(self, model: ActorCritic) -> "League":
@@ -85,13 +94,13 @@ class League:
             self._policies[name, setting] = CardPolicy.of(network, bot.patience, device)
         return self._policies[name, setting]
 
-    def _seated_bot(self, name: str, setting: int, seed: int) -> SeatedBot:
-        if (name, setting) not in self._seated:
-            self._seated[name, setting] = SeatedBot(name, seed)
-        elif self._seated[name, setting].is_batched:
+    def _host_opponent(self, name: str, setting: int, seed: int) -> Opponent:
+        if (name, setting) not in self._hosted:
+            self._hosted[name, setting] = _HostOpponent(SeatedBot(name, seed))
+        elif self._hosted[name, setting].bot.is_batched:
             # Only a batched bot is sure to keep no memory, which reseeding would wipe in mid-game.
-            self._seated[name, setting].reseed(seed)
-        return self._seated[name, setting]
+            self._hosted[name, setting].bot.reseed(seed)
+        return self._hosted[name, setting]
 
 
 def learned_opponents(recipe: Recipe) -> dict[str, BotFile]:
@@ -131,7 +140,16 @@ class _HostOpponent(Opponent):
     """Any other bot. It is given numpy's arrays, so from a GPU its own rows are copied."""
 
     def __init__(self, bot: SeatedBot) -> None:
-        self._bot = bot
+        self.bot = bot
+        self._mirror: Mirror | None = None
+
+    def join(self, batch: BatchEnv) -> None:
+        if not self.bot.is_batched:
+            batch.on_illegal = "forfeit"  # which is how such a bot gives a game up
+        if self.bot.reads_views and not (self._mirror and self._mirror.batch is batch):
+            self._mirror = Mirror(batch)
+            self._mirror.dealt(range(batch.num_games))
+            self.bot.finish(range(batch.num_games))  # those of an earlier stage
 
     def act(self, observations: Observation, games: Tensor) -> DeviceArray:
         backend = backend_of(games)
@@ -139,8 +157,14 @@ class _HostOpponent(Opponent):
             key: backend.host(cast(Tensor, rows).index_select(0, games))
             for key, rows in observations.items()
         }
-        return backend.array(self._bot.act(seen, backend.host(games), np.arange(len(games))))
+        tables = self._mirror.games if self._mirror else None
+        return backend.array(self.bot.act(seen, backend.host(games), np.arange(len(games)), tables))
+
+    def watch(self, actions: Tensor, over: Tensor) -> None:
+        if self._mirror:
+            host = backend_of(actions).host
+            self._mirror.moved(np.arange(len(actions)), host(actions), host(over))
 
     def finish(self, over: Tensor) -> None:
-        if not self._bot.is_batched:
-            self._bot.finish(over.nonzero()[:, 0].tolist())
+        if not self.bot.is_batched:
+            self.bot.finish(over.nonzero()[:, 0].tolist())

@@ -10,9 +10,9 @@ from rich.text import Text
 from rummy_app.table.coaching import Remark
 from rummy_app.table.knocking import WholeKnock, arranged
 from rummy_app.table.results import earnings, knock_sum, shown_hands, why_nobody_went_out
-from rummy_app.table.rulebook import is_at_the_wall, knock_needs, rulebook
 from rummy_env import Event, RoundResult, Rules, View
 from rummy_env.events import RESHUFFLE, Cards
+from rummy_env.rendering.rulebook import is_at_the_wall, knock_needs, rulebook
 
 _DRAWS = {
     "d, draw stock": "Begin your turn with a card from the stock",

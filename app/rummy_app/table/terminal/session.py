@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from rummy_app.review_report import review_report
-from rummy_app.table import coaching, rulebook
+from rummy_app.table import coaching
 from rummy_app.table.knocking import is_mid_knock, whole_knock
 from rummy_app.table.lineup import STAND_IN, BotPlayer, Lineup, told_apart
 from rummy_app.table.table import Table
@@ -17,6 +17,7 @@ from rummy_app.table.terminal.short_moves import typed_move
 from rummy_app.table.thinking import BotError
 from rummy_env import Game, Record, RummyError, View, card_id
 from rummy_env.notation.cards import RANK_LETTERS
+from rummy_env.rendering import rulebook
 
 SEAT = 0
 
@@ -137,7 +138,8 @@ class Session:
 
     def _bot_moves(self, seat: int) -> None:
         try:
-            self._table.play(seat, self._bots[seat].think(self._table.game.observe(seat)).result())
+            for action in self._bots[seat].think(self._table.game).result():
+                self._table.play(seat, action)
         except BotError as error:
             name = self._names[seat]
             self._say(f"{name} failed ({error}), so the {STAND_IN} bot takes its seat.", "yellow")

@@ -3,12 +3,12 @@
 import contextlib
 
 from rummy_app.table.knocking import MELDS_STAY, discards
-from rummy_app.table.rulebook import bar_to_laying_off
 from rummy_env import MOVES, IllegalMoveError, MalformedMoveError, Move, RummyError, View, action_id
 from rummy_env._support.checks import brief
 from rummy_env.notation.card_reading import rank_named, read_cards
 from rummy_env.notation.knocks import GIN, KNOCK, PASS
 from rummy_env.notation.moves import action_of, check_named, read_move, split_verb
+from rummy_env.rendering.rulebook import bar_to_laying_off
 
 _VERBS = ("draw", "take", "pickup", "meld", "layoff", "discard", PASS, KNOCK, GIN)
 _LETTERS = {"t": "take", "m": "meld", "l": "layoff", "lay": "layoff", "p": PASS, "k": KNOCK}

@@ -222,25 +222,26 @@ class Room:
     async def _bot_move(self, game: HostedGame, seat: int) -> list[int]:
         """One action, or all of a knock. That is made on a copy, so nobody sees it half done."""
         trial = game.table.game.copy()
-        trial.step(await self._bot_action(game, seat, trial))
-        while is_mid_knock(trial):
-            trial.step(await self._bot_action(game, seat, trial))
-        return trial.actions[len(game.table.game.actions) :]
+        before = len(trial.actions)
+        while len(trial.actions) == before or is_mid_knock(trial):
+            for action in await self._bot_actions(game, seat, trial):
+                trial.step(action)
+        return trial.actions[before:]
 
-    async def _bot_action(self, game: HostedGame, number: int, position: Game) -> int:
-        seat, observe = self.seating.seats[number], position.observe
+    async def _bot_actions(self, game: HostedGame, number: int, position: Game) -> list[int]:
+        seat = self.seating.seats[number]
         if seat.guest or not seat.bot:
-            return self.lineup.stand_in.choose(observe(number))
+            return self.lineup.stand_in.choose(position)
         bot = game.bots.setdefault(number, BotPlayer(seat.bot))
         try:
-            choice = bot.think(observe(number))
+            choice = bot.think(position)
             return choice.result() if choice.done() else await asyncio.wrap_future(choice)
         except BotError as error:
             _log.warning("The bot %s failed: %s", bot.entry.spec, error)
             text = f"{seat.name} failed, so the {STAND_IN} bot takes its seat."
             self._announce("bot_failed", text)
             game.bots[number] = self.lineup.stand_in
-            return self.lineup.stand_in.choose(observe(number))
+            return self.lineup.stand_in.choose(position)
 
     def _stop_bots(self) -> None:
         if self._bot_task is not None:

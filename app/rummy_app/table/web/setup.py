@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rummy_app.table import rulebook
 from rummy_app.table.lineup import FRIEND, PERSON, Lineup
 from rummy_app.table.web.guests import Guest
 from rummy_app.table.web.messages import (
@@ -21,6 +20,7 @@ from rummy_app.table.web.seating import Seat, Seating
 from rummy_env import PRESETS, Game, Rules
 from rummy_env._support.checks import one_of
 from rummy_env.engine.rule_fields import HOUSE_RULES, RULE_SPECS
+from rummy_env.rendering import rulebook
 from rummy_env.rules import checked_players
 
 MATCH_COUNTDOWN = 45

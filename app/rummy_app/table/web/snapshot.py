@@ -4,7 +4,6 @@ import dataclasses
 
 from rummy_app.table import knocking
 from rummy_app.table.results import earnings, knock_sum, shown_hands, why_nobody_went_out
-from rummy_app.table.rulebook import bar_to_laying_off, is_at_the_wall, knock_needs
 from rummy_app.table.table import Table
 from rummy_app.table.web import permissions
 from rummy_app.table.web.guests import Guest
@@ -16,6 +15,7 @@ from rummy_app.table.web.seating import Seat
 from rummy_app.table.web.setup import rules_in_words
 from rummy_env import MOVES, View, action_id
 from rummy_env.notation.knocks import GIN, KNOCK
+from rummy_env.rendering.rulebook import bar_to_laying_off, is_at_the_wall, knock_needs
 
 
 def publish(room: Room) -> None:

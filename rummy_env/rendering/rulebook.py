@@ -1,6 +1,7 @@
-"""A table's rules in words, for both help screens."""
+"""The rules in words, for the tables' help and for a language model's prompt."""
 
-from rummy_env import PRESETS, Rules, View
+from rummy_env.rules import PRESETS, Rules
+from rummy_env.view import View
 
 _RESTOCKS = {
     "shuffle": "When the stock runs out, the pile is shuffled to make a new one.",
