@@ -15,6 +15,8 @@ from rummy_agents.arena.games import MAX_GAME_MOVES, MAX_ROUND_MOVES
 from rummy_agents.arena.tournaments import wording
 from rummy_env.rendering.captions import counted
 
+_STANDING_WIDTH = 52  # of the columns after an entrant's name
+
 
 @contextlib.contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
@@ -96,6 +98,8 @@ def standings_tables(standings: Standings, width: int) -> Group:
     table = new_table(wording.title(standings), "Entrant", *wording.HEADINGS)
     for column in table.columns[1:]:
         column.no_wrap = True
+    table.columns[0].max_width = max(width - _STANDING_WIDTH, 12)
+    table.columns[0].no_wrap, table.columns[0].overflow = True, "ellipsis"
     for name, bot in zip(names, ranked, strict=True):
         table.add_row(name, *wording.cells(bot))
     parts: list[RenderableType] = [table, Text(wording.footnote(standings), "dim")]
@@ -106,7 +110,9 @@ def standings_tables(standings: Standings, width: int) -> Group:
     for bot in ranked:
         if last := bot.last_forfeit:
             parts.append(Text(f"{bot.name}: {wording.forfeit_counts(bot)}"))
-            parts.append(Padding.indent(Text(f"The last: {last.detail}", "dim"), 2))
+            said = [line[-200:] for line in last.output.splitlines()[-1:] if line != last.detail]
+            cause = "\nIt printed: ".join([f"The last: {last.detail}", *said])
+            parts.append(Padding.indent(Text(cause, "dim"), 2))
     return Group(*parts)
 
 

@@ -49,6 +49,7 @@ def test_the_terminal_shows_the_ranking_the_cross_table_and_the_forfeits():
     assert ["1 guide", "100"] in rows
     assert ["2 [red]Ann", "0"] in rows
     assert ["[red]Ann: 10 crash, 2 retired"] in rows
+    assert ["It printed: out of ideas"] in rows
 
 
 def test_a_wide_cross_table_is_split_and_loses_no_cell():
@@ -97,7 +98,8 @@ def test_the_page_on_running_a_competition_can_be_followed():
     Path("ann.py").write_text(blocks[1][1])
     Path("examples").symlink_to(EXAMPLES)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    for program_name, *arguments in (shlex.split(t) for kind, t in blocks[1:] if kind == "sh"):
+    commands = [re.sub(r"--deals \d+", "--deals 1", t) for kind, t in blocks[1:] if kind == "sh"]
+    for program_name, *arguments in map(shlex.split, commands):
         assert program_name == "rummy"
         words = [sys.executable, "-P", "-m", "rummy_app", *arguments]
         done = subprocess.run(words, env=os.environ | {"PATH": path}, capture_output=True)

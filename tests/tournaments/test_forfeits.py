@@ -1,13 +1,16 @@
 """An entrant's failure costs only that entrant."""
 
+import errno
+import subprocess
 import sys
+import time
 from pathlib import Path
 
 import psutil
 import pytest
 
 from rummy_agents import tournament
-from rummy_env import Record
+from rummy_env import Record, RummyError
 from tests.tournaments.entries import SHORT, Faulty, Wrapper, program, results
 
 
@@ -81,6 +84,16 @@ def test_at_a_larger_table_the_others_share_the_win_and_neither_beats_the_other(
     assert (against_failing.wins, against_other.wins, against_other.losses) == (3, 0, 0)
 
 
+def test_running_out_of_files_stops_the_tournament_and_blames_nobody(monkeypatch):
+    def exhausted(*arguments, **options):
+        raise OSError(errno.EMFILE, "Too many open files")
+
+    monkeypatch.setattr(subprocess, "Popen", exhausted)
+    with pytest.raises(RummyError, match="Too many open files"):
+        tournament([program("plain"), "random"], deals=1, out="t")
+    assert not Path("t/results.jsonl").exists()
+
+
 def test_printing_does_no_harm():
     chatty, plain = (
         tournament([program(habit), "random"], SHORT, deals=2, out=habit).bots[0]
@@ -109,8 +122,6 @@ def test_a_module_that_exits_on_import_is_retired_and_never_run_here():
 def test_numbas_work_is_not_on_the_clock():
     class Compiling(Wrapper):
         def reset(self):
-            import time
-
             from numba.core.compiler_lock import global_compiler_lock
 
             waits, act = [1.5], self.act

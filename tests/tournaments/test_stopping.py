@@ -37,6 +37,20 @@ def test_a_tournament_that_is_cut_short_carries_on_to_the_same_standings():
     assert play("t", BOTS, deals=4) == resumed
 
 
+@pytest.mark.slow
+def test_a_killed_command_carries_on_to_the_same_standings():
+    Path("short.toml").write_text("hand_size = 4\nmax_turns = 12\n")
+    arguments = [*BOTS, "--rules", "short.toml", "--deals", "20", "--out", "t"]
+    log = Path("t/results.jsonl")
+    with subprocess.Popen([sys.executable, "-m", "rummy_app", "tournament", *arguments]) as running:
+        try:
+            wait_until(lambda: log.exists() and log.stat().st_size)
+        finally:
+            running.kill()
+    assert not Path("t/standings.json").exists()
+    assert untimed(play("t", BOTS, deals=20)) == untimed(play("unbroken", BOTS, deals=20))
+
+
 def test_more_deals_add_to_a_tournament():
     play(deals=2)
     assert untimed(play(deals=5)) == untimed(play("at once", deals=5))

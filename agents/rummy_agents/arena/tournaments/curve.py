@@ -10,6 +10,8 @@ import numpy as np
 from rummy_agents.arena.tournaments.standings import Standings
 from rummy_agents.bots.labels import shortest_endings
 
+_MAX_LABEL = 20
+
 
 def rating_curve(standings: Standings, runs: Sequence[str | None]) -> bytes | None:
     """A picture with a line for each run, and a level for each other entrant.
@@ -41,16 +43,24 @@ def rating_curve(standings: Standings, runs: Sequence[str | None]) -> bytes | No
         lines += axes.plot(steps, ratings, marker="o")
         axes.fill_between(steps, lows, highs, color=lines[-1].get_color(), alpha=0.2, linewidth=0)
     names = shortest_endings([_run_name(Path(folder)) for folder in folders])
-    for label in axes.legend(lines, names, loc="lower right", frameon=False).get_texts():
+    legend = figure.legend(lines, [*map(_short, names)], loc="outside upper left", ncols=3)
+    legend.set_frame_on(False)
+    for label in legend.get_texts():
         label.set_parse_math(False)
     for bot in (bot for run, bot in rated if run is None):
         axes.axhline(bot.rating, color="grey", linestyle="--", linewidth=1)
-        place = axes.get_yaxis_transform()
-        axes.text(1.01, bot.rating, bot.name, transform=place, va="center", parse_math=False)
+        name, place = _short(bot.name), axes.get_yaxis_transform()
+        axes.text(1.01, bot.rating, name, transform=place, va="center", parse_math=False)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.spines[["top", "right"]].set_visible(False)
-    figure.savefig(picture := io.BytesIO(), format="png", dpi=130)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # a letter that the font lacks is drawn as a box
+        figure.savefig(picture := io.BytesIO(), format="png", dpi=130)
     return picture.getvalue()
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= _MAX_LABEL else f"{name[: _MAX_LABEL - 1]}…"
 
 
 def _run_name(checkpoints: Path) -> tuple[str, ...]:

@@ -132,7 +132,7 @@ def _is_ours(bot: str | os.PathLike[str]) -> bool:
 def _check_exists(bot: str | os.PathLike[str]) -> None:
     """A slip in typing stops the tournament. A fault inside an entrant costs only that entrant."""
     text = bot if isinstance(bot, str) else ""
-    if text.startswith("openspiel:"):
+    if text.strip().startswith("openspiel:"):
         factory_of(text)
     elif network := NETWORK_AND_PATH.fullmatch(text):
         _check_module(network["network"])
@@ -158,7 +158,8 @@ def _check_module(factory: str) -> None:
 
 
 def _pickled(name: str, bot: BotLike) -> bytes:
-    import cloudpickle  # unlike pickle, it can send a lambda or a class of the main script
+    # Unlike pickle, this can send a lambda or a class of the main script.
+    import cloudpickle  # type: ignore[import-untyped]
 
     if not isinstance(bot, str | os.PathLike):
         factory_of(bot)  # refuses what is no bot, and calls nothing

@@ -17,6 +17,7 @@ from numba.core import event
 
 from rummy_agents.bots.outside.process import ChildProcess, Fault
 from rummy_agents.bots.protocol import Forfeit
+from rummy_env import RummyError
 from rummy_env._support.checks import brief
 
 _KEY = "rummy answer"
@@ -89,7 +90,7 @@ def serve() -> None:
             send(_answer(guest, *pickle.load(requests)))
 
 
-class _CompilerWatch(event.Listener):  # type: ignore[misc]
+class _CompilerWatch(event.Listener):
     """Says when numba begins and ends a piece of work. Pieces nest."""
 
     def __init__(self, send: Callable[[str], None]) -> None:
@@ -114,6 +115,8 @@ def _answer(guest: object, method: str, arguments: tuple[object, ...]) -> dict[s
     except Forfeit as forfeit:
         return {"cause": "resigned", "detail": str(forfeit)}
     except BaseException as error:
-        traceback.print_exc()
+        if isinstance(error, RummyError) and error.__cause__:  # ours, around the guest's own
+            error = error.__cause__
+        traceback.print_exception(error)
         cause = "exit" if isinstance(error, SystemExit) else "crash"
-        return {"cause": cause, "detail": traceback.format_exception_only(error)[-1].strip()}
+        return {"cause": cause, "detail": f"{type(error).__name__}: {error}"}

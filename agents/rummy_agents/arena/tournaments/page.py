@@ -27,7 +27,7 @@ tbody th.name { white-space: normal; overflow-wrap: anywhere; font-weight: 600 }
 .cross td, .cross thead th:not(.name) { padding: .3rem; min-width: 1.5rem; text-align: center }
 svg { width: 11rem; height: .8rem; overflow: visible; stroke: #3b82c4; fill: #3b82c4 }
 pre { margin: .5rem 0; padding: .7rem; background: #8882; overflow-x: auto; font-size: .8rem }
-img { max-width: 100%; margin-top: .8rem }
+img { width: 48rem; max-width: 100%; margin-top: .8rem }
 """
 
 

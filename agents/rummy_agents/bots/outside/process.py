@@ -1,6 +1,7 @@
 """A child process that answers in lines of JSON, within a time limit, and never outlives us."""
 
 import contextlib
+import errno
 import json
 import os
 import signal
@@ -20,6 +21,7 @@ KEPT_OUTPUT_BYTES = 2000
 
 _MAX_LINE_BYTES = 4_000_000  # a longer line is read in pieces, and so is no answer
 _SECONDS_TO_EXIT = 1.0
+_SHORTAGES = errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN
 # Our end of its input closes however we end, even by SIGKILL. It then kills its process group.
 _KEEPER = "/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"
 # An answer must not wait in a buffer, and each of many processes should keep to one core.
@@ -55,7 +57,10 @@ class ChildProcess:
         try:
             self._process, keeper = _start(command, {**os.environ, **environment})
         except OSError as error:
-            raise Fault("load", f"cannot start {command[0]}: {error.strerror}") from error
+            detail = f"cannot start {command[0]}: {error.strerror}"
+            if error.errno in _SHORTAGES:  # no fault of the bot's
+                raise RummyError(f"{detail}. Raise the system's limit, or run fewer") from error
+            raise Fault("load", detail) from error
         self._end = weakref.finalize(self, _end, self._process, keeper, self._requests)
         # Threads do the waiting, since a pipe has no time limit that works on every system.
         talking = self._process, self._requests, self._answers, self._output
