@@ -1,4 +1,4 @@
-"""A review for the terminal."""
+"""A review for the terminal, of one game or of many."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,9 @@ from rich.table import Table
 from rich.text import Text
 
 from rummy_agents import GRADES, Review, ReviewedMove
+from rummy_agents.coach.many_games import Summary
+from rummy_app.reports import new_table
+from rummy_env.rendering.captions import counted
 
 _ERRORS = {"inaccuracy": "inaccuracies", "mistake": "mistakes", "blunder": "blunders"}
 _STYLES = dict(zip(GRADES, ("green", "", "yellow", "dark_orange", "bold red"), strict=True))
@@ -27,6 +30,25 @@ def review_report(review: Review, every_move: bool = False) -> RenderableType:
         parts += ["", _moves(listed, review.goal == "match")]
     if len(listed) < len(errors):
         parts.append(Text(f"\nThese are the {len(listed)} costliest of {len(errors)}.", "dim"))
+    return Group(*parts)
+
+
+def summary_report(summary: Summary) -> RenderableType:
+    """Each player's cost a round and counts by grade, in a table for each goal."""
+    parts: list[RenderableType] = [
+        Text(f"{counted(summary.games, 'game')}, reviewed by {summary.bot}", "bold")
+    ]
+    for goal in dict.fromkeys(player.goal for player in summary.players):
+        title = f"Cost is the mean for a round, in points of the chance of winning the {goal}."
+        table = new_table("", "Player", "Games", "Rounds", "Cost", *map(str.capitalize, GRADES))
+        for player in summary.players:
+            if player.goal == goal:
+                sizes = f"{player.games:,}", f"{player.rounds:,}"
+                grades = (Text(f"{player.grades[grade]:,}", _STYLES[grade]) for grade in GRADES)
+                table.add_row(
+                    Text(player.name), *sizes, f"{100 * player.cost_per_round:.1f}", *grades
+                )
+        parts += ["", table, Text(title, "dim")]
     return Group(*parts)
 
 
