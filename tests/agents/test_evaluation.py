@@ -38,7 +38,7 @@ def tally_by_hand(lone, rival, rules, players, seeds):
             points[:, deal] += game.scores[seat], sum(game.scores) - game.scores[seat]
             rounds[deal] += len(game.rounds)
             stalemates[deal] += sum(result.went_out is None for result in game.rounds)
-    return wins, points, rounds, stalemates, np.zeros(len(seeds), int)
+    return wins, points, rounds, stalemates, np.zeros(len(seeds), int), ({}, {})
 
 
 @pytest.mark.parametrize("at_once", [5, 2048])
