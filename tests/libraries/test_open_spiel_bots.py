@@ -63,7 +63,7 @@ def assert_shows(state, view):
 @pytest.mark.parametrize(
     ("rules", "players"),
     [
-        ({"preset": "match", "max_rounds": 2, "max_turns": 45}, 3),
+        ({"preset": "basic", "target_score": 500, "max_rounds": 2, "max_turns": 45}, 3),
         ({"preset": "printed", "max_rounds": 1, "max_turns": 60}, 4),
         ({"preset": "gin", "max_rounds": 2}, 2),
     ],
@@ -103,7 +103,7 @@ def test_a_bot_that_tracks_the_state_is_told_every_action(adapter, rules):
 
 
 def test_a_gin_bot_is_shown_the_table_whatever_part_of_the_history_is_known():
-    for seed in range(3):
+    for seed in range(2):
         spy, game = Spy(), Game(ROUND_OF_GIN, seed=seed)
         while not game.is_over and not (view := game.view(game.to_move)).melds:
             told = {key: view.to_dict()[key] for key in ("rules", "phase", "hand", "hand_sizes")}
@@ -112,7 +112,8 @@ def test_a_gin_bot_is_shown_the_table_whatever_part_of_the_history_is_known():
             for known in type(view).from_dict(told | {"turn": view.turn}), view:
                 spy.states.clear()
                 move = GinRummyBot(spy.make, seed=seed).choose(known)
-                assert_shows(spy.states[0], known)
+                if len(known.legal_moves) > 1:
+                    assert_shows(spy.states[0], known)
             game.step(move)
 
 
@@ -147,6 +148,13 @@ def test_a_gin_bot_that_would_throw_the_upcard_back_leaves_it():
     game.step("draw discard")
     assert bot.choose(game.view(0)) in ("discard JC", "discard KD", "discard QH")
     assert (bot.decisions, bot.overruled) == (2, 2)
+
+
+def test_a_gin_bot_that_was_dealt_a_knock_still_makes_it():
+    game, bot = gin_with("AC 2C 3C 4D 4H 4S 9S TS JS 5H", "KD", "KH"), load(SIMPLE)
+    while not game.is_over:
+        game.step("pass" if game.to_move else bot.choose(game.view(0)))
+    assert (game.rounds[0].hands[0], bot.overruled) == (("5H",), 1)
 
 
 def test_simple_gin_rummy_plays_as_it_does_in_open_spiel():

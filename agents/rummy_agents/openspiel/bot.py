@@ -7,6 +7,7 @@ from rummy_agents.openspiel.chance_game import FIRST_STARTER
 from rummy_agents.openspiel.game import load_game
 from rummy_agents.openspiel.state import round_actions
 from rummy_env import RummyError, View
+from rummy_env.engine.scoring import move_points
 
 _load_game = functools.lru_cache(maxsize=64)(load_game)
 
@@ -47,9 +48,17 @@ class OpenSpielBot(Adapter):
         if self._by_round or not view.rules.target_score:
             game = _load_game(view.rules.replace(target_score=0), view.num_players)
         else:
-            scores = view.last_round.scores if view.last_round else ()
+            scores = _scores_at_the_deal(view)
             game = _load_game(view.rules, view.num_players, round=view.round, scores=scores)
         starter = view.history[0].seat if view.history else view.seat
         actions = FIRST_STARTER + (starter or 0), *round_actions(seen, game.opening, self._random)
         state = game.new_initial_state()
         return int(self._bot_at(game, view.seat, state, actions).step(state))
+
+
+def _scores_at_the_deal(view: View) -> tuple[int, ...]:
+    scores = list(view.scores)
+    for event in view.history:
+        if event.seat is not None and event.action is not None:
+            scores[event.seat] -= int(move_points(view.rules, event.action))
+    return tuple(scores)

@@ -51,6 +51,9 @@ class GinRummyBot(Adapter):
         """
         game, start = peer_game(view.rules)
         last, seen = self._last_view, self._seen(view)
+        if view.legal_moves == (STOCK_DRAW,):
+            # Both declined the first upcard. A bot that was overruled there would ask for it again.
+            return STOCK_DRAW
         self.decisions += not view.melds
         if self._plan and last and view.history and view.history[:-1] == last.history:
             return self._plan.pop(0)
