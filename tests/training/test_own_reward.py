@@ -68,7 +68,11 @@ def test_a_larger_unit_leaves_the_critics_estimates_as_they_were():
 
 @pytest.mark.parametrize(
     ("reward", "least", "most"),
-    [(rewards.taking, 0.95, 1), (rewards.taking_in_thousands, 0.95, 1), ("win", 0, 0.7)],
+    [
+        (rewards.taking, 0.95, 1),
+        pytest.param(rewards.taking_in_thousands, 0.95, 1, marks=pytest.mark.slow),
+        pytest.param("win", 0, 0.7, marks=pytest.mark.slow),
+    ],
 )
 def test_it_learns_to_take_the_upcard_only_if_that_pays(tmp_path, reward, least, most):
     recipe = TINY | {"games": 64, "minibatches": 6, "steps": 7000, "opponents": {}}
@@ -86,12 +90,16 @@ def test_it_learns_a_reward_that_comes_only_at_the_end_of_a_game(tmp_path):
         )
         for name, reward in (("own", function), ("win", "win"))
     }
-    print(paid)
-    assert paid["own"] > paid["win"] + 1  # a hand is dealt 2.3, and the error is under 0.1
+    assert paid["own"] > paid["win"] + 1
 
 
 @pytest.mark.parametrize(
-    "recipe", [SHORT, SHORT | {"rules": "gin"}, OWN_NETWORK], ids=["basic", "gin", "own network"]
+    "recipe",
+    [
+        pytest.param(SHORT, id="basic"),
+        pytest.param(SHORT | {"rules": "gin"}, id="gin", marks=pytest.mark.slow),
+        pytest.param(OWN_NETWORK, id="own network", marks=pytest.mark.slow),
+    ],
 )
 def test_a_resumed_run_ends_like_an_unbroken_one_even_after_a_gpu(tmp_path, recipe, monkeypatch):
     options = {"config": recipe, "reward": rewards.taking}
