@@ -21,6 +21,7 @@ TOURNAMENT_FORMAT = 1
 SETTINGS, RESULTS, RECORDS = "tournament.json", "results.jsonl", "records"
 STANDINGS, PAGE, CURVE = "standings.json", "standings.html", "ratings.png"
 
+_SECONDS_FOR_LOCK = 2
 _DIFFERENCES = {
     "entrants": "other entrants",
     "rules": "other rules",
@@ -35,7 +36,8 @@ def claimed_folder(path: Path, settings: dict[str, Any]) -> Iterator["Tournament
     """Begin a tournament in the folder, or carry on the one there if it has these settings."""
     import filelock
 
-    lock = filelock.FileLock(path / ".lock", blocking=False)
+    # A process that a killed tournament was just starting holds its lock a moment longer.
+    lock = filelock.FileLock(path / ".lock", timeout=_SECONDS_FOR_LOCK)
     with writing_to(path):
         if path.exists() and not path.is_dir():
             raise RummyError(f"cannot hold a tournament in {path}: that is a file")
