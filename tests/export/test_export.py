@@ -21,7 +21,7 @@ from rummy_env import RummyError
 @pytest.fixture
 def quick_check(monkeypatch):
     monkeypatch.setattr(check, "POSITIONS", 60)
-    monkeypatch.setattr(check, "_MOVES", 20)
+    monkeypatch.setattr("rummy_agents.bots.positions._MOVES", 20)
 
 
 def rummy_without(modules, *arguments):

@@ -5,6 +5,7 @@ import json
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -17,7 +18,7 @@ from rummy_agents import PolicyBot, advise, evaluate, load, read_bot_file, save_
 from rummy_agents.bots.learned.stored import read_bot, write_bot
 from rummy_agents.bots.own import saving
 from rummy_agents.bots.positions import real_positions
-from rummy_env import NUM_ACTIONS, OBSERVATION_SIZES, Game, Rules, RummyError
+from rummy_env import NUM_ACTIONS, OBSERVATION_SIZES, BatchEnv, Game, Rules, RummyError
 
 CLASSIC, GIN = 473, 1116  # the lengths of an analysed observation
 
@@ -130,6 +131,14 @@ def test_it_is_a_bot_like_any_other(saved, tmp_path):
     assert np.array_equal(copy.predict(positions)[0], load(saved).predict(positions)[0])
     with pytest.raises(RummyError, match="from save_bot, and this needs the built-in network"):
         read_bot_file(saved)
+
+
+def test_a_file_as_it_was_first_written_still_plays():
+    # Its module gave each action a logit of a hundredth of its number, whatever the position.
+    stored = Path(__file__).parents[1] / "project" / "stored" / "saved-module.safetensors"
+    seen = BatchEnv(1).reset(0)
+    probabilities = load(stored).predict(seen)[0][0]
+    assert probabilities[:2] == pytest.approx([0.4975, 0.5025], abs=1e-4)
 
 
 def test_advice_claims_no_value_for_it(saved):

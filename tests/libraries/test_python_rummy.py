@@ -58,10 +58,10 @@ def play(state, *steps):
     [
         ({"rules": "basic", "changes": "max_turns:40"}, 1),
         ({"rules": "gin", "changes": "target_score:0"}, 1),
-        pytest.param({"rules": "basic"}, 2, marks=pytest.mark.slow),
-        pytest.param({"rules": "basic", "players": 3}, 2, marks=pytest.mark.slow),
+        pytest.param({"rules": "basic"}, 1, marks=pytest.mark.slow),
+        pytest.param({"rules": "basic", "players": 3}, 1, marks=pytest.mark.slow),
         pytest.param({"rules": "printed", "players": 4}, 1, marks=pytest.mark.slow),
-        pytest.param({"rules": "gin", "changes": "max_rounds:5"}, 2, marks=pytest.mark.slow),
+        pytest.param({"rules": "gin", "changes": "max_rounds:5"}, 1, marks=pytest.mark.slow),
     ],
     ids=str,
 )

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, TypeAlias, TypeGuard
+from typing import Any, TypeAlias, TypeGuard, cast
 
 from rummy_agents.bots.forwarding import copied, plays_batches
 from rummy_agents.bots.importing import FACTORY_NAME, NETWORK_AND_PATH, import_factory
@@ -70,7 +70,7 @@ def factory_of(bot: BotLike, deterministic: bool = False) -> Factory:
     if (command := command_of(bot)) is not None:
         if not command:
             raise RummyError("cmd: needs a command after it, such as 'cmd:node my_bot.js'")
-        return functools.partial(ProgramBot, command)
+        return cast(Factory, functools.partial(ProgramBot, command))
     if (name := _after(_OPEN_SPIEL, bot)) is not None:
         return _open_spiel_bots(name, label)
     if _known_name(bot) in RULE_BOTS:
@@ -214,10 +214,10 @@ def _saved_bots(file: SavedFile, label: str, deterministic: bool) -> Factory:
     return functools.partial(SavedBot, SavedModel(file), label, deterministic=deterministic)
 
 
-def _open_spiel_bots(name: str, label: str) -> Callable[[int | None], Any]:
+def _open_spiel_bots(name: str, label: str) -> Factory:
     from rummy_agents.openspiel.named import named_bots
 
-    return named_bots(name, label)
+    return cast(Factory, named_bots(name, label))
 
 
 def _checked_call(factory: Factory, label: str, seed: int | None) -> Bot:

@@ -70,9 +70,10 @@ def shortest_round(view: View, random: Random) -> SeenRound:
     other = 1 - view.seat
     unseen = [card for card in CARD_NAMES if card not in (*view.hand, *view.discard_pile)]
     random.shuffle(unseen)
-    taken = (view.taken,) if view.taken else ()
+    taken = tuple(filter(None, [view.taken]))
     upcard, *thrown = (*(unseen.pop() for _ in range(view.buried)), *view.discard_pile, *taken)
-    seat, events = other if len(thrown) % 2 else view.seat, []
+    seat = other if len(thrown) % 2 else view.seat
+    events: list[Event] = []
     if not thrown and view.turn > 1:  # the pile is one card high again only after a swap
         discard, upcard = upcard, unseen.pop()
         events += Event(other, TAKE, (upcard,)), Event(other, f"discard {discard}", (discard,))

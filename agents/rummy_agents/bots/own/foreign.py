@@ -13,7 +13,7 @@ from rummy_env._support.arrays import Array
 from rummy_env._support.checks import brief
 
 
-class Policy(torch.nn.Module):  # type: ignore[misc]
+class ForeignPolicy(torch.nn.Module):  # type: ignore[misc]
     """The module, from what its form gives to each move's probability."""
 
     def __init__(self, module: Any, form: Form, temperature: float, takes_dict: bool) -> None:
@@ -53,12 +53,12 @@ class Policy(torch.nn.Module):  # type: ignore[misc]
 
 def fitting_policy(
     module: Any, forms: Sequence[Form], temperature: float, example: Observation
-) -> Policy:
+) -> ForeignPolicy:
     """The module with the first of these forms that it accepts."""
     lengths, causes = [], dict[bool, str]()
     for form in forms:
         for takes_dict in (True, False) if form.observe == "dict" else (False,):
-            policy = Policy(module, form, temperature, takes_dict)
+            policy = ForeignPolicy(module, form, temperature, takes_dict)
             seen, allowed = policy.inputs(example)
             try:
                 with torch.no_grad():
