@@ -3,7 +3,7 @@
 import numpy as np
 
 from rummy_agents import load
-from rummy_env import split_observation
+from rummy_env import observation_from_view, split_observation
 from rummy_env.engine.layout import WIDE_BASE
 
 
@@ -27,6 +27,17 @@ class Rattled:
         passed_first = ((ages > 0) & (ages >= turn[:, None] - 1)).any(1)
         moves = (bot.act_batch(observations) for bot in (self._rattled, self._calm))
         return np.where((turn > 2) & ~passed_first, *moves)
+
+
+class Reader:
+    """Knocks when it can, and checks that its views follow the game that it is in."""
+
+    def __init__(self, seed):
+        self._guide = load("guide", seed)
+
+    def choose(self, view):
+        assert view.turn == 1 or view.history
+        return next(iter(view.knocks), None) or self._guide.act(observation_from_view(view))
 
 
 class Chatty:

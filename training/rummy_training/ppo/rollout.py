@@ -87,6 +87,8 @@ class RolloutCollector:
         earnings = Earnings(*room) if self.recipe.has_own_reward else None
         tallies = torch.zeros((5, size), dtype=torch.int64, device=device)
         observations = batch.observe()
+        for opponent in opponents:
+            opponent.join(batch)
         for _ in range(self.recipe.rollout):
             actions: DeviceArray = torch.empty(size, dtype=torch.int64, device=device)
             *theirs, own = self._games_by_player(observations["player"])
@@ -103,6 +105,7 @@ class RolloutCollector:
             if earnings:
                 earnings.pay(cast(Tensor, rewards), over)
             for opponent in opponents:
+                opponent.watch(actions, over)
                 opponent.finish(over)
 
         played, earned = experience.between(0, trajectories.count), 0.0
