@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import shlex
 import sys
 import tempfile
@@ -72,13 +73,20 @@ def move_rate(name: str, bot: object, deals: int) -> Figure:
     return Figure(name, sum(moves[1:]) / (times[-2] - times[0]), " moves/s", least=2000)
 
 
+def processor_seconds() -> float:
+    """Ours, and that of the entrants' processes which have ended."""
+    return sum(os.times()[:4])
+
+
 def field(deals: int) -> list[Figure]:
     bots = [program(str(STARTER))] * 16 + ["random", "guide", "counter", "holder"]
     figures, costs = [], []
     for size in (deals, 4 * deals):
+        before = processor_seconds()
         times, moves = play(bots, size, workers=None)
-        costs.append(times[-1] / (2 * len(moves)))
+        costs.append(1000 * (processor_seconds() - before) / (2 * len(moves)))
         figures.append(Figure(f"20 entrants, {2 * len(moves):,} games", times[-1], " s"))
+        figures.append(Figure("  processor time a game", costs[-1], " ms"))
     return [
         *figures,
         Figure("A game's cost, the larger by the smaller", costs[1] / costs[0], most=1.2),
