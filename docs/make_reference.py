@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 PAGE = Path(__file__).with_name("reference.md")
-PACKAGES = "rummy_env", "rummy_agents", "rummy_training"
+PACKAGES = "rummy_env", "rummy_agents", "rummy_agents.openspiel", "rummy_training"
 MISSING = "**Undocumented.**"
 _OPENING = """\
 <!-- Made by `python docs/make_reference.py` from the docstrings. Edit those, not this. -->
@@ -28,7 +28,8 @@ def text() -> str:
     parts, modules = [_OPENING], [importlib.import_module(name) for name in PACKAGES]
     for package in modules:
         names = sorted(package.__all__, key=str.lower)
-        index = ", ".join(f"[`{name}`](#{package.__name__}{name.lower()})" for name in names)
+        anchor = package.__name__.replace(".", "")
+        index = ", ".join(f"[`{name}`](#{anchor}{name.lower()})" for name in names)
         parts += [f"## {package.__name__}", _doc(package), index]
         for name in names:
             parts += [f"### {package.__name__}.{name}", *_entry(package, name)]

@@ -11,7 +11,6 @@ from transformers import pipeline
 
 import rummy_agents
 import rummy_env
-from rummy_agents.bots.protocol import Forfeit
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"  # downloaded on first use: 270 MB
 LONGEST_REPLY = 24  # tokens
@@ -51,7 +50,7 @@ def main() -> None:
             break
         try:
             move = model.choose(game.view(0))
-        except Forfeit as cause:
+        except rummy_agents.Forfeit as cause:
             print(f"{model.name} forfeits: {cause}")
             game.forfeit()
         else:

@@ -16,6 +16,7 @@ from rummy_env.notation.cards import CARD_NAMES, card_id
 from rummy_env.notation.moves import ACTION_NAMES, MOVES, Move, action_id, action_name
 from rummy_env.notation.replies import find_move
 from rummy_env.observation import Observation, split_observation
+from rummy_env.own_reward import Step
 from rummy_env.positions.rebuild import observation_from_view
 from rummy_env.record import Record
 from rummy_env.rendering.picture import render_picture
@@ -61,6 +62,7 @@ __all__ = [
     "RulesLike",
     "RummyEnv",
     "RummyError",
+    "Step",
     "View",
     "action_id",
     "action_name",

@@ -22,7 +22,7 @@ from rummy_agents.bots.loading import (
 from rummy_agents.bots.outside.text_bot import TextBot
 from rummy_agents.bots.own.inputs import NetworkInputs
 from rummy_agents.bots.own.saving import save_bot
-from rummy_agents.bots.protocol import Bot
+from rummy_agents.bots.protocol import Bot, Forfeit, ViewBot
 from rummy_agents.bots.rules.bot import RULE_BOTS
 from rummy_agents.coach.advice import Advice, advise
 from rummy_agents.coach.grades import GRADES
@@ -77,6 +77,7 @@ __all__ = [
     "BotLike",
     "Coach",
     "Evaluation",
+    "Forfeit",
     "Judgement",
     "LearnedBot",
     "NetworkBot",
@@ -91,6 +92,7 @@ __all__ = [
     "Standings",
     "TextBot",
     "Verdict",
+    "ViewBot",
     "advise",
     "analyse",
     "bot_label",

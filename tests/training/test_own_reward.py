@@ -17,7 +17,7 @@ from rummy_env import BatchEnv, Rules, RummyError
 from rummy_training import Recipe, train
 from rummy_training.devices import HOST
 from rummy_training.ppo.critic import RewardCritic
-from rummy_training.ppo.experience import Earnings
+from rummy_training.ppo.experience import Takings
 from rummy_training.ppo.hidden import PRIVILEGED_SIZE
 from rummy_training.runs.folder import read_state
 from tests.training import rewards
@@ -47,12 +47,12 @@ def mean_reward(bot, function, rules="basic"):
 
 
 def test_a_decision_earns_what_its_seat_is_paid_until_the_game_ends():
-    earnings, experience, game = Earnings(4, 1, 2, HOST), empty(4), tensor([0])
+    takings, experience, game = Takings(4, 1, 2, HOST), empty(4), tensor([0])
     moves = [(0, [1, 10], False), (1, [2, 20], False), (0, [4, 40], True), (1, [8, 80], True)]
     for seat, paid, game_ended in moves:
-        earnings.extend(game, tensor([seat]), values=tensor([0.5]))
-        earnings.pay(tensor([paid]), tensor([game_ended]))
-    earnings.write_advantages(experience, gae_lambda=1)
+        takings.extend(game, tensor([seat]), values=tensor([0.5]))
+        takings.pay(tensor([paid]), tensor([game_ended]))
+    takings.write_advantages(experience, gae_lambda=1)
     assert experience.returns.tolist() == [1 + 2 + 4, 20 + 40, 4, 80]
 
 

@@ -8,6 +8,7 @@ from rummy_agents.export.result import ExportCheck
 from rummy_env._support.moved import keep_old_paths
 
 _MODULES = {
+    "Challenger": "exploiting",
     "Exploit": "exploiting",
     "exploit": "exploiting",
     "learn_costs": "costs.learning",
@@ -18,7 +19,7 @@ _MODULES = {
 
 if TYPE_CHECKING:
     from rummy_training.costs.learning import learn_costs
-    from rummy_training.exploiting import Exploit, exploit
+    from rummy_training.exploiting import Challenger, Exploit, exploit
     from rummy_training.recipe import Recipe
     from rummy_training.runs.comparison import plot
     from rummy_training.seeds import train_seeds
@@ -36,6 +37,7 @@ else:
 keep_old_paths(__name__)
 
 __all__ = [
+    "Challenger",
     "Exploit",
     "ExportCheck",
     "Recipe",

@@ -1,10 +1,9 @@
 """How strong bots are against each other."""
 
-import contextlib
 import dataclasses
 import itertools
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from rummy_agents.arena.games import Tally, play_deals
 from rummy_agents.arena.recording import Recorder
 from rummy_agents.arena.statistics import Contests, rated, ratio_interval, share_interval
 from rummy_agents.bots.labels import distinct_labels
-from rummy_agents.bots.loading import BotLike, bot_label
+from rummy_agents.bots.loading import BotLike
 from rummy_agents.bots.seating import SeatedBot
 from rummy_env import Rules, RulesLike, RummyError
 from rummy_env._support.checks import MAX_SEED, checked_seed, whole_number
@@ -98,10 +97,7 @@ def evaluate(
     rules, num_players = Rules.load(rules), checked_players(num_players)
     deals, seed = whole_number("deals", deals, 1, MAX_DEALS), checked_seed(seed)
     random = np.random.default_rng([_ARENA_STREAM, seed])
-    seated = []
-    for bot in bots:
-        with exit_as_error(bot):
-            seated.append(SeatedBot(bot, int(random.integers(MAX_SEED))))
+    seated = [SeatedBot(bot, int(random.integers(MAX_SEED))) for bot in bots]
     seeds = np.random.default_rng([_ARENA_STREAM, seed, 1]).integers(MAX_SEED, size=deals)
 
     # With two seats, a against b is also b against a.
@@ -125,15 +121,6 @@ def evaluate(
     tallies = {(a, b): play(seated[a], seated[b]) for a, b in pairs}
     scores, table = _summarise(distinct_labels(bots), tallies, num_players)
     return Evaluation(rules, num_players, deals, seed, scores, table)
-
-
-@contextlib.contextmanager
-def exit_as_error(bot: BotLike) -> Iterator[None]:
-    """A `sys.exit` while this bot loads must not pass for the end of the evaluation."""
-    try:
-        yield
-    except SystemExit as error:
-        raise RummyError(f"cannot load {bot_label(bot)}: {error!r}") from error
 
 
 def _summarise(

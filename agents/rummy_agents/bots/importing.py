@@ -21,7 +21,7 @@ def import_factory(name: str) -> Any:
     module, _, factory = name.partition(":")
     try:
         return getattr(importlib.import_module(module), factory)
-    except Exception as error:
+    except (Exception, SystemExit) as error:  # a script may end in `sys.exit`
         raise RummyError(f"cannot load {name}: {error!r}") from error
 
 

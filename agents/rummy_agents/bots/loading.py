@@ -223,7 +223,7 @@ def _open_spiel_bots(name: str, label: str) -> Factory:
 def _checked_call(factory: Factory, label: str, seed: int | None) -> Bot:
     try:
         bot = factory(seed)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise RummyError(f"{label}(seed) failed: {error!r}") from error
     if not _is_bot(bot):
         raise RummyError(

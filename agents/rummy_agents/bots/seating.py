@@ -9,9 +9,7 @@ from typing import Any
 import numpy as np
 
 from rummy_agents.bots.forwarding import plays_batches
-from rummy_agents.bots.learned.network_bot import NetworkBot
 from rummy_agents.bots.loading import BotLike, bot_label, factory_of
-from rummy_agents.bots.outside.program import ProgramBot
 from rummy_agents.bots.protocol import Forfeit, legal_actions_for, reads_views
 from rummy_env import (
     NUM_ACTIONS,
@@ -176,8 +174,8 @@ class SeatedBot:
         except (Exception, SystemExit) as error:  # a bot's `sys.exit` must not end our program
             if may_forfeit and isinstance(error, Forfeit):
                 raise
-            bot = getattr(method, "__self__", None)
-            if isinstance(bot, NetworkBot | ProgramBot) and isinstance(error, RummyError):  # ours
+            kind = type(getattr(method, "__self__", None))
+            if kind.__module__.startswith("rummy_agents.") and isinstance(error, RummyError):
                 raise RummyError(f"bot {self.name}: {error}") from error
             frame = traceback.extract_tb(error.__traceback__)[-1]
             where = f"{Path(frame.filename).name}, line {frame.lineno}"

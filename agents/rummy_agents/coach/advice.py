@@ -136,7 +136,7 @@ class Adviser:
             probabilities[self._move(batch)] = 1
             return probabilities, None
         (probabilities,), values = self._learned.predict(batch)
-        return probabilities, float(values[0])
+        return probabilities, float(values[0]) if self._learned.estimates_value else None
 
     def _read(self, view: View, mask: Array) -> dict[str, float]:
         """Each move, with all the probability on the one that a bot which reads chooses."""

@@ -12,6 +12,7 @@ from rummy_env import Observation, RulesLike, RummyEnv, View
 from rummy_env._support.arrays import Array
 from rummy_env._support.checks import checked_seed
 from rummy_env._support.pickling import Picklable
+from rummy_env.own_reward import RewardLike
 
 _ONLY_GAME = np.zeros(1, np.int64)
 
@@ -24,7 +25,7 @@ class SoloEnv(Picklable, gymnasium.Env[Any, int]):
             of bots and weights from which each seat of each game draws.
         rules: A preset's name, a TOML file or a `Rules`.
         num_players: From 2 to 4. None is 2, or one more than `opponents` lists.
-        reward: `win` or `points`.
+        reward: `win`, `points`, or a function of a `rummy_env.Step`.
         render_mode: `ansi`, `human` or `rgb_array`, all of which show every hand.
         on_illegal: `forfeit`, since many tools sample actions without the mask, or `raise`.
         observe: `dict` gives `observation` [entry] and `action_mask` [action]. With `analysis` or
@@ -42,7 +43,7 @@ class SoloEnv(Picklable, gymnasium.Env[Any, int]):
         opponents: OpponentsLike = "guide",
         rules: RulesLike = "basic",
         num_players: int | None = None,
-        reward: str = "win",
+        reward: RewardLike = "win",
         render_mode: str | None = None,
         *,
         on_illegal: str = "forfeit",

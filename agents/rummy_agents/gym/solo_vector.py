@@ -20,6 +20,7 @@ from rummy_env._support.arrays import Array
 from rummy_env._support.checks import whole_number
 from rummy_env._support.pickling import Picklable
 from rummy_env.observation import action_space
+from rummy_env.own_reward import RewardLike
 
 
 class _Outcome(NamedTuple):
@@ -85,7 +86,7 @@ class SoloVectorEnv(Picklable, VectorEnv[Any, Array, Array]):
         opponents: OpponentsLike = "guide",
         rules: RulesLike = "basic",
         num_players: int | None = None,
-        reward: str = "win",
+        reward: RewardLike = "win",
         render_mode: None = None,
         *,
         on_illegal: str = "forfeit",

@@ -30,7 +30,6 @@ def evaluate(
     from rich.console import Console
 
     import rummy_agents
-    from rummy_agents.arena.evaluation import exit_as_error
     from rummy_agents.bots.loading import factory_of
     from rummy_app import reports
     from rummy_env import RummyError
@@ -46,8 +45,7 @@ def evaluate(
     # Whatever a user's bot prints must stay out of the results.
     with reports.progress_bar("Playing") as on_progress, contextlib.redirect_stdout(sys.stderr):
         for bot in bots:  # a mistake in the last must not cost the games of the others
-            with exit_as_error(bot):
-                factory_of(bot)
+            factory_of(bot)
         results = [
             rummy_agents.evaluate(
                 lineup, rules, players, deals, seed, on_progress=on_progress, record=record

@@ -7,7 +7,7 @@ import typer
 
 BOT_FORMS = (
     "a shipped bot's name, a bot file, a run folder, an ONNX model, module:factory, "
-    "or module:factory@run for a network of your own"
+    "module:factory@run for a network of your own, cmd:COMMAND or openspiel:NAME"
 )
 
 RulesOption = Annotated[

@@ -11,7 +11,7 @@ import typer
 P = ParamSpec("P")
 
 _EXTRA_MODULES = {
-    "train": {"filelock", "matplotlib", "tensorboard", "torch"},
+    "train": {"matplotlib", "tensorboard", "torch"},
     "export": {"onnx", "onnxruntime"},
     "openspiel": {"open_spiel", "pyspiel"},
 }

@@ -108,7 +108,7 @@ class Trajectories:
         played.scales[:] = advantages.square().nanmean().sqrt() + 1e-4
 
 
-class Earnings:
+class Takings:
     """Follows a reward of the user's own through a rollout.
 
     A decision's return is what its seat has been paid by the game's end, less what it had been paid

@@ -23,7 +23,7 @@ from rummy_env.engine.deal import hand_size
 from rummy_env.engine.state import NOBODY
 from rummy_training.own_code import imported_reward
 from rummy_training.ppo.actor_critic import ActorCritic, Prediction
-from rummy_training.ppo.experience import Earnings, Experience, Trajectories
+from rummy_training.ppo.experience import Takings, Experience, Trajectories
 from rummy_training.ppo.hidden import write_hidden
 from rummy_training.ppo.league import Opponent, seen_in
 from rummy_training.ppo.objectives import OBJECTIVES
@@ -84,7 +84,7 @@ class RolloutCollector:
         batch, size, device = self.batch, self.batch.num_games, self._device
         room = size * self.recipe.rollout, size, batch.num_players, device
         trajectories = Trajectories(*room)
-        earnings = Earnings(*room) if self.recipe.has_own_reward else None
+        takings = Takings(*room) if self.recipe.has_own_reward else None
         tallies = torch.zeros((5, size), dtype=torch.int64, device=device)
         observations = batch.observe()
         for opponent in opponents:
@@ -97,13 +97,13 @@ class RolloutCollector:
                     actions[games] = opponent.act(observations, games)
             if len(own):
                 actions[own] = self._decide(
-                    model, observations, own, random, experience, trajectories, earnings
+                    model, observations, own, random, experience, trajectories, takings
                 )
             observations, rewards, terminated, truncated = batch.step(actions)
             over: DeviceArray = terminated | truncated
             tallies += self._close_rounds(over, trajectories)
-            if earnings:
-                earnings.pay(cast(Tensor, rewards), over)
+            if takings:
+                takings.pay(cast(Tensor, rewards), over)
             for opponent in opponents:
                 opponent.watch(actions, over)
                 opponent.finish(over)
@@ -111,9 +111,9 @@ class RolloutCollector:
         played, earned = experience.between(0, trajectories.count), 0.0
         trajectories.write_advantages(played, self.recipe.gae_lambda)
         played.targets[:] = played.returns
-        if earnings:
-            earnings.write_advantages(played, self.recipe.gae_lambda)
-            earned = float(earnings.totals[:, _LEARNER_SEAT].sum())
+        if takings:
+            takings.write_advantages(played, self.recipe.gae_lambda)
+            earned = float(takings.totals[:, _LEARNER_SEAT].sum())
         by_rival = (tallies[:, None] * (self._rival_of_game == self._players)).sum(2)
         rounds, turns, stalemates, wins, finished = np.array(by_rival.tolist())
         totals = int(rounds.sum()), int(turns.sum()), int(stalemates.sum())
@@ -133,7 +133,7 @@ class RolloutCollector:
         random: np.random.Generator,
         experience: Experience,
         trajectories: Trajectories,
-        earnings: Earnings | None,
+        takings: Takings | None,
     ) -> Tensor:
         """The learner's moves in these games. Those that were not forced are recorded."""
         choices: Any = model.choices(*seen_in(observations, games))
@@ -161,8 +161,8 @@ class RolloutCollector:
         output: Prediction = model(inputs, privileged, self.longest_hand)
         logits: DeviceArray = output.logits.to(self._device)
         new.values[:] = self._objective.expected(output.critic_value).to(self._device)
-        if earnings and output.reward_value is not None:
-            earnings.extend(games, seats[games], output.reward_value.to(self._device))
+        if takings and output.reward_value is not None:
+            takings.extend(games, seats[games], output.reward_value.to(self._device))
         sampled: tuple[DeviceArray, DeviceArray] = sample_slots(logits, options, next_seed(random))
         new.slots[:], new.log_probs[:] = sampled
         actions[rows] = options.gather(1, new.slots[:, None])[:, 0].long()
