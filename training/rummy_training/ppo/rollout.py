@@ -23,7 +23,7 @@ from rummy_env.engine.deal import hand_size
 from rummy_env.engine.state import NOBODY
 from rummy_training.own_code import imported_reward
 from rummy_training.ppo.actor_critic import ActorCritic, Prediction
-from rummy_training.ppo.experience import Takings, Experience, Trajectories
+from rummy_training.ppo.experience import Experience, Takings, Trajectories
 from rummy_training.ppo.hidden import write_hidden
 from rummy_training.ppo.league import Opponent, seen_in
 from rummy_training.ppo.objectives import OBJECTIVES
