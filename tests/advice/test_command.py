@@ -85,8 +85,8 @@ def test_a_bot_that_cannot_be_copied_meets_each_position_afresh(rummy_advise, po
 
 
 def test_a_stream_does_not_load_its_bot_for_each_line(rummy_advise, position, monkeypatch):
-    reads, read, line = [], BotFile.read, json.dumps(position) + "\n"
-    monkeypatch.setattr(BotFile, "read", lambda path: reads.append(path) or read(path))
+    reads, read, line = [], BotFile.assemble, json.dumps(position) + "\n"
+    monkeypatch.setattr(BotFile, "assemble", lambda *parts: reads.append(parts) or read(*parts))
     assert rummy_advise("--stream", input=line * 3).stdout.count('"moves"') == 3
     assert len(reads) == 1
     own = ("--bot", "tests.advice.bots:Resettable", "--stream")

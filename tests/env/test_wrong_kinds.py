@@ -17,9 +17,10 @@ FUNCTIONS = [
 @pytest.mark.parametrize("function", FUNCTIONS, ids=lambda function: function.__qualname__)
 def test_every_function_refuses_what_is_not_for_it(function):
     game = Game(seed=1)
+    more = [["draw stock"]] if function is rummy_env.find_move else []
     for wrong in (game, Game, View, rummy_env.env(), game.observe(0), np.zeros(3), [[]], None, 1.5):
         with pytest.raises(RummyError):
-            function(wrong)
+            function(wrong, *more)
 
 
 @pytest.mark.parametrize("render", [render_text, render_picture])
