@@ -91,6 +91,8 @@ class View:
 
 
 def _plain(value: object) -> Any:
+    if isinstance(value, (str, int)):  # nearly all are, and the test for a dataclass is slow
+        return value
     if isinstance(value, tuple):
         return [_plain(item) for item in value]
     if isinstance(value, Rules):
