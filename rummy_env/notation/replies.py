@@ -50,8 +50,9 @@ def find_move(reply: str, legal_moves: Iterable[str]) -> str:
         raise _unsettled(chosen)
     if not moves:
         raise IllegalMoveError(f"{brief(chosen[0].phrase)} is not among the legal moves")
-    if chosen[0].weight < Weight.MARKED:
-        _check_no_knock_is_meant(moves[0], spoken, legal)
+    # A marked answer may follow a knock that was weighed, but not one that was declared.
+    least = Weight.STATED if chosen[0].weight >= Weight.MARKED else Weight.SET_ASIDE
+    _check_no_knock_is_meant(moves[0], [each for each in spoken if each.weight >= least], legal)
     return moves[0]
 
 
@@ -89,10 +90,11 @@ def _unsettles(later: Mention, choice: Mention, legal: Mapping[str, Described]) 
         return False
     if later is not MISGIVING and _meant([choice, later], legal):
         return later.weight == Weight.DENIED
-    if choice.weight >= Weight.MARKED:  # its explanation may speak of other moves
+    if choice.weight >= Weight.MARKED and later is not MISGIVING:
+        # Its explanation may speak of a kind of move that comes later in the turn.
         kinds = (Described(said.verb) for said in later.readings)
-        is_due = any(kind.fits(move) for kind in kinds for move in legal.values())
-        return later.weight == Weight.ADDED and is_due
+        if not any(kind.fits(move) for kind in kinds for move in legal.values()):
+            return False
     return later.weight >= Weight.RAISED
 
 
@@ -116,7 +118,7 @@ def _check_no_knock_is_meant(
     """A knock ends in a discard, so "I can knock. I'll discard 5C" could be either."""
     knock = legal[move]._replace(verb=KNOCK)
     knocks = [name for name in legal if legal[move].verb == "discard" and knock.fits(legal[name])]
-    verbs = {said.verb for each in spoken if each.weight > Weight.DENIED for said in each.readings}
+    verbs = {said.verb for each in spoken for said in each.readings}
     if knocks and verbs & {KNOCK, GIN}:
         raise MalformedMoveError(f"the reply could mean {_either([move, *knocks])}: say which")
 

@@ -1,7 +1,8 @@
 """Each place where a reply speaks of a move, and how firmly.
 
-A move counts as chosen only if the words on both sides of it are known to leave it so. Wording
-that is not listed here therefore costs a refusal, and never gives a wrong move.
+A move counts as chosen only if the words on both sides of it are known to leave it so. A choice in
+other wording therefore costs a refusal. A later change of mind is noticed if it names another move,
+or has one of the wordings here.
 """
 
 import enum
@@ -9,10 +10,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rummy_env.notation.knocks import GIN, KNOCK
 from rummy_env.notation.reply_phrases import VERB, Described, described
 
 _REACH = 300  # characters on either side of a verb, which bounds the work for each
 _WORDS_TRIED = 12
+_CALLS = KNOCK, GIN
 
 _BULLET = re.compile(r"(?:[-+>•]|\d{1,3}[.)]) ")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
@@ -25,7 +28,8 @@ _RETRACTION = re.compile(
 )
 
 _MISGIVING = re.compile(
-    r"(?i)^(?:however|but|or|yet)\b|\binstead\b(?! of)"
+    r"(?i)^(?:however|but|or|yet|hmm+|edit|better)\b|\binstead\b(?! of)|\b(?:it is|then)[.!]*$"
+    r"|\b(?:although|reconsider\w*|rethink\w*|double-check\w*|the better)\b"
     r"|\b(?:is|be|seems|looks) better\b(?! than| to)"
 )
 
@@ -84,6 +88,7 @@ _DENIED = re.compile(
 _ADDED = re.compile(rf"(?i)(?:\b(?:or|then|also|alternatively),? (?:maybe )?|; )(?:{_INTENT} )?$")
 _SET_ASIDE = re.compile(
     r"(?i)\b(?:because|since|later|next turn|opponent|break(?:s|ing)?|worse|waste[sd]?|risk[sy]?)\b"
+    r"|^(?:reason(?:ing)?|explanation|why) ?:"
 )
 
 
@@ -187,6 +192,8 @@ def _weight(before: str, bare: Weight | None) -> Weight | None:
 def _readings(phrase: str, tail: str) -> tuple[str, tuple[Described, ...]]:
     """The phrase and what it says, with any brackets that say more: "discard the king (KS)"."""
     said, verb, aside = described(phrase), VERB.match(phrase), _IN_BRACKETS.match(tail)
+    if said and aside and (knock := described(f"{phrase} and {aside[1]}")) and knock.verb in _CALLS:
+        return phrase + aside[0], (knock,)  # "discard 7S (knock)"
     if said and verb and aside and (more := described(f"{verb[0]} {aside[1]}")):
         return phrase + aside[0], (said, more)
     return phrase, (said,) if said else ()

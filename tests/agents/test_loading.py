@@ -1,6 +1,7 @@
 """`load`, in all its forms."""
 
 import inspect
+import sys
 
 import numpy as np
 import pytest
@@ -170,7 +171,8 @@ def test_the_seed_fixes_the_moves_and_a_deterministic_bot_needs_none(workshop, p
         ("runs/none", "there is no bot file or run folder at runs"),
         ("none.safetensors", "there is no bot file or run folder at none.safetensors"),
         (".", "is not a run folder: it has no bot.safetensors"),
-        ("my_bots.py", "is not a safetensors file"),
+        ("my_bots.py", "write module:factory, such as my_bots:Bot"),
+        (sys.executable, "is not a safetensors file"),
         ("nowhere:make", "cannot load nowhere:make: ModuleNotFoundError"),
         ("my_bots:missing", "cannot load my_bots:missing: AttributeError"),
         ("my_typos:make", "cannot load my_typos:make: SyntaxError"),

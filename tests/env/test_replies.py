@@ -156,3 +156,12 @@ for piece in [*pieces.split(), *spaced]:
 def test_no_reply_within_the_limit_takes_time_that_grows_with_its_square():
     """Any of these would then take hours, so the allowance can be wide."""
     subprocess.run([sys.executable, "-c", HUGE], check=True, timeout=600)
+
+
+def test_a_declared_knock_is_never_played_as_a_plain_discard():
+    legal = ["discard 7S", "discard 2C", "knock 7S"]
+    assert find_move("Move: discard 7S (knock)", legal) == "knock 7S"
+    assert find_move("I could knock, but gin is near.\nMove: discard 7S", legal) == "discard 7S"
+    for declared in ("I knock!", "I'll knock, discarding 7S."):
+        with pytest.raises(RummyError, match="discard 7S or knock 7S"):
+            find_move(f"{declared}\nMove: discard 7S", legal)

@@ -65,6 +65,7 @@ def test_one_that_keeps_failing_is_retired_and_the_rest_are_rated_without_it():
     standings = tournament([program("crash"), "guide", "random"], deals=8, out="t")
     failing, guide, random = standings.bots
     assert (failing.retired, failing.forfeits) == (True, {"crash": 10, "retired": 22})
+    assert failing.played_out == 0
     assert failing.last_forfeit.cause == "crash"
     assert guide.games == random.games == failing.games == 32
     assert guide.rating == pytest.approx(-random.rating)
@@ -136,3 +137,9 @@ def test_numbas_work_is_not_on_the_clock():
     bot = tournament([Compiling, "random"], SHORT, deals=1, out="t", clock=1).bots[0]
     assert bot.forfeits == {}
     assert bot.slowest_move > 1.5
+
+
+@pytest.mark.parametrize("entry", ["ann.py", "ann.py:Bot", "subs/ann.py:Bot"])
+def test_a_python_file_is_refused_with_the_right_spelling(entry, tmp_path):
+    with pytest.raises(RummyError, match="write module:factory, such as ann:Bot"):
+        tournament([entry, "guide"], out=tmp_path / "out")

@@ -9,8 +9,9 @@ from typing import Any
 
 from rummy_env import RummyError
 
-FACTORY_NAME = re.compile(r"\w[\w.]*:\w+")
+FACTORY_NAME = re.compile(r"\w[\w.-]*:\w+")
 NETWORK_AND_PATH = re.compile(rf"(?P<network>{FACTORY_NAME.pattern})@(?P<path>.+)", re.DOTALL)
+_SCRIPT = re.compile(r"(.+)\.py(?::(\w+))?")
 
 
 def import_factory(name: str) -> Any:
@@ -20,9 +21,24 @@ def import_factory(name: str) -> Any:
     importlib.invalidate_caches()
     module, _, factory = name.partition(":")
     try:
-        return getattr(importlib.import_module(module), factory)
+        found = importlib.import_module(module)
+        if not hasattr(found, factory):  # perhaps another module of that name came first
+            file = getattr(found, "__file__", None) or "built in"
+            raise AttributeError(f"module {module!r} ({file}) has no attribute {factory!r}")
+        return getattr(found, factory)
     except (Exception, SystemExit) as error:  # a script may end in `sys.exit`
         raise RummyError(f"cannot load {name}: {error!r}") from error
+
+
+def check_not_a_script(bot: object) -> None:
+    """People name their bot's Python file, where its module is wanted."""
+    if found := _SCRIPT.fullmatch(str(bot)):
+        script = Path(found[1])
+        folder = f", with {script.parent} in PYTHONPATH" if script.parent != Path() else ""
+        raise RummyError(
+            f"{bot} names a Python file: write module:factory, such as "
+            f"{script.name}:{found[2] or 'Bot'}{folder}"
+        )
 
 
 def failure(error: Exception) -> str:

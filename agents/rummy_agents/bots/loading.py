@@ -8,7 +8,12 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeGuard, cast
 
 from rummy_agents.bots.forwarding import copied, plays_batches
-from rummy_agents.bots.importing import FACTORY_NAME, NETWORK_AND_PATH, import_factory
+from rummy_agents.bots.importing import (
+    FACTORY_NAME,
+    NETWORK_AND_PATH,
+    check_not_a_script,
+    import_factory,
+)
 from rummy_agents.bots.learned.bot import LearnedBot
 from rummy_agents.bots.learned.bot_file import RUN_BOT_NAME, BotFile
 from rummy_agents.bots.learned.stored import SAVED_MODULE, read_bot
@@ -109,6 +114,7 @@ def bot_path(bot: str | os.PathLike[str]) -> Path:
     """The file that a shipped learned bot's name, a run folder or a path stands for."""
     if (name := _known_name(bot)) in LEARNED_BOTS:
         return shipped("checkpoints") / f"{name}.safetensors"
+    check_not_a_script(bot)
     if not str(bot).strip() or not looks_like_file(bot):
         raise unknown("bot", bot, RULE_BOTS + LEARNED_BOTS)
     path = Path(bot)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from rummy_agents.arena.tournaments.results import printable
-from rummy_agents.bots.importing import FACTORY_NAME, NETWORK_AND_PATH
+from rummy_agents.bots.importing import FACTORY_NAME, NETWORK_AND_PATH, check_not_a_script
 from rummy_agents.bots.labels import distinct_labels
 from rummy_agents.bots.learned.bot_file import RUN_BOT_NAME
 from rummy_agents.bots.loading import (
@@ -154,6 +154,7 @@ def _check_module(factory: str) -> None:
     for part in rest:
         found = found and PathFinder.find_spec(part, list(found.submodule_search_locations or ()))
     if found is None:
+        check_not_a_script(factory)
         raise RummyError(f"cannot load {factory}: there is no module {module}, here or installed")
 
 

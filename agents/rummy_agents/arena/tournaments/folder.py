@@ -61,7 +61,8 @@ class TournamentFolder:
 
     def __init__(self, path: Path, names: Sequence[str]) -> None:
         self._path = path
-        self._stems = [re.sub(r"[^A-Za-z0-9_]+", "-", name)[-30:].strip("-") for name in names]
+        stems = (re.sub(r"[^A-Za-z0-9_]+", "-", name)[-30:].strip("-") for name in names)
+        self._stems = [stem or f"entrant{place}" for place, stem in enumerate(stems, start=1)]
 
     def replay(self, schedule: Iterator[PairedDeal]) -> Iterator[tuple[GameResult, ...]]:
         """The games of each deal that is already played. Those deals are taken from `schedule`."""

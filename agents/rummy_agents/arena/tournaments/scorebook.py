@@ -23,6 +23,7 @@ class _Account:
     last_forfeit: Forfeiture | None = None
     streak: list[str] = field(default_factory=list)
     """The causes of its forfeits since it last played a game to the end."""
+    played_out: int = 0
     moves: int = 0
     seconds: float = 0.0
     slowest: float = 0.0
@@ -32,6 +33,7 @@ class _Account:
         self.seconds += seat.seconds
         self.slowest = max(self.slowest, seat.slowest)
         if was_finished:
+            self.played_out += 1
             self.streak.clear()
         elif seat.forfeit:
             self.forfeits[seat.forfeit.cause] += 1
@@ -117,6 +119,7 @@ class Scorebook:
         return Standing(
             name=entrant.name,
             games=len(shares) * self._seats,
+            played_out=account.played_out,
             rating=rating,
             rating_ci=interval,
             win_rate=float(shares.mean()),

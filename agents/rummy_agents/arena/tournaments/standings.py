@@ -17,6 +17,8 @@ class Standing:
     name: str
     games: int
     """All that were on its schedule, forfeits included."""
+    played_out: int
+    """Those in which nobody forfeited."""
     rating: float
     """On the Elo scale. The mean is zero, without the retired if two or more others are left."""
     rating_ci: tuple[float, float]

@@ -3,7 +3,7 @@
 from rummy_agents.arena.tournaments.standings import Meetings, Standing, Standings
 from rummy_env.rendering.captions import counted
 
-HEADINGS = "Rating", "95% interval", "Wins", "Forfeits", "A move"
+HEADINGS = "Rating", "95% interval", "Wins", "Played out", "Forfeits", "A move"
 
 
 def title(standings: Standings) -> str:
@@ -22,6 +22,7 @@ def cells(bot: Standing) -> tuple[str, ...]:
         f"{round(bot.rating):+}",
         f"{round(low):+} to {round(high):+}",
         f"{bot.win_rate:.1%}",
+        f"{bot.played_out:,}",
         f"{forfeits:,}" if forfeits else "",
         duration(bot.seconds_per_move),
     )
@@ -29,7 +30,12 @@ def cells(bot: Standing) -> tuple[str, ...]:
 
 def footnote(standings: Standings) -> str:
     games = counted(standings.bots[0].games, "game")
-    return f"{games} an entrant, with {standings.clock:g} s for a move."
+    note = f"{games} an entrant, with {standings.clock:g} s for a move."
+    if any(bot.forfeits for bot in standings.bots):
+        note += " Wins include the others' forfeits."
+    if standings.num_players > 2 and any(bot.retired for bot in standings.bots):
+        note += " A retired entrant voids its tables: for full standings, play again without it."
+    return note
 
 
 def cross_title(standings: Standings) -> str:
