@@ -38,8 +38,9 @@ test: setup
 	$(PYTEST)
 
 # NVIDIA makes no compiler for macOS, so there the test that needs one is skipped.
+# By default the files with fewest tests would start last, and here those take longest.
 test-slow: setup $(if $(filter Linux,$(shell uname)),$(VENV)/.has-cuda)
-	$(PYTEST) -m slow
+	$(PYTEST) -m slow --no-loadscope-reorder
 
 test-gpu: setup $(VENV)/.has-cuda
 	RUMMY_TEST_DEVICE=cuda $(BIN)/python -m pytest tests/devices
