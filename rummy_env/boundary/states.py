@@ -67,6 +67,8 @@ def melds_of(state: State, history: Sequence[Event] = ()) -> tuple[Cards, ...]:
         low, high = lows & -lows, highs & -highs
         melds.append(names_in_order(2 * high - low))  # every bit from low to high
         lows, highs = lows ^ low, highs ^ high
+    if len(melds) < 2:  # nothing to order, which spares a search of the whole history
+        return tuple(melds)
     made = {
         card: index
         for index, event in enumerate(history)
