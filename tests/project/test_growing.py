@@ -34,7 +34,7 @@ CHANGES = [
     (
         "rummy_env/engine/rule_fields.py",
         "\n\nRULE_SPECS:",
-        '    jokers: int = _rule(0, "", 0, 10)\n',
+        '    wager: int = _rule(0, "", 0, 10)\n',
     ),
     ("agents/rummy_agents/features/__init__.py", "__all__ =", NEW_FEATURES),
     ("rummy_env/boundary/base_game.py", "        first_player: int", "        dealer: str = '',\n"),
@@ -44,12 +44,12 @@ USE_THE_CHANGES = """
 import numpy as np
 import rummy_agents, rummy_env, rummy_training
 
-game = rummy_env.Game({"jokers": 9}, seed=1, dealer="Ann")
-assert rummy_env.View.from_dict(game.view(0).to_dict()).rules.jokers == 9
-assert rummy_env.split_observation(game.observe(0)["observation"])["jokers"] == 9
+game = rummy_env.Game({"wager": 9}, seed=1, dealer="Ann")
+assert rummy_env.View.from_dict(game.view(0).to_dict()).rules.wager == 9
+assert rummy_env.split_observation(game.observe(0)["observation"])["wager"] == 9
 batch = rummy_env.BatchEnv(6, rummy_env.Rules(True, False, 1, 2, 10, 120, 120, 9), 3)
 batch.restore(np.load("tests/project/stored/records.npy"))
-assert (batch.records["jokers"] == 0).all()
+assert (batch.records["wager"] == 0).all()
 
 recipe = {"games": 8, "rollout": 16, "opponents": {"past": 0.3, "easy": 0.3}}
 rummy_training.train(recipe, steps=1, players=3, out="new", quiet=True)

@@ -19,13 +19,13 @@ h3, p { overflow-wrap: anywhere }
 .note, thead, small { color: color-mix(in srgb, currentColor 65%, transparent) }
 .wide { overflow-x: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { padding: .3rem .6rem; text-align: right; white-space: nowrap }
+th, td { padding: .3rem .4rem; text-align: right; white-space: nowrap }
 tbody tr { border-top: 1px solid #8884 }
-th.name { text-align: left; min-width: 8rem; max-width: 20rem }
+th.name { text-align: left; min-width: 11.5rem; max-width: 20rem }
 tbody th.name { white-space: normal; overflow-wrap: anywhere; font-weight: 600 }
 .cross { font-size: .875rem }
 .cross td, .cross thead th:not(.name) { padding: .3rem; min-width: 1.5rem; text-align: center }
-svg { width: 11rem; height: .8rem; overflow: visible; stroke: #3b82c4; fill: #3b82c4 }
+svg { width: 6rem; height: .8rem; overflow: visible; stroke: #3b82c4; fill: #3b82c4 }
 pre { margin: .5rem 0; padding: .7rem; background: #8882; overflow-x: auto; font-size: .8rem }
 img { width: 48rem; max-width: 100%; margin-top: .8rem }
 """
