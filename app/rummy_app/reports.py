@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console, Group, RenderableType
@@ -15,7 +16,8 @@ from rummy_agents.arena.games import MAX_GAME_MOVES, MAX_ROUND_MOVES
 from rummy_agents.arena.tournaments import wording
 from rummy_env.rendering.captions import counted
 
-_STANDING_WIDTH = 52  # of the columns after an entrant's name
+if TYPE_CHECKING:  # the trainer needs torch, and evaluating does not
+    from rummy_training import Challenger
 
 
 @contextlib.contextmanager
@@ -33,7 +35,7 @@ def setting_name(evaluation: Evaluation) -> str:
     return f"{evaluation.rules.name}, {evaluation.num_players} players"
 
 
-def interval(score: Score) -> str:
+def interval(score: "Score | Challenger") -> str:
     low, high = score.win_rate_ci
     return f"{100 * low:.1f} to {high:.1%}"
 
@@ -98,10 +100,13 @@ def standings_tables(standings: Standings, width: int) -> Group:
     table = new_table(wording.title(standings), "Entrant", *wording.HEADINGS)
     for column in table.columns[1:]:
         column.no_wrap = True
-    table.columns[0].max_width = max(width - _STANDING_WIDTH, 12)
+    rows = [wording.cells(bot) for bot in ranked]
+    columns = zip(wording.HEADINGS, *rows, strict=True)
+    figures = sum(len("  ") + max(map(len, column)) for column in columns)
+    table.columns[0].max_width = max(width - figures, 12)
     table.columns[0].no_wrap, table.columns[0].overflow = True, "ellipsis"
-    for name, bot in zip(names, ranked, strict=True):
-        table.add_row(name, *wording.cells(bot))
+    for name, row in zip(names, rows, strict=True):
+        table.add_row(name, *row)
     parts: list[RenderableType] = [table, Text(wording.footnote(standings), "dim")]
     for cross in _cross_tables(standings, names, width):
         parts += ["", cross]

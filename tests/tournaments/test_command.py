@@ -1,6 +1,7 @@
 """`rummy tournament`, its page and its picture."""
 
 import inspect
+import io
 import json
 import os
 import re
@@ -12,11 +13,14 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 from PIL import Image
+from rich.console import Console
 from typer.testing import CliRunner
 
 from rummy_agents import tournament
+from rummy_agents.arena.tournaments.wording import HEADINGS
 from rummy_app.cli import app
 from rummy_app.commands.tournament import tournament as command
+from rummy_app.reports import standings_tables
 from tests.agents.helpers import untrained_bot_file
 from tests.tournaments.entries import EXAMPLES, SHORT, program
 
@@ -108,3 +112,11 @@ def test_the_page_on_running_a_competition_can_be_followed():
         bots = json.loads(Path(week, "standings.json").read_text())["bots"]
         assert [bot["forfeits"] for bot in bots] == [{}] * len(bots)
         assert "Ann" in Path(week, "standings.html").read_text("utf-8")
+
+
+def test_long_names_give_way_to_the_figures(tmp_path):
+    entrants = {"a" * 50: "guide", "b" * 50: "random"}
+    standings = tournament(entrants, deals=2, out=tmp_path / "out")
+    console = Console(file=io.StringIO(), width=80)
+    console.print(standings_tables(standings, console.width))
+    assert all(heading in console.file.getvalue() for heading in HEADINGS)

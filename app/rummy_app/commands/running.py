@@ -10,6 +10,8 @@ import typer
 
 P = ParamSpec("P")
 
+INTERRUPTED = 130  # the exit status that shells report after Ctrl-C
+
 _EXTRA_MODULES = {
     "train": {"matplotlib", "tensorboard", "torch"},
     "export": {"onnx", "onnxruntime"},

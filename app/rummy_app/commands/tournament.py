@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from rummy_app.commands.options import BOT_FORMS, JsonOption, PlayersOption, RulesOption
+from rummy_app.commands.running import INTERRUPTED
 
 _NAMED = re.compile(r"(?P<name>(?!cmd:)[^=]+)=(?P<bot>.+)", re.DOTALL)
 
@@ -68,7 +69,7 @@ def tournament(
             )
     except KeyboardInterrupt:
         typer.echo("Stopped. The same command carries on.", err=True)
-        raise typer.Exit(130) from None
+        raise typer.Exit(INTERRUPTED) from None
     if as_json:
         print(json.dumps(standings.to_dict(), indent=2))
     else:

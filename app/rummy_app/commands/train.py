@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-INTERRUPTED = 130  # what shells report after Ctrl-C
+from rummy_app.commands.running import INTERRUPTED
 
 
 def train(

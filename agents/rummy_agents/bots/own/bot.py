@@ -10,7 +10,7 @@ from rummy_agents.bots.learned.network_bot import NetworkBot
 from rummy_agents.bots.own.chance import seeded
 from rummy_agents.bots.own.file import OwnFile
 from rummy_agents.bots.own.inputs import OwnFeatures
-from rummy_agents.bots.own.network import OwnNetwork, torch
+from rummy_agents.bots.own.network import OwnNetwork, masked_softmax, torch
 from rummy_env import NUM_ACTIONS
 from rummy_env._support.arrays import Array
 from rummy_env._support.seeding import next_seed
@@ -45,8 +45,7 @@ class OwnBot(NetworkBot):
 
     def probabilities(self, logits: Any, allowed: Any) -> Any:
         """Tensors from tensors, so that an export can record this too."""
-        lowest = torch.finfo(torch.float32).min  # finite, so that a row with no move gives no NaN
-        return torch.where(allowed, logits / self.file.temperature, lowest).softmax(1) * allowed
+        return masked_softmax(logits / self.file.temperature, allowed)
 
     def _predict(self, observations: Array, masks: Array) -> tuple[Array, Array]:
         features = OwnFeatures.of(observations, masks, self.file.moves, self.file.version)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rummy_agents.bots.importing import failure
-from rummy_agents.bots.own.network import torch
+from rummy_agents.bots.own.network import masked_softmax, torch
 from rummy_agents.bots.own.saved_file import Form
 from rummy_env import NUM_ACTIONS, Observation, RummyError
 from rummy_env._support.arrays import Array
@@ -26,9 +26,7 @@ class ForeignPolicy(torch.nn.Module):  # type: ignore[misc]
         self.training = False  # not `eval()`, which the caller's module gets only for a while
 
     def forward(self, seen: Any, allowed: Any) -> Any:
-        logits = self.logits(seen, allowed).float() / self.temperature
-        lowest = torch.finfo(torch.float32).min  # finite, so that a row with no move gives no NaN
-        return torch.where(allowed, logits, lowest).softmax(1) * allowed
+        return masked_softmax(self.logits(seen, allowed).float() / self.temperature, allowed)
 
     def logits(self, seen: Any, allowed: Any) -> Any:
         seen = seen.to(self._dtype)

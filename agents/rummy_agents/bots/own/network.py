@@ -96,3 +96,9 @@ class OwnNetwork:
         for what, is_finite in zip(outputs, are_finite.tolist(), strict=True):
             if not is_finite:
                 raise RummyError(f"network {self.name} gave NaN or infinity in its {what}")
+
+
+def masked_softmax(logits: Any, allowed: Any) -> Any:
+    """[row, action]: probabilities from tensors, with none for a move that is not allowed."""
+    lowest = torch.finfo(torch.float32).min  # finite, so that a row with no move gives no NaN
+    return torch.where(allowed, logits, lowest).softmax(1) * allowed
