@@ -27,7 +27,8 @@ const PIPS = {
 };
 
 export async function loadSymbols() {
-  const source = await (await fetch("images/symbols.svg")).text();
+  const address = new URL("../../images/symbols.svg", import.meta.url);
+  const source = await (await fetch(address)).text();
   document.body.append(new DOMParser().parseFromString(source, "image/svg+xml").documentElement);
 }
 
