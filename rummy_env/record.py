@@ -17,10 +17,21 @@ class Record:
     """A game's rules, names, deals and moves, finished or not.
 
     It holds every hidden card and the seed, so give it to no player before the game is over.
+
+    Args:
+        game: The game so far.
+        names: Each seat's player.
+        played_by: For each action, None or whoever made it in place of the seat's player.
     """
 
-    def __init__(self, game: Game, names: Sequence[str] | None = None) -> None:
-        self._transcript = Transcript.of(game, names)
+    def __init__(
+        self,
+        game: Game,
+        names: Sequence[str] | None = None,
+        *,
+        played_by: Sequence[str | None] | None = None,
+    ) -> None:
+        self._transcript = Transcript.of(game, names, played_by)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -55,6 +66,11 @@ class Record:
     def actions(self) -> tuple[int, ...]:
         """Every move, of all seats and rounds. A forfeit is not one."""
         return self._transcript.actions
+
+    @property
+    def played_by(self) -> tuple[str | None, ...]:
+        """For each action, None or whoever made it in place of the seat's player."""
+        return self._transcript.played_by
 
     @property
     def hidden_seats(self) -> tuple[int, ...]:

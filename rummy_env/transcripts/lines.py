@@ -11,7 +11,7 @@ from rummy_env._support.files import check_format
 from rummy_env.errors import RummyError
 from rummy_env.notation.knocks import CALL_VERB, with_knocks_joined
 from rummy_env.rules import Rules
-from rummy_env.transcripts import header
+from rummy_env.transcripts import header, substitutes
 from rummy_env.transcripts.header import DEAL_KEYS, HEADER_KEYS, HOLDS, IS_LEFT_WITH
 from rummy_env.transcripts.players import REMARK, Players
 from rummy_env.transcripts.transcript import RECORD_FORMAT
@@ -35,6 +35,8 @@ class RecordLine(NamedTuple):
     """MOVE, HOLDS, IS_LEFT_WITH, or one of DEAL_KEYS."""
     seat: int | None
     text: str
+    by: str | None = None
+    """Whoever made a move in place of the seat's player."""
 
 
 @dataclass
@@ -59,6 +61,7 @@ class WrittenGame:
 
     def __init__(self, text: str, max_moves: int) -> None:
         self.rules, self.seed = Rules(), 0
+        self._has_substitutes = False
         self.rounds: list[WrittenRound] = []
         self._players: Players | None = None
         self._given: set[tuple[str, int | None]] = set()
@@ -108,6 +111,9 @@ class WrittenGame:
             self._begin_round(number)
         if heading in DEAL_KEYS:
             self._add_entry(number, heading, self._seat(rest) if heading == "first" else None, rest)
+        elif substitution := self._substitution(label):
+            by, seat = substitution
+            self._add_entry(number, MOVE, seat, rest, by)
         else:
             self._add_entry(number, *self._kind_and_seat(label), rest)
 
@@ -117,6 +123,7 @@ class WrittenGame:
         self._once(key, None)
         if key == "format":
             check_format("the record", header.read_number(value), RECORD_FORMAT)
+            self._has_substitutes = header.read_number(value) != 1
         elif key == "rules":
             self.rules = header.read_rules(value)
         elif key == "seed":
@@ -133,12 +140,14 @@ class WrittenGame:
         self.rounds.append(WrittenRound(number))
         self._given.clear()
 
-    def _add_entry(self, number: int, kind: str, seat: int | None, text: str) -> None:
+    def _add_entry(
+        self, number: int, kind: str, seat: int | None, text: str, by: str | None = None
+    ) -> None:
         current = self.rounds[-1]
         if kind in (MOVE, "reshuffle"):
             parts = filter(str.strip, _BETWEEN_MOVES.split(text)) if kind == MOVE else [text]
             texts = with_knocks_joined([part.strip(" .,") for part in parts])
-            entries = [RecordLine(number, kind, seat, each) for each in texts]
+            entries = [RecordLine(number, kind, seat, each, by) for each in texts]
             current.play += entries
             self._moves += len(entries) * (kind == MOVE)
             if max(self._moves, len(current.play) / 2) > self._max_moves:
@@ -152,6 +161,13 @@ class WrittenGame:
         (current.left if kind == IS_LEFT_WITH else current.deal).append(
             RecordLine(number, kind, seat, text)
         )
+
+    def _substitution(self, label: str) -> tuple[str, int] | None:
+        """The substitute and the seat, if the label names one."""
+        if not self._has_substitutes or self._is_player(_HAND.sub("", label)):
+            return None
+        found = substitutes.read_label(label)
+        return found and (found[0], self._seat(found[1]))
 
     def _kind_and_seat(self, label: str) -> tuple[str, int]:
         if (seat := self.players.seat(label)) is not None:

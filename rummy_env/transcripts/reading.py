@@ -42,6 +42,7 @@ class _Reader:
         self._game = game = BaseGame(written.rules, len(names), written.seed)
         self._hidden: set[int] = set()
         self._forfeited = False
+        self._played_by: list[str | None] = []
         deals: dict[int, tuple[tuple[int, ...], int]] = {}
         restocks: dict[tuple[int, int], tuple[int, ...]] = {}
         for number, written_round in enumerate(written.rounds, 1):
@@ -64,6 +65,7 @@ class _Reader:
             hidden_seats=tuple(sorted(self._hidden)),
             text=text if self._hidden else None,
             ends_before_a_deal=not game.is_over and 0 < len(game.rounds) == len(written.rounds),
+            substitutes=tuple(self._played_by) if any(self._played_by) else (),
         )
 
     def _deal(self, written: WrittenRound) -> int:
@@ -108,6 +110,7 @@ class _Reader:
                     self._show_hands(written.left, seat, said.played)
             with on_line(entry.line):
                 self._move(seat, said, entry.text)
+            self._played_by += [entry.by] * (len(game.actions) - len(self._played_by))
         if len(game.rounds) < self._number:
             self._note_hidden(more_than=0)
 

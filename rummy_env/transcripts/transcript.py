@@ -13,7 +13,8 @@ from rummy_env.rules import Rules
 
 G = TypeVar("G", bound=BaseGame)
 
-RECORD_FORMAT = 1
+RECORD_FORMAT = 2
+"""The second adds substitutes. A record with none is written in the first."""
 MAX_MOVES = 50_000  # a match that reaches both of the presets' limits has about 42,000
 MAX_NAME = 100
 
@@ -32,9 +33,13 @@ class Transcript:
     """The text that was read, if it left cards unnamed."""
     ends_before_a_deal: bool = False
     """Whether the text stopped at the end of a round, in a match that goes on."""
+    substitutes: tuple[str | None, ...] = ()
+    """For each action, whoever made it in place of the seat's player. Empty if nobody ever did."""
 
     @classmethod
-    def of(cls, game: BaseGame, names: Sequence[str] | None) -> "Transcript":
+    def of(
+        cls, game: BaseGame, names: Sequence[str] | None, played_by: object = None
+    ) -> "Transcript":
         """A game's transcript, once it has been seen to replay that game."""
         if not isinstance(game, BaseGame):
             raise RummyError(f"expected a Game, not {brief(game)}")
@@ -44,7 +49,15 @@ class Transcript:
         if len(named) != game.num_players:
             raise RummyError(f"expected {game.num_players} names, not {len(named)}")
         forfeited = bool(game._state["ending"] == FORFEIT)
-        made = cls(game.rules, named, game.seed, game._shuffles, tuple(game.actions), forfeited)
+        made = cls(
+            game.rules,
+            named,
+            game.seed,
+            game._shuffles,
+            tuple(game.actions),
+            forfeited,
+            substitutes=_checked_substitutes(played_by, len(game.actions)),
+        )
         try:
             if _facts(made.replay(BaseGame)) == _facts(game):
                 return made
@@ -54,6 +67,10 @@ class Transcript:
             "this game cannot be recorded, because its deal is not known: it was made from a "
             "view or an observation, or it had a chosen deck and was pickled by an early release"
         )
+
+    @property
+    def played_by(self) -> tuple[str | None, ...]:
+        return self.substitutes or (None,) * len(self.actions)
 
     def positions(self, kind: type[G]) -> Iterator[G]:
         """One game, yielded before each action and then at its end."""
@@ -81,6 +98,17 @@ def checked_names(names: object) -> tuple[str, ...]:
         if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
             raise RummyError(f"the name {brief(name)} holds a control character")
     return tuple(names)
+
+
+def _checked_substitutes(played_by: object, moves: int) -> tuple[str | None, ...]:
+    if played_by is None:
+        return ()
+    if not isinstance(played_by, list | tuple) or len(played_by) != moves:
+        raise RummyError(
+            f"played_by must be a list with a name or None for each of the game's {moves} moves, "
+            f"not {brief(played_by)}"
+        )
+    return tuple(played_by) if checked_names([n for n in played_by if n is not None]) else ()
 
 
 def _facts(game: BaseGame) -> tuple[object, ...]:

@@ -13,6 +13,7 @@ from rummy_env.errors import RummyError
 from rummy_env.events import RESHUFFLE, RoundResult
 from rummy_env.notation.cards import CARD_NAMES
 from rummy_env.notation.knocks import GIN, PASS
+from rummy_env.transcripts import substitutes
 from rummy_env.transcripts.header import HOLDS, write_rules
 from rummy_env.transcripts.players import labels_of, write_names
 from rummy_env.transcripts.transcript import MAX_MOVES, RECORD_FORMAT, Transcript
@@ -26,7 +27,7 @@ def transcript_text(transcript: Transcript) -> str:
     if transcript.text is not None:  # written afresh, its stand-ins would pass for real cards
         return transcript.text
     header = [
-        f"format: {RECORD_FORMAT}",
+        f"format: {RECORD_FORMAT if transcript.substitutes else 1}",
         f"rules: {write_rules(transcript.rules)}",
         f"players: {write_names(transcript.names)}",
         f"seed: {transcript.seed}",
@@ -40,15 +41,19 @@ def transcript_text(transcript: Transcript) -> str:
 def _rounds(transcript: Transcript) -> Iterator[str]:
     labels, game = labels_of(transcript.names), next(transcript.positions(BaseGame))
     yield from _deal(game, labels)
+    played_by = (*transcript.played_by, None)  # a forfeit is the seat's own player's
     turn: list[str] = []
     while (step := len(game.actions)) < len(transcript.actions):
         seat, finished = game._state["to_move"], len(game.rounds)
-        label = labels[seat]
+        label, by = labels[seat], played_by[step]
+        if by is not None:
+            label = substitutes.write_label(by, label, transcript.names)
         move, count = in_words(game._state, transcript.actions, step)
         turn.append(_with_card_drawn(game, move, transcript.actions[step]))
         for action in transcript.actions[step : step + count]:
             game.step(action)
-        if len(game.rounds) > finished or game.to_move != seat:
+        changes_hands = played_by[step + count] != by
+        if len(game.rounds) > finished or game.to_move != seat or changes_hands:
             yield f"{label}: {'; '.join(turn)}"
             turn = []
         if len(game.rounds) > finished:

@@ -186,7 +186,7 @@ def test_a_seat_sees_the_same_when_the_other_hands_are_left_out():
         ("Kc Kh", "Kc Ks", "line 9: Bob cannot hold KS"),
         ("Kc Kh", "Kc Kh\nround 2", "line 10: no round can begin, because the game is over"),
         ("2. Bob", "reshuffle: Ks\nBob", "line 7: the pile is shuffled only when"),
-        ("\nPlayers", "format: 2\nPlayers", "line 1: the record has format 2"),
+        ("\nPlayers", "format: 3\nPlayers", "line 1: the record has format 3"),
         ("\nPlayers", "rules: house.toml\nPlayers", "line 1: unknown rules 'house.toml'"),
         ("Ann, Bob", '["Ann", "\\u001b[2J"]', "line 2: the list of names is not valid JSON"),
         ("Ann, Bob", "Ann, \x1b[2J", "line 2: .* holds a control character"),
