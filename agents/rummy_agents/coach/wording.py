@@ -19,7 +19,7 @@ def spoken(move: int | str) -> str:
     if known.verb == "draw":
         return "drawing from the stock" if known.place == "stock" else "taking the discard"
     verb = {"discard": "discarding", "meld": "melding", "layoff": "laying off"}[known.verb]
-    return f"{verb} {' '.join(map(face, known.cards))}"
+    return f"{verb} {faces(known.cards)}"
 
 
 def opening(move: int | str) -> str:
@@ -30,6 +30,10 @@ def opening(move: int | str) -> str:
 
 def face(name: str) -> str:
     return name[0].replace("T", "10") + SUIT_SYMBOLS[SUIT_LETTERS.index(name[1])]
+
+
+def faces(names: Sequence[str]) -> str:
+    return " ".join(map(face, names))
 
 
 def listed(cards: int, last_joiner: str = "and") -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rummy_app.table.knocking import chosen_move
+from rummy_app.table.guided.lessons import taught_move
+from rummy_app.table.guided.rounds import is_guided
+from rummy_app.table.knocking import chosen_move, picked_cards
 from rummy_app.table.lineup import Lineup
-from rummy_env import MOVES, Game, action_id
+from rummy_env import Game
 from rummy_env.events import Cards
-from rummy_env.notation.knocks import read_call
 
 FAULTS = ("inaccuracy", "mistake", "blunder")
 """The grades that are worth a remark."""
@@ -15,14 +16,15 @@ FAULTS = ("inaccuracy", "mistake", "blunder")
 
 class Hint(NamedTuple):
     move: str
-    reason: str | None
+    reason: str | None = None
+    aim: str | None = None
+    """What the move is working toward."""
+    lit: Cards = ()
+    """The cards of the hand that the aim is about."""
 
     @property
     def cards(self) -> Cards:
-        """Those of the hand that the player picks out to make the move."""
-        if call := read_call(self.move):
-            return (call.discard,) if call.discard else ()
-        return MOVES[action_id(self.move)].cards
+        return picked_cards(self.move)
 
 
 class Remark(NamedTuple):
@@ -36,6 +38,8 @@ class Remark(NamedTuple):
 def hint(lineup: Lineup, game: Game, names: Sequence[str]) -> Hint:
     """The coach's best move, so that following a hint is never a fault."""
     assert game.to_move is not None
+    if is_guided(game):
+        return Hint(taught_move(game))
     coach = lineup.coach_for(game.rules, game.num_players)
     if coach is None:
         return bare_hint(lineup, game)
@@ -44,13 +48,15 @@ def hint(lineup: Lineup, game: Game, names: Sequence[str]) -> Hint:
 
 
 def bare_hint(lineup: Lineup, game: Game) -> Hint:
-    return Hint(chosen_move(game, lineup.adviser.choose), None)
+    return Hint(chosen_move(game, lineup.adviser.choose))
 
 
 def remark(
     lineup: Lineup, before: Game, actions: Sequence[int], names: Sequence[str]
 ) -> Remark | None:
     """On the costliest of one seat's moves from `before`, if that was a fault."""
+    if is_guided(before):  # the coach would call some of its lessons faults
+        return None
     coach, game, faults = lineup.coach_for(before.rules, before.num_players), before.copy(), []
     # Under knocking, a player's move is several actions only if it is a knock, judged as a whole.
     moves = [actions] if actions and game.rules.knocking else [[action] for action in actions]

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rummy_env import MOVES, Game, Melding, Rules, View, action_name, best_melds
+from rummy_env import MOVES, Game, Melding, Rules, View, action_id, action_name, best_melds
 from rummy_env.events import Cards
-from rummy_env.notation.knocks import GIN, KNOCK, PASS
+from rummy_env.notation.knocks import GIN, KNOCK, PASS, read_call
 
 MELDS_STAY = "in Gin your melds stay in your hand until you knock"
 
@@ -69,6 +69,13 @@ def whole_knock(view: View) -> WholeKnock | None:
     # Without `must_discard`, a hand can go gin by melding every card.
     move = f"{verb} {cards[-1]}" if view.history[-1].kind == "discard" else verb
     return WholeKnock(result.went_out, move, cards, after)
+
+
+def picked_cards(move: str) -> Cards:
+    """Those of the hand that a player picks out to make the move."""
+    if call := read_call(move):
+        return (call.discard,) if call.discard else ()
+    return MOVES[action_id(move)].cards
 
 
 def chosen_move(game: Game, choose: Callable[[Game], list[int]]) -> str:

@@ -150,10 +150,10 @@ class Session:
         self._say("Taken back.")
 
     def _hint(self) -> None:
-        move, reason = coaching.hint(self._lineup, self._table.game, self._names)
-        self._say(f"Hint: {move}", "green")
-        if reason:
-            self._say(reason)
+        hint = coaching.hint(self._lineup, self._table.game, self._names)
+        self._say(f"Hint: {hint.move}", "green")
+        for sentence in filter(None, (hint.reason, hint.aim)):
+            self._say(sentence)
 
     def _toggle_coach(self) -> None:
         self._lineup.reviewer_for(self._table.game.rules, len(self._names))

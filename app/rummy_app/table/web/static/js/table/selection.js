@@ -6,16 +6,20 @@ const listeners = [];
 
 export const selection = {
   cards: [],
-  /** The `hint` message: its `move` in notation, and its `reason`. */
+  /** The `hint` message, or a guided round's lesson: a `move` in notation, and the cards `lit`. */
   hint: null,
 };
 
 export const onSelection = (listener) => listeners.push(listener);
 
 export function select(cards, hint = null) {
-  Object.assign(selection, { cards, hint });
+  const lesson = session.state?.game?.lesson;
+  Object.assign(selection, { cards, hint: lesson?.move ? lesson : hint });
   for (const listener of listeners) listener();
 }
+
+/** Whether the hint or the lesson on show is about this card of the hand. */
+export const isLit = (card) => Boolean(selection.hint?.lit?.includes(card));
 
 /** No move in Gin takes more than one card, so there a card takes the last one's place. */
 export function toggleCard(card) {

@@ -22,7 +22,10 @@ function prompt(state) {
   const { can_move, view } = state.game;
   if (view.phase === "over") return [outcome(state), " ", button("Results", openResult, "link")];
   if (!can_move) return watching(state);
-  if (selection.hint) return ["Hint: ", instruction(selection.hint.move, view.discard_pile.at(-1))];
+  if (selection.hint) {
+    const move = instruction(selection.hint.move, view.discard_pile.at(-1));
+    return [state.game.lesson ? "Next: " : "Hint: ", move];
+  }
   if (view.phase === "draw") return drawing(state.game);
   if (state.knocking) return discarding(state.game.holding);
   const places = selectedLayoffs().length;

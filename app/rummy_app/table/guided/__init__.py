@@ -1,0 +1,1 @@
+"""A newcomer's first round: a fixed deal, and a lesson at each move."""
