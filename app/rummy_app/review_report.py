@@ -7,8 +7,10 @@ from rich.table import Table
 from rich.text import Text
 
 from rummy_agents import GRADES, Review, ReviewedMove
+from rummy_agents.coach.between_rounds import chances_after_rounds
 from rummy_agents.coach.many_games import Summary
 from rummy_app.reports import new_table
+from rummy_env import Game
 from rummy_env.rendering.captions import counted
 
 _ERRORS = {"inaccuracy": "inaccuracies", "mistake": "mistakes", "blunder": "blunders"}
@@ -17,15 +19,15 @@ _BARS, _GRAPH_WIDTH = "▁▂▃▄▅▆▇█", 56
 _MOST_LISTED = 10
 
 
-def review_report(review: Review, every_move: bool = False) -> RenderableType:
-    """The costliest errors first, or every move in order."""
+def review_report(review: Review, game: Game, every_move: bool = False) -> RenderableType:
+    """The costliest errors first, or every move in order. `game` is as far as it was reviewed."""
     whose = "Your" if review.name == "You" else f"{review.name}'s"
     title = Text(f"{whose} {review.goal}, as {review.bot} sees it", "bold")
     if not review.moves:
         return Group(title, "There are no moves to review.")
     errors = sorted((m for m in review.moves if m.grade in _ERRORS), key=lambda m: -m.cost)
     listed = review.moves if every_move else errors[:_MOST_LISTED]
-    parts: list[RenderableType] = [title, _summary(review)]
+    parts: list[RenderableType] = [title, _summary(review, game)]
     if listed:
         parts += ["", _moves(listed, review.goal == "match")]
     if len(listed) < len(errors):
@@ -52,14 +54,14 @@ def summary_report(summary: Summary) -> RenderableType:
     return Group(*parts)
 
 
-def _summary(review: Review) -> Table:
-    grades = [move.grade for move in review.moves]
+def _summary(review: Review, game: Game) -> Table:
+    grades = [move.grade for move in review.moves if not move.played_by]
     counts = [
         Text(f"{count} {grade if count == 1 else _ERRORS.get(grade, grade)}", _STYLES[grade])
         for grade in GRADES
         if (count := grades.count(grade))
     ]
-    chances = [move.chance for move in review.moves]
+    chances = _chances(review, game)
     shown = min(len(chances), _GRAPH_WIDTH)
     samples = (chances[index * (len(chances) - 1) // max(shown - 1, 1)] for index in range(shown))
     graph = "".join(_BARS[min(int(chance * len(_BARS)), len(_BARS) - 1)] for chance in samples)
@@ -71,6 +73,13 @@ def _summary(review: Review) -> Table:
     return rows
 
 
+def _chances(review: Review, game: Game) -> list[float]:
+    """Before each move, and after each round."""
+    ends = enumerate(chances_after_rounds(game, review.seat), 1)
+    by_round = [*((move.round, move.chance) for move in review.moves), *ends]
+    return [chance for _, chance in sorted(by_round, key=lambda each: each[0])]
+
+
 def _moves(moves: Sequence[ReviewedMove], in_rounds: bool) -> Table:
     rows = Table(box=None, pad_edge=False, header_style="cyan")
     for heading in ["Round"] * in_rounds + ["Turn", "Chance", "Cost"]:
@@ -78,6 +87,8 @@ def _moves(moves: Sequence[ReviewedMove], in_rounds: bool) -> Table:
     rows.add_column("Move")
     for move in moves:
         played = Text.assemble((move.move, "bold"), ": ", (move.grade, _STYLES[move.grade]))
+        if move.played_by:
+            played.append(f", played by {move.played_by}")
         if move.cost:
             played.append(f". Best: {move.best}")
         figures = str(move.turn), f"{move.chance:.0%}", f"{100 * move.cost:.1f}"

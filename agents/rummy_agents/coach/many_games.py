@@ -10,7 +10,7 @@ from typing import Any
 from rummy_agents.bots.loading import BotLike, bot_label
 from rummy_agents.coach.annotating import annotated, without_reviews
 from rummy_agents.coach.grades import GRADES
-from rummy_agents.coach.review import Coach, Review
+from rummy_agents.coach.review import Coach, Review, ReviewedMove
 from rummy_env import Record, RummyError
 from rummy_env._support.files import read_text
 from rummy_env._support.writing import write_atomically, writing_to
@@ -35,11 +35,11 @@ class PlayerTotals:
     def cost_per_round(self) -> float:
         return self.total_cost / self.rounds
 
-    def add(self, review: Review) -> None:
+    def add(self, moves: Sequence[ReviewedMove]) -> None:
         self.games += 1
-        self.rounds += len({move.round for move in review.moves})
-        self.total_cost += review.total_cost
-        self.grades.update(move.grade for move in review.moves)
+        self.rounds += len({move.round for move in moves})
+        self.total_cost += sum(move.cost for move in moves)
+        self.grades.update(move.grade for move in moves)
 
     def to_dict(self) -> dict[str, Any]:
         return vars(self) | {
@@ -96,9 +96,8 @@ def review_many(
         try:
             text, record, reviews = _review_file(path, coach, seat)
             games += 1
-            for review in (review for review in reviews if review.moves):
-                player = review.name, review.goal
-                totals.setdefault(player, PlayerTotals(*player)).add(review)
+            for player, moves in _by_player(reviews).items():
+                totals.setdefault(player, PlayerTotals(*player)).add(moves)
             if annotate:
                 _write(annotate / short_path, text, annotated(text, record, reviews, every_move))
         except RummyError as error:
@@ -106,6 +105,15 @@ def review_many(
         on_progress(done, len(files))
     players = sorted(totals.values(), key=lambda each: (each.goal, each.cost_per_round))
     return Summary(bot_label(bot), games, tuple(players), errors)
+
+
+def _by_player(reviews: Sequence[Review]) -> dict[tuple[str, str], list[ReviewedMove]]:
+    """One game's moves, by the name of whoever made them and the goal."""
+    made: dict[tuple[str, str], list[ReviewedMove]] = {}
+    for review in reviews:
+        for move in review.moves:
+            made.setdefault((move.played_by or review.name, review.goal), []).append(move)
+    return made
 
 
 def _records_in(paths: Sequence[Path], annotate: Path | None) -> dict[Path, Path]:

@@ -42,6 +42,8 @@ class ReviewedMove:
     """The seat's chance of winning the game before the move, with best play."""
     grade: str
     reason: str
+    played_by: str | None = None
+    """Whoever made it in place of the seat's player."""
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,8 @@ class Review:
 
     @property
     def total_cost(self) -> float:
-        """A sum, so in a very bad game it can pass 1."""
-        return round(sum((move.cost for move in self.moves), 0.0), 4)
+        """Of the moves that the seat's own player made. A sum, so it can pass 1."""
+        return round(sum((move.cost for move in self.moves if not move.played_by), 0.0), 4)
 
     def to_dict(self) -> dict[str, Any]:
         """JSON values, as `rummy review --json` prints them."""
@@ -177,6 +179,7 @@ class _Decision(NamedTuple):
     """The engine's one state before it."""
     actions: list[int]
     """Several for a knock."""
+    played_by: str | None
 
 
 def _decisions(record: Record, seat: int) -> list[_Decision]:
@@ -187,7 +190,7 @@ def _decisions(record: Record, seat: int) -> list[_Decision]:
         if record.rules.knocking and (before._state["sets"] | before._state["runs"]):
             decisions[-1].actions.append(action)
         else:
-            decisions.append(_Decision(step, before._records, [action]))
+            decisions.append(_Decision(step, before._records, [action], record.played_by[step]))
     return decisions
 
 
@@ -207,4 +210,5 @@ def _reviewed(judgement: Judgement, decision: _Decision) -> ReviewedMove:
         chance=judgement.chance,
         grade=played.grade,
         reason=played.reason,
+        played_by=decision.played_by,
     )

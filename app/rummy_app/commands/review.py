@@ -43,12 +43,14 @@ def review(
     from rummy_agents.coach.many_games import review_many
     from rummy_app.reports import progress_bar
     from rummy_app.review_report import review_report, summary_report
+    from rummy_env import Record
 
     source = context.get_parameter_source("seat")
     only = seat if source and source.name == "COMMANDLINE" else None
     if len(paths) == 1 and not os.path.isdir(paths[0]):  # noqa: PTH112
-        result = rummy_agents.review(paths[0], seat, bot)
-        values, report = result.to_dict(), review_report(result, every_move)
+        record = Record.load(paths[0])
+        result = rummy_agents.review(record, seat, bot)
+        values, report = result.to_dict(), review_report(result, record.game_at(), every_move)
         errors = review_many(paths, bot, only, annotate, every_move).errors if annotate else {}
     else:
         with progress_bar("Reviewing") as on_progress:

@@ -82,7 +82,8 @@ class Session:
             game = self._table.game
             try:
                 coach = self._lineup.reviewer_for(game.rules, game.num_players)
-                self._console.print(review_report(coach.review(Record(game, self._names), SEAT)))
+                review = coach.review(Record(game, self._names), SEAT)
+                self._console.print(review_report(review, game))
             except RummyError as error:
                 self._say(str(error), "yellow")
         return answer
