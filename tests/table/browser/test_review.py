@@ -100,8 +100,8 @@ def test_a_file_is_stepped_through_by_key_and_by_touch(coached, visit):
     faults.sort(key=lambda move: -move.cost)
     you = visit(coached().url, PHONE)
     open_file(you, record.to_text().replace("draw stock", "draw stock AS AS", 1))
-    expect(you.toast).to_contain_text("Line ")
-    you.press("Escape")
+    expect(you.review.get_by_role("alert")).to_contain_text("Line ")
+    you.press("Escape", "Escape")
     open_file(you, record.to_text())
 
     def expect_hand_before(step):

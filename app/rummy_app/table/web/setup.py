@@ -94,6 +94,7 @@ class Menu:
                 "players": self._num_players,
                 "opponents": [entry.name for entry in self.lineup.opponents(3)],
             },
+            "offers": ["people", "review", "coach"],
             "paces": list(PACES),
             "max_name_length": MAX_NAME_LENGTH,
             "max_record_bytes": MAX_RECORD_BYTES,

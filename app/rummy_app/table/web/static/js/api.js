@@ -1,24 +1,22 @@
-/** The server's HTTP routes. A refusal is thrown as an error with the server's reason. */
+/** What the page asks of the server, other than from a seat. A refusal is thrown. */
+
+import { changed } from "./changes.js";
+import { call } from "./routes.js";
 
 const MENU_PATIENCE_MS = 2000;
-
-async function call(route, options) {
-  const response = await fetch(`api/${route}`, options).catch(() => {
-    throw new Error("the table cannot be reached: is rummy play still running?");
-  });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.reason);
-  return answer;
-}
 
 const post = (route, body) => call(route, { method: "POST", body: JSON.stringify(body) });
 
 /** All that can be chosen at this server. It changes only when the server is restarted. */
-export let menu = await call("menu");
+export let menu;
+while (!(menu = await call("menu").catch(() => null)))
+  await new Promise((resolve) => setTimeout(resolve, MENU_PATIENCE_MS));
 
 const menuListeners = [];
 
 export const onMenuChange = (listener) => menuListeners.push(listener);
+/** A table may go without `people`, `review` or `coach`. */
+export const offers = (feature) => menu.offers.includes(feature);
 export const rulesNamed = (name) => menu.rules.find((rules) => rules.name === name);
 
 /** Whether the menu has changed. A server that does not answer leaves it as it is. */
@@ -28,6 +26,7 @@ export async function refreshMenu() {
   if (JSON.stringify(latest) === JSON.stringify(menu)) return false;
   menu = latest;
   for (const listener of menuListeners) listener();
+  changed();
   return true;
 }
 
@@ -47,7 +46,7 @@ export const openRetry = (source, setup) => post("retry", { ...source, ...setup 
 /** A file's text. The server knows the encodings that editors use. */
 export async function readRecord(file) {
   const limit = menu.max_record_bytes;
-  if (file.size > limit) throw new Error(`a record may be at most ${limit / 1000} kB`);
+  if (file.size > limit) throw new Error(`that file is too big: the limit is ${limit / 1000} kB`);
   return (await call("read", { method: "POST", body: file })).record;
 }
 

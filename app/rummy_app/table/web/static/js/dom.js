@@ -56,7 +56,6 @@ export function redraw(element, data, build) {
 
 /** Give `parent` a child for each item. An unchanged item keeps its element, and so its focus. */
 export function redrawList(parent, items, build) {
-  const focused = document.activeElement;
   const spare = new Map([...parent.children].map((child) => [sources.get(child), child]));
   const children = items.map((item) => {
     const source = JSON.stringify(item);
@@ -64,13 +63,50 @@ export function redrawList(parent, items, build) {
     sources.set(child, source);
     return child;
   });
-  for (const child of spare.values()) if (!children.includes(child)) child.remove();
+  return arrange(parent, children);
+}
+
+/** As `fill` with elements, but a child that already looks like its replacement stays. */
+export function refill(parent, ...content) {
+  const spare = [...parent.children];
+  const children = [...html("div", {}, content).children].map((fresh) => {
+    // A control is compared by what it shows now, since the player may have set it.
+    const source = fresh.outerHTML.replace(/ (checked|selected)=""/g, "");
+    const isSame = (old) => sources.get(old) === source && settings(old) === settings(fresh);
+    const place = spare.findIndex(isSame);
+    const child = place < 0 ? fresh : spare.splice(place, 1)[0];
+    sources.set(child, source);
+    return child;
+  });
+  arrange(parent, children);
+}
+
+function settings(part) {
+  const controls = [...part.querySelectorAll("input, select")];
+  return JSON.stringify(controls.map(({ checked, value }) => [checked, value]));
+}
+
+function arrange(parent, children) {
+  const focused = document.activeElement;
+  for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
   children.forEach((child, place) => {
     if (parent.children[place] !== child)
       parent.insertBefore(child, parent.children[place] ?? null);
   });
   if (focused !== document.activeElement && parent.contains(focused)) focused.focus();
   return children;
+}
+
+/** If `work` replaces the focused control of `area`, focus its namesake, or else `fallback`. */
+export function keepingFocus(area, work, fallback) {
+  const nameOf = (control) =>
+    control.getAttribute("aria-label") ?? (control.labels?.[0] ?? control).textContent;
+  const focused = area.contains(document.activeElement) && document.activeElement;
+  const name = focused && nameOf(focused);
+  work();
+  if (!focused || focused.isConnected) return;
+  const namesake = [...area.querySelectorAll(focused.tagName)].find((c) => nameOf(c) === name);
+  (namesake ?? fallback)?.focus({ preventScroll: true });
 }
 
 /** Show one of the page's two screens, or with null neither. */

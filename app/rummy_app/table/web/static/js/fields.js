@@ -22,7 +22,8 @@ export function toggle(text, checked, onToggle) {
 
 export function textInput(value, onType, attributes) {
   const oninput = (event) => onType(event.target.value);
-  return html("input", { type: "text", autocomplete: "off", value, oninput, ...attributes });
+  const input = html("input", { type: "text", autocomplete: "off", oninput, ...attributes });
+  return Object.assign(input, { value });
 }
 
 /** Radio buttons drawn as a row of tiles. `choices` holds pairs of a value and its label. */

@@ -19,20 +19,26 @@ export const keptGame = (id) => readGames()?.find((game) => game.id === id);
 
 /** Keep a finished game, once however often the page is loaded. */
 export function keepGame({ game: { id, record, players, view }, rules }) {
-  const games = readGames();
-  if (!games || !record || keptGame(id)) return;
+  if (!readGames() || !record || keptGame(id)) return;
   const { seat, winner, scores } = view;
   const names = players.map(({ name }) => name);
   const ended = new Date().toISOString();
   const game = { id, ended, rules, names, seat, winner, scores, cost: null, record };
+  stored.update(({ games = [] }) => ({
+    games: latestThatFit([game, ...games.filter((other) => other.id !== id)]),
+  }));
+}
+
+/** Of games with their records, the latest first: as many as storage is to hold. */
+export function latestThatFit(games) {
   let characters = 0;
   const fits = ({ record }) => (characters += record.length) <= MOST_CHARACTERS;
-  stored.write({ games: [game, ...games].slice(0, MOST_GAMES).filter(fits) });
+  return games.slice(0, MOST_GAMES).filter(fits);
 }
 
 export function noteGameCost(id, cost) {
-  const games = readGames()?.map((game) => (game.id === id ? { ...game, cost } : game));
-  if (games) stored.write({ games });
+  const noted = (game) => (game.id === id ? { ...game, cost } : game);
+  if (keptGame(id)) stored.update(({ games = [] }) => ({ games: games.map(noted) }));
 }
 
 export function download(record, when = new Date()) {

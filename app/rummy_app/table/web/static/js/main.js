@@ -1,12 +1,15 @@
 /** Starts the page, and chooses the screen. */
 
-import { refreshMenu } from "./api.js";
+import { setAddress } from "./address.js";
+import { offers, refreshMenu } from "./api.js";
 import { loadSymbols } from "./cards/art.js";
+import { collectCosts } from "./costs.js";
 import { closeDialog } from "./dialogs/dialog.js";
 import { byId, showScreen } from "./dom.js";
+import { followAddresses } from "./navigation.js";
 import { tellNotices } from "./notices.js";
 import { guardPresses } from "./presses.js";
-import { showDeal } from "./screens/deal.js";
+import { showDeal, showJoinByCode } from "./screens/deal.js";
 import { codeIn, showJoin } from "./screens/join.js";
 import { showLobby } from "./screens/lobby.js";
 import { on, session, sit } from "./session.js";
@@ -18,13 +21,20 @@ import { refusal } from "./words.js";
 const MENU_CHECK_MS = 3000;
 const NO_SUCH_TABLE = 404;
 
-const invitedTo = () => codeIn(new URLSearchParams(location.search).get("room") ?? "");
+const invitedTo = () =>
+  offers("people") && codeIn(new URLSearchParams(location.search).get("room") ?? "");
 /** A seat that this tab took over from another, which may have been someone else's. */
 let borrowed = null;
+/** Whether a saved seat is being taken, which has not answered yet. */
+let returning = false;
 
 on("state", (state, before) => {
   byId("offline").hidden = true;
-  if (!before) history.replaceState(null, "", location.pathname); // the invitation is used up
+  if (!before) {
+    // The invitation is used up.
+    history.replaceState(history.state, "", location.pathname + location.hash);
+    setAddress("screen", null);
+  }
   if (state.game) showTable(state, before);
   else showLobby(state);
   if (borrowed?.name && borrowed.code === state.code && state.devices > 1)
@@ -35,7 +45,8 @@ on("state", (state, before) => {
 
 on("closed", ({ reason, status, back }, before) => {
   byId("offline").hidden = true;
-  closeDialog();
+  if (before) closeDialog();
+  returning = Boolean(back);
   if (back) {
     showScreen(null);
     sit(back);
@@ -48,8 +59,9 @@ on("closed", ({ reason, status, back }, before) => {
 on("offline", () => (byId("offline").hidden = false));
 on("refused", ({ reason }) => toast(refusal(reason)));
 
-function showEntrance() {
+function showEntrance(address) {
   if (invitedTo()) showJoin(invitedTo(), showDeal);
+  else if (address === "join" && offers("people")) showJoinByCode();
   else showDeal();
 }
 
@@ -60,5 +72,7 @@ await loadSymbols();
 const { tab, latest } = savedTickets();
 if (!invitedTo() && !tab) borrowed = latest;
 const ticket = invitedTo() ? tab?.code === invitedTo() && tab : (tab ?? latest);
+returning = Boolean(ticket);
 if (ticket) sit(ticket);
-else showEntrance();
+followAddresses((address) => returning || session.state || showEntrance(address));
+collectCosts();

@@ -23,11 +23,10 @@ export function tellNotices({ notices }) {
 
 /** Losing a game in play is too much for a toast. */
 function openAbandoned({ text }) {
-  openDialog({
-    name: "abandoned",
+  const draw = () => ({
     title: "A new game was dealt",
     body: [html("p", {}, text), html("p.note", {}, "It does not count in your statistics.")],
     actions: button("Go on", closeDialog, "primary"),
-    unbidden: true,
   });
+  openDialog({ name: "abandoned", draw, unbidden: true });
 }

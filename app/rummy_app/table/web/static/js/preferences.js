@@ -1,10 +1,9 @@
 /** What this browser remembers about its player. */
 
+import { onChange } from "./changes.js";
 import { StoredRecord } from "./storage.js";
 
-const stored = new StoredRecord("preferences");
-
-export const preferences = {
+const USUAL = {
   name: "",
   muted: false,
   fourColours: false,
@@ -17,16 +16,24 @@ export const preferences = {
   ginHouseRules: {},
 };
 
-for (const [name, value] of Object.entries(stored.read() ?? {})) {
-  if (value !== null && typeof value === typeof preferences[name]) preferences[name] = value;
-}
-colourSuits();
+const stored = new StoredRecord("preferences");
 
+/** Each is read from storage when it is used, since any tab may have changed it. */
+export const preferences = new Proxy({}, { get: (_, name) => sound(stored.read())[name] });
+
+colourSuits();
+onChange(colourSuits);
+
+/** `changes` holds new values by name, or is a function that makes them from the present ones. */
 export function prefer(changes) {
-  stored.write(Object.assign(preferences, changes));
-  colourSuits();
+  stored.update((record) => (typeof changes === "function" ? changes(sound(record)) : changes));
 }
 
 function colourSuits() {
   document.documentElement.classList.toggle("four-colours", preferences.fourColours);
+}
+
+function sound(record) {
+  const fits = ([name, value]) => value !== null && typeof value === typeof USUAL[name];
+  return { ...USUAL, ...Object.fromEntries(Object.entries(record ?? {}).filter(fits)) };
 }

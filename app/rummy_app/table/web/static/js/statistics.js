@@ -46,10 +46,13 @@ export function countGame(state) {
   const { game, rules, seats } = state;
   const statistics = readStatistics();
   if (!statistics || !counts(state) || statistics.counted.includes(game.id)) return;
-  const tally = withGame(tallyOf(statistics, rules, seats.length), game);
-  stored.write({
-    tables: { ...statistics.tables, [`${rules}/${seats.length}`]: tally },
-    counted: [...statistics.counted, game.id].slice(-GAMES_REMEMBERED),
+  const table = `${rules}/${seats.length}`;
+  stored.update(({ tables = {}, counted = [] }) => {
+    if (counted.includes(game.id)) return {};
+    return {
+      tables: { ...tables, [table]: withGame(tables[table] ?? UNPLAYED, game) },
+      counted: [...counted, game.id].slice(-GAMES_REMEMBERED),
+    };
   });
 }
 

@@ -1,10 +1,10 @@
 /** The games that this browser has kept, and opening one from a file. */
 
-import { readRecord } from "../api.js";
+import { offers, readRecord } from "../api.js";
+import { changed } from "../changes.js";
 import { button, html, iconButton } from "../dom.js";
 import { download, forgetGames, readGames } from "../games.js";
 import { openReview } from "../review/review.js";
-import { toast } from "../toast.js";
 import { percent } from "../verdicts.js";
 import { capitalised, refusal } from "../words.js";
 import { askFirst, openDialog } from "./dialog.js";
@@ -13,15 +13,33 @@ const UNREADABLE =
   "The stored games are damaged, or come from a later version. " +
   "They are left untouched, and no game is kept until you clear them.";
 const WHEN = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
+const ADDRESS = ["games"];
 
 export function openGames() {
-  const games = readGames();
+  let problem = null;
+  const openFile = async ({ target }) => {
+    const [file] = target.files;
+    target.value = ""; // or the same file, once mended, would be no change
+    if (!file) return;
+    try {
+      openReview({ record: await readRecord(file), file: file.name });
+      problem = null;
+    } catch (error) {
+      problem = { file: file.name, reason: error.message };
+    }
+    changed();
+  };
   const picker = html("input", { type: "file", hidden: true, onchange: openFile });
-  const actions = [
-    games?.length !== 0 && button("Clear…", clear),
-    button("Open a file…", () => picker.click()),
-  ];
-  openDialog({ name: "games", title: "Recent games", body: [list(games), picker], actions });
+  const draw = () => {
+    const games = readGames();
+    const actions = [
+      problem && html("p.refused", { role: "alert" }, `${problem.file}: `, refusal(problem.reason)),
+      games?.length !== 0 && button("Clear…", clear),
+      offers("review") && button("Open a file…", () => picker.click()),
+    ];
+    return { title: "Recent games", body: list(games), actions, address: ADDRESS };
+  };
+  openDialog({ name: "games", draw });
 }
 
 function list(games) {
@@ -30,14 +48,14 @@ function list(games) {
   return html("ul.games", {}, games.map(row));
 }
 
-function row({ ended, rules, names, seat, winner, scores, cost, record }) {
+function row({ id, ended, rules, names, seat, winner, scores, cost, record }) {
   const when = new Date(ended);
   const outcome = winner === null ? "Drawn" : winner === seat ? "Won" : "Lost";
   const rivals = names.filter((_, other) => other !== seat).join(", ");
   const facts = [when.toLocaleString("en", WHEN), capitalised(rules), scores.join("–")];
   const review = html(
-    "button",
-    { title: "Review", onclick: () => openReview({ record }, seat) },
+    offers("review") ? "button" : "div",
+    offers("review") ? { title: "Review", onclick: () => openReview({ id, record }, seat) } : {},
     html("strong.outcome", { "data-won": winner === seat }, outcome),
     html("span.name", {}, `against ${rivals}`),
     html("small.name", {}, facts.join(" · ")),
@@ -45,17 +63,6 @@ function row({ ended, rules, names, seat, winner, scores, cost, record }) {
   );
   const save = iconButton("download", "Download", () => download(record, when));
   return html("li", {}, review, save);
-}
-
-async function openFile({ target }) {
-  const [file] = target.files;
-  if (!file) return;
-  try {
-    openReview({ record: await readRecord(file) });
-  } catch (error) {
-    toast(refusal(error.message));
-  }
-  target.value = ""; // or the same file, once mended, would be no change
 }
 
 function clear() {
@@ -68,5 +75,6 @@ function clear() {
       openGames();
     },
     onNo: openGames,
+    address: ADDRESS,
   });
 }

@@ -1,10 +1,14 @@
 /** The rules in play, their scoring, tips and the controls. */
 
-import { fill, html } from "../dom.js";
+import { offers } from "../api.js";
+import { changed } from "../changes.js";
+import { html } from "../dom.js";
 import { tiles } from "../fields.js";
 import { openDialog } from "./dialog.js";
 
-/** A control that only one game has is marked with it. */
+const TITLE = "How to play";
+
+/** A control that only one game has, or that needs the review, is marked so. */
 const POINTER = [
   ["Tap the stock or the discard pile to draw, and tap cards to select them."],
   ["Select three or more to meld, or one to see the melds that it fits.", "classic"],
@@ -31,7 +35,7 @@ const KEYS = [
   ["H", "Hint"],
   ["S", "Change the sort"],
   ["P", "Pile and pickups"],
-  ["R", "Review, after a round"],
+  ["R", "Review, after a round", "review"],
   ["N", "Deal anew"],
   ["M", "Mute"],
   ["?", "Help"],
@@ -44,18 +48,32 @@ const list = (lines) =>
     lines.map((line) => html("li", {}, line)),
   );
 
-export function openHelp({ rulebook, knocking }) {
-  const inThisGame = (control) => control.at(-1) !== (knocking ? "classic" : "gin");
+/** `rules` is those in words, or a function that gives them while they may still change. */
+export function openHelp(rules) {
+  let topic = "Rules";
+  const choose = (name) => {
+    topic = name;
+    changed();
+  };
+  const draw = () => {
+    const now = typeof rules === "function" ? rules() : rules;
+    if (!now.rulebook) return { title: TITLE, body: html("p.note", {}, now.summary) };
+    const pages = pagesOf(now);
+    const topics = Object.keys(pages).map((name) => [name, name]);
+    const body = [tiles("Topic", topics, topic, choose), html("div.page", {}, pages[topic])];
+    return { title: TITLE, body };
+  };
+  openDialog({ name: "help", draw });
+}
+
+function pagesOf({ rulebook, knocking }) {
+  const absent = [knocking ? "classic" : "gin", !offers("review") && "review"];
+  const inThisGame = (control) => !absent.includes(control.at(-1));
   const pointer = POINTER.filter(inThisGame).map(([line]) => line);
-  const pages = {
+  return {
     ...Object.fromEntries(Object.entries(rulebook).map(([name, lines]) => [name, list(lines)])),
     Controls: [list(pointer), html("h3", {}, "Keys"), keyList(KEYS.filter(inThisGame))],
   };
-  const names = Object.keys(pages);
-  const page = html("div.page", {}, pages[names[0]]);
-  const topics = names.map((name) => [name, name]);
-  const tabs = tiles("Topic", topics, names[0], (name) => fill(page, pages[name]));
-  openDialog({ name: "help", title: "How to play", body: [tabs, page] });
 }
 
 function keyList(controls) {

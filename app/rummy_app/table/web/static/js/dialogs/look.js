@@ -2,14 +2,21 @@
 
 import { smallCard } from "../cards/art.js";
 import { html } from "../dom.js";
-import { session } from "../session.js";
 import { nameOf } from "../words.js";
-import { openDialog } from "./dialog.js";
+import { inGame, openDialog } from "./dialog.js";
 
 const isTurnOver = ({ move }) => move === "turn over";
 
 export function openPile() {
-  const { state } = session;
+  openDialog({ name: "look", draw: inGame(pileAndPickups) });
+}
+
+export function openPickups(seat) {
+  const draw = inGame((state) => ({ title: "Pickups", body: pickups(state, seat) }));
+  openDialog({ name: "look", draw });
+}
+
+function pileAndPickups(state) {
   const { view } = state.game;
   const pile = view.discard_pile.toReversed().map(smallCard);
   const rivals = [...state.seats.keys()].filter((seat) => seat !== view.seat);
@@ -18,11 +25,7 @@ export function openPile() {
     view.stock && spread("Stock, from the top", view.stock.map(smallCard)),
     rivals.map((seat) => pickups(state, seat)),
   ];
-  openDialog({ name: "look", title: "Pile and pickups", body });
-}
-
-export function openPickups(seat) {
-  openDialog({ name: "look", title: "Pickups", body: pickups(session.state, seat) });
+  return { title: "Pile and pickups", body };
 }
 
 function pickups(state, seat) {

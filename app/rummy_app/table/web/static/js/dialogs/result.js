@@ -1,16 +1,17 @@
 /** The end of a round: every hand, and where the points came from. */
 
+import { offers } from "../api.js";
 import { cardRow } from "../cards/art.js";
 import { button, fill, html, icon } from "../dom.js";
+import { download } from "../games.js";
 import { openReview } from "../review/review.js";
 import { ownTicket, request, session } from "../session.js";
 import { dealAnew, leaveTable } from "../table/leaving.js";
-import { dealOf } from "../table/order.js";
 import { avatar } from "../table/plate.js";
 import { scoreSheet } from "../table/records.js";
 import { toast } from "../toast.js";
 import { capitalised, counted, nameOf, typeset, wayOut } from "../words.js";
-import { closeDialog, openDialog, reopenOnChange } from "./dialog.js";
+import { inGame, openDialog } from "./dialog.js";
 
 /** The early rounds, and the one just played. */
 const FEWEST_ROWS = 2;
@@ -18,7 +19,11 @@ const FEWEST_ROWS = 2;
 addEventListener("resize", fitSheet);
 
 export function openResult() {
-  const { state } = session;
+  const draw = inGame((state) => state.game.view.phase === "over" && roundResult(state));
+  openDialog({ name: "result", draw, unbidden: true });
+}
+
+function roundResult(state) {
   const { last_round: result, rules, winner } = state.game.view;
   const { hands, note } = state.game.result;
   const outOfRounds = endsMatch(state) && winner === null;
@@ -35,25 +40,20 @@ export function openResult() {
     rules.target_score > 0 && html("div.sheet", {}),
   ];
   const title = [winner !== null && icon("cup"), outcome(state)];
-  openDialog({ name: "result", title, body, actions: actions(state), unbidden: true });
-  reopenOnChange((state) => [dealOf(state.game), wayOn(state)], reopen);
-  fitSheet();
+  return { title, body, actions: actions(state), fit: fitSheet };
 }
 
 /** Review the game so far. Until it is over, only the server holds its record. */
 export function reviewRounds() {
-  const { record, view } = session.state.game;
-  if (view.phase === "over") openReview(record ? { record } : { ticket: ownTicket() }, view.seat);
+  if (!offers("review")) return;
+  const { id, record, view } = session.state.game;
+  if (view.phase === "over")
+    openReview(record ? { id, record } : { ticket: ownTicket() }, view.seat);
   else toast("A review waits for the end of the round.");
 }
 
 function endsMatch({ game, retry }) {
   return game.over && game.view.rules.target_score > 0 && !retry;
-}
-
-function reopen() {
-  if (session.state.game.view.phase === "over") openResult();
-  else closeDialog();
 }
 
 export function outcome(state) {
@@ -133,7 +133,7 @@ function wayOn({ game, may, seats }) {
 }
 
 function actions(state) {
-  const { over } = state.game;
+  const { over, record } = state.game;
   const waiting = html("p.note", {}, `Waiting for ${over ? "the host" : "the others"}…`);
   const ways = {
     again: button(state.retry ? "Try again" : "Play again", () => dealAnew(), "primary"),
@@ -144,6 +144,7 @@ function actions(state) {
   return [
     over && button(state.retry ? "Done" : "Leave", () => leaveTable()),
     state.coached && button("Review", reviewRounds),
+    !offers("review") && record && button("Download", () => download(session.state.game.record)),
     ways[wayOn(state)],
   ];
 }

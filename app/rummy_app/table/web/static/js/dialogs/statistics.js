@@ -1,15 +1,16 @@
 /** The player's record, with a column for each table size. */
 
-import { menu, rulesNamed } from "../api.js";
-import { meanCost, readCosts, resetCosts } from "../costs.js";
-import { button, fill, html } from "../dom.js";
+import { menu, offers, rulesNamed } from "../api.js";
+import { changed } from "../changes.js";
+import { awaitedCosts, meanCost, readCosts, resetCosts } from "../costs.js";
+import { button, html } from "../dom.js";
 import { tiles } from "../fields.js";
 import { figures } from "../figures.js";
 import { caption, curve, dot, level, plot } from "../plot.js";
 import { session } from "../session.js";
 import { readStatistics, resetStatistics, tallyOf } from "../statistics.js";
 import { percent } from "../verdicts.js";
-import { capitalised } from "../words.js";
+import { capitalised, counted } from "../words.js";
 import { askFirst, openDialog } from "./dialog.js";
 
 const SIZES = [2, 3, 4];
@@ -29,30 +30,44 @@ const UNREADABLE =
   "The stored statistics are damaged, or come from a later version. " +
   "They are left untouched, and no game is counted until you reset them.";
 
+/** `rules` names the record to open at: a preset's, or `custom` for any other rules. */
 export function openStatistics(rules) {
-  const statistics = readStatistics();
-  const reset = () =>
-    askFirst({
-      title: "Reset statistics?",
-      warning: "Every record in this browser is erased, for all rules and table sizes.",
-      yes: "Reset",
-      onYes() {
-        resetStatistics(session.state?.game);
-        resetCosts();
-        openStatistics(rules);
-      },
-      onNo: () => openStatistics(rules),
-    });
-  const body = statistics ? pages(statistics, rules) : html("p", {}, UNREADABLE);
-  openDialog({ name: "statistics", title: "Statistics", body, actions: button("Reset…", reset) });
+  let shown = rules === "custom" || rulesNamed(rules) ? rules : menu.usual.rules;
+  const first = shown;
+  const show = (name) => {
+    shown = name;
+    changed();
+  };
+  const draw = () => {
+    const statistics = readStatistics();
+    const body = statistics
+      ? [tiles("Rules", tabs(statistics, first), shown, show), sheet(statistics, shown)]
+      : html("p", {}, UNREADABLE);
+    const actions = button("Reset…", () => reset(shown));
+    return { title: "Statistics", body, actions, address: ["statistics", shown] };
+  };
+  openDialog({ name: "statistics", draw });
 }
 
-function pages(statistics, first) {
-  const page = html("div", {}, sheet(statistics, first));
+function reset(rules) {
+  askFirst({
+    title: "Reset statistics?",
+    warning: "Your wins, streaks and bests in this browser are erased, for every kind of game.",
+    yes: "Reset",
+    onYes() {
+      resetStatistics(session.state?.game);
+      resetCosts();
+      openStatistics(rules);
+    },
+    onNo: () => openStatistics(rules),
+    address: ["statistics", rules],
+  });
+}
+
+function tabs(statistics, first) {
   const played = Object.keys(statistics.tables).map((table) => table.split("/")[0]);
   const names = new Set([...menu.rules.map(({ name }) => name), ...played, first]);
-  const presets = [...names].map((name) => [name, capitalised(name)]);
-  return [tiles("Preset", presets, first, (rules) => fill(page, sheet(statistics, rules))), page];
+  return [...names].map((name) => [name, capitalised(name)]);
 }
 
 function sheet(statistics, rules) {
@@ -60,15 +75,17 @@ function sheet(statistics, rules) {
   const sizes = (rules !== "custom" && rulesNamed(rules)?.players) || SIZES;
   const tallies = sizes.map((players) => tallyOf(statistics, rules, players));
   const costs = readCosts();
-  const games = (costs ?? []).filter(({ table }) => `${table}`.startsWith(`${rules}/`));
+  const isOfRules = ({ table }) => `${table}`.startsWith(`${rules}/`);
+  const games = (costs ?? []).filter(isOfRules);
+  const awaited = awaitedCosts().filter(isOfRules).length;
   const recent = sizes.map((players) => meanCost(atSize(games, players).slice(-RECENT_GAMES)));
-  const rows = [
-    ...Object.entries(ROWS).map(([name, read]) => [name, ...tallies.map(read)]),
-    ["Cost a round", ...recent.map((cost) => (cost === null ? null : percent(cost)))],
-  ];
+  const rows = [...Object.entries(ROWS).map(([name, read]) => [name, ...tallies.map(read)])];
+  if (offers("review"))
+    rows.push(["Cost a round", ...recent.map((cost) => (cost === null ? null : percent(cost)))]);
   return [
     figures({ label: "Statistics", head: ["Players", ...sizes], rows }),
     games.length > 1 && trend(games.slice(-GAMES_PLOTTED)),
+    awaited > 0 && html("p.note", {}, `The coach has yet to look at ${counted(awaited, "game")}.`),
     !costs && html("p.note", {}, "The stored costs cannot be read. A reset starts them afresh."),
   ];
 }

@@ -1,10 +1,11 @@
 /** The review: a screen over whatever opened it, which is there again when it closes. */
 
+import { setAddress } from "../address.js";
 import { menu, openRetry, reviewGame } from "../api.js";
-import { closeDialog } from "../dialogs/dialog.js";
+import { closeDialog, onDialogToggle, openDialogName } from "../dialogs/dialog.js";
 import { byId, fill, html, icon, iconButton, setAttributes, showScreen } from "../dom.js";
 import { option, select } from "../fields.js";
-import { download } from "../games.js";
+import { download, keptGame } from "../games.js";
 import { preferences } from "../preferences.js";
 import { screenChanged } from "../presses.js";
 import { on, sitAside } from "../session.js";
@@ -13,9 +14,12 @@ import { clearToast, toast } from "../toast.js";
 import { refusal } from "../words.js";
 import { Board } from "./board.js";
 import { commentary } from "./commentary.js";
+import { failure } from "./failure.js";
 import { faultList } from "./faults.js";
 import { chanceGraph } from "./graph.js";
 import { Walk } from "./walk.js";
+
+const GONE = "that game is not kept in this browser";
 
 const screen = byId("review");
 /** What each key does, once there is a review to show. */
@@ -34,14 +38,24 @@ screen.addEventListener("cancel", (event) => {
   event.preventDefault();
   closeReview();
 });
+screen.addEventListener("close", () => screen.open || closeReview()); // by the browser itself
 // A friend has dealt, and it may be this player's turn.
 on("state", ({ game }, before) => {
   if (before?.game && dealOf(before.game) !== (game && dealOf(game))) closeReview();
 });
-on("closed", closeReview);
+// The dialog opened last is on top, and a round's result may come up while its review is open.
+onDialogToggle(() => {
+  if (!screen.open || !openDialogName()) return;
+  screen.close();
+  screen.showModal();
+  screen.focus();
+});
 
-/** `source` is `{record}` or `{ticket}`. */
-export async function openReview(source, seat) {
+/**
+ * `source` is `{ticket}`, or `{record}` with the `id` of its game or the name of its `file`.
+ * It opens at the position `place`, or else at the costliest move.
+ */
+export async function openReview(source, seat, place) {
   const request = ++asked;
   keys = {};
   fill(screen, header(), html("p.waiting", { role: "status" }, "Reviewing…"));
@@ -49,20 +63,35 @@ export async function openReview(source, seat) {
   if (!screen.open) screen.showModal();
   screen.focus();
   screenChanged();
+  noteAddress(source, seat, place);
   try {
-    const answer = await reviewGame(source, seat);
-    if (request === asked) show(source, new Walk(answer));
+    if (source.record === undefined && !source.ticket) throw new Error(GONE);
+    const answer = await reviewGame(gameIn(source), seat);
+    if (request === asked) show(source, new Walk(answer), place);
   } catch (error) {
-    if (request !== asked) return;
-    closeReview();
-    toast(refusal(error.message));
+    const again = () => openReview(source, seat, place);
+    if (request === asked) fill(screen, header(), failure(source, error, again, closeReview));
   }
 }
 
-function closeReview() {
+/** From its address. A kept game's works in any tab, and any other's in the tab that opened it. */
+export function reopenReview([id, ...numbers], held) {
+  const [seat, place] = numbers.map((text) => (/^\d{1,5}$/.test(text) ? Number(text) : undefined));
+  openReview(held ?? { id, record: keptGame(id)?.record }, seat, place);
+}
+
+export function closeReview() {
   asked += 1;
   if (screen.open) screenChanged();
+  setAddress("review", null);
   screen.close();
+}
+
+const gameIn = ({ record, ticket }) => (ticket ? { ticket } : { record });
+
+function noteAddress(source, ...numbers) {
+  const game = source.id ?? (source.ticket ? "table" : "file");
+  setAddress("review", ["review", game, ...numbers.filter(Number.isInteger)], source);
 }
 
 function header(...extras) {
@@ -70,7 +99,7 @@ function header(...extras) {
   return html("header", {}, back, html("h2", {}, "Review"), extras);
 }
 
-function show(source, walk) {
+function show(source, walk, place) {
   const board = new Board(walk);
   const words = html("section.commentary", { "aria-live": "polite" });
   const tool = (name, label, title, onclick) =>
@@ -87,6 +116,7 @@ function show(source, walk) {
   setAttributes(tools.hands, { "aria-pressed": false });
   walk.follow(() => {
     fill(words, commentary(walk));
+    noteAddress(source, walk.seat, walk.place);
     const idle = { back: walk.place === 0, forward: walk.isAtEnd, retry: !walk.verdict };
     for (const name in idle) setAttributes(tools[name], { "aria-disabled": idle[name] });
   });
@@ -110,7 +140,7 @@ function show(source, walk) {
     words,
     html("nav", { "aria-label": "Step through" }, Object.values(tools)),
   );
-  walk.goTo(walk.faults[0]?.place ?? 0);
+  walk.goTo(place ?? walk.faults[0]?.place ?? 0);
   screen.focus();
 }
 
@@ -125,7 +155,8 @@ async function retry(source, { verdict }) {
   const request = ++asked;
   const pace = menu.paces.find((pace) => pace === preferences.pace);
   try {
-    const ticket = await openRetry(source, { step: verdict.step, name: preferences.name, pace });
+    const setup = { step: verdict.step, name: preferences.name, pace };
+    const ticket = await openRetry(gameIn(source), setup);
     if (request !== asked) return;
     closeReview();
     closeDialog();

@@ -1,22 +1,25 @@
 /** The deal screen: the rules, and who sits where. */
 
-import { menu, onMenuChange, openRoom, refreshMenu, rulesNamed } from "../api.js";
+import { setAddress } from "../address.js";
+import { menu, offers, onMenuChange, openRoom, refreshMenu, rulesNamed } from "../api.js";
+import { onChange } from "../changes.js";
+import {
+  chosenName,
+  chosenRules,
+  houseRulesFor,
+  inPanelWords,
+  rulesChoice,
+} from "../chosen-rules.js";
 import { closeDialog } from "../dialogs/dialog.js";
 import { openGames } from "../dialogs/games.js";
 import { openHelp } from "../dialogs/help.js";
-import {
-  checkRules,
-  houseRulesFor,
-  inPanelWords,
-  openHouseRules,
-  rulesChoice,
-} from "../dialogs/house-rules.js";
+import { openHouseRules } from "../dialogs/house-rules.js";
 import { openStatistics } from "../dialogs/statistics.js";
-import { button, byId, fill, html } from "../dom.js";
+import { button, byId, html, keepingFocus, redraw, refill } from "../dom.js";
 import { countdownField, labelled, option, select, textInput, tiles } from "../fields.js";
 import { prefer, preferences } from "../preferences.js";
-import { toast } from "../toast.js";
-import { capitalised, refusal } from "../words.js";
+import { StoredRecord } from "../storage.js";
+import { capitalised } from "../words.js";
 import { nameField, showJoin } from "./join.js";
 import { seatForm, showPanel } from "./panel.js";
 
@@ -29,98 +32,116 @@ const BOT_GROUPS = {
 const PEOPLE = { person: "Person here", friend: "Friend, by link" };
 const HELP = { none: "Off", hints: "On", coach: "Coach" };
 
-const usualChoice = () => ({
-  rules: menu.usual.rules,
-  players: menu.usual.players,
-  others: menu.usual.opponents.map((player) => ({ player, name: "" })),
-  /** Null until the player sets it, so that it follows the rules. */
-  countdown: null,
-  hints: true,
-});
+/** This tab's choices, which last over a reload. */
+const stored = new StoredRecord("deal", "sessionStorage");
+// The button outlasts each redraw, so that the focus can return to it from its panel.
+const houseRules = button("", () => openHouseRules(preset().name));
+const [presets, summary, seating] = ["div", "small", "div.fields"].map((tag) => html(tag, {}));
+const fields = html(
+  "div.fields",
+  {},
+  presets,
+  html("div.chosen-rules", {}, summary, houseRules),
+  seating,
+);
 
-let choice = usualChoice();
+onChange(() => isShown() && keepingFocus(fields, drawFields));
+onMenuChange(() => isShown() && closeDialog());
 
-onMenuChange(() => {
-  choice = usualChoice();
-  if (!byId("deal") || byId("start").hidden) return;
-  closeDialog();
-  showDeal();
-});
+const isShown = () => fields.isConnected && !byId("start").hidden;
 
+/** What is on offer, which the choices were made from. A server started otherwise drops them. */
+const offer = () => JSON.stringify([menu.usual, menu.bots, menu.rules.map(({ name }) => name)]);
+
+function choice() {
+  const record = stored.read();
+  if (record?.offer === offer()) return record;
+  return {
+    rules: menu.usual.rules,
+    players: menu.usual.players,
+    others: menu.usual.opponents.map((player) => ({ player, name: "" })),
+    /** Null until the player sets it, so that it follows the rules. */
+    countdown: null,
+    hints: true,
+  };
+}
+
+const choose = (changes) => stored.write({ ...choice(), ...changes, offer: offer() });
+const preset = () => rulesNamed(choice().rules);
 /** The size that the player chose is kept while a game that cannot have it is looked at. */
-const seatCount = () => Math.min(choice.players, Math.max(...rulesNamed(choice.rules).players));
-const others = () => choice.others.slice(0, seatCount() - 1);
-const countdown = () => choice.countdown ?? rulesNamed(choice.rules).countdown;
+const seatCount = () => Math.min(choice().players, Math.max(...preset().players));
+const others = () => choice().others.slice(0, seatCount() - 1);
+const countdown = () => choice().countdown ?? preset().countdown;
 
 export function showDeal() {
-  const summary = html("small", {});
-  const houseRules = button("", () => openHouseRules(choice.rules, showRules));
-  let latestCheck;
-  const showRules = async () => {
-    const changes = Object.keys(houseRulesFor(choice.rules)).length;
-    fill(houseRules, "House rules", changes > 0 && [" ", html("b.count", {}, changes)]);
-    const refused = ({ message }) => ({ summary: message, refused: true });
-    latestCheck = changes ? checkRules(choice.rules).catch(refused) : rulesNamed(choice.rules);
-    await latestCheck;
-    const rules = await latestCheck; // which may by now be a later one
-    fill(summary, rules.summary).classList.toggle("refused", Boolean(rules.refused));
-    return rules.refused ? rules.summary : null;
-  };
-  const sizes = html("div", {});
-  const seats = html("div.rows", {});
-  const settings = html("div.pair", {});
-  const choose = (changes) => {
-    Object.assign(choice, changes);
-    if (!changes.players) fill(sizes, sizeTiles(choose));
-    fill(seats, nameField(), others().map(seatField));
-    fill(settings, settingFields());
-    showRules();
-  };
-  choose({});
-
-  const rules = menu.rules.map(({ name }) => [name, html("strong", {}, capitalised(name))]);
-  const form = seatForm(
-    "Deal",
-    () => openRoom(setup()).catch(inPanelWords),
-    tiles("Rules", rules, choice.rules, (name) => choose({ rules: name })),
-    html("div.chosen-rules", {}, summary, houseRules),
-    sizes,
-    seats,
-    settings,
-  );
+  setAddress("screen", null);
+  drawFields();
+  const form = seatForm("Deal", () => openRoom(setup()).catch(inPanelWords), fields);
   form.id = "deal";
   showPanel(form, [
-    button("Join a friend", () => showJoin("", showDeal), "link"),
+    offers("people") && button("Join a friend", showJoinByCode, "link"),
     button("Games", openGames, "link"),
-    button("Statistics", () => openStatistics(choice.rules), "link"),
+    button("Statistics", showStatistics, "link"),
     button("How to play", showHelp, "link"),
   ]);
 }
 
+export function showJoinByCode() {
+  setAddress("screen", ["join"]);
+  showJoin("", showDeal);
+}
+
+function drawFields() {
+  const names = menu.rules.map(({ name }) => [name, html("strong", {}, capitalised(name))]);
+  refill(
+    presets,
+    tiles("Rules", names, preset().name, (rules) => choose({ rules })),
+  );
+
+  const rules = chosenRules(preset().name);
+  summary.textContent = rules.summary;
+  summary.classList.toggle("refused", Boolean(rules.refused));
+  const changes = Object.keys(houseRulesFor(preset().name)).length;
+  redraw(houseRules, changes, () => [
+    "House rules",
+    changes > 0 && [" ", html("b.count", {}, changes)],
+  ]);
+
+  const sizes = preset().players.map((players) => [players, `${players} players`]);
+  refill(
+    seating,
+    tiles("Seats", sizes, seatCount(), (players) => choose({ players })),
+    html("div.rows", {}, nameField(), others().map(seatField)),
+    html("div.pair", {}, settingFields()),
+  );
+}
+
+/** The record that the game on the screen would count in. */
+async function showStatistics() {
+  openStatistics(await chosenName(preset().name));
+}
+
 async function showHelp() {
   await refreshMenu();
-  checkRules(choice.rules).then(openHelp, (error) => toast(refusal(error.message)));
+  openHelp(() => chosenRules(preset().name));
 }
 
-function sizeTiles(choose) {
-  const sizes = rulesNamed(choice.rules).players.map((players) => [players, `${players} players`]);
-  return tiles("Seats", sizes, seatCount(), (players) => choose({ players }));
-}
-
-function seatField(seat, place) {
+function seatField({ player, name }, place) {
   const label = `Seat ${place + 2}`;
-  const name = textInput(seat.name, (text) => (seat.name = text), {
+  const set = (changes) => {
+    const { others } = choice();
+    choose({ others: others.with(place, { ...others[place], ...changes }) });
+  };
+  const nameInput = textInput(name, (name) => set({ name }), {
     "aria-label": `Name for ${label.toLowerCase()}`,
     placeholder: "Name",
     maxlength: menu.max_name_length,
+    hidden: player !== "person",
   });
-  const seatPlayer = (player) => {
-    seat.player = player;
-    name.hidden = player !== "person";
-  };
-  seatPlayer(seat.player);
-  const players = select(playerOptions(seat.player), seatPlayer, { "aria-label": label });
-  return labelled(label, [players, name]);
+  const players = select(playerOptions(player), (player) => set({ player }), {
+    "aria-label": label,
+  });
+  return labelled(label, [players, nameInput]);
 }
 
 function playerOptions(chosen) {
@@ -130,19 +151,25 @@ function playerOptions(chosen) {
   const people = Object.entries(PEOPLE).map(([player, text]) => option(player, text, chosen));
   return [
     Object.entries(BOT_GROUPS).map(([kind, label]) => group(label, bots(kind))),
-    group("People", people),
+    offers("people") && group("People", people),
   ];
 }
 
 function settingFields() {
-  const chosen = choice.hints ? (preferences.coach ? "coach" : "hints") : "none";
-  const levels = Object.entries(HELP).map(([level, text]) => option(level, text, chosen));
+  const chosen = choice().hints
+    ? preferences.coach && offers("coach")
+      ? "coach"
+      : "hints"
+    : "none";
+  const levels = Object.entries(HELP)
+    .filter(([level]) => level !== "coach" || offers("coach"))
+    .map(([level, text]) => option(level, text, chosen));
   const setHelp = (level) => {
-    choice.hints = level !== "none";
-    if (choice.hints) prefer({ coach: level === "coach" });
+    choose({ hints: level !== "none" });
+    if (level !== "none") prefer({ coach: level === "coach" });
   };
   return [
-    countdownField(countdown(), (seconds) => (choice.countdown = seconds)),
+    countdownField(countdown(), (countdown) => choose({ countdown })),
     labelled("Hints", select(levels, setHelp)),
   ];
 }
@@ -150,10 +177,10 @@ function settingFields() {
 function setup() {
   return {
     name: preferences.name,
-    ...rulesChoice(choice.rules),
+    ...rulesChoice(preset().name),
     others: others(),
     countdown: countdown(),
-    hints: choice.hints,
+    hints: choice().hints,
     pace: menu.paces.find((pace) => pace === preferences.pace),
   };
 }

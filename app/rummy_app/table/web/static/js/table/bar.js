@@ -1,8 +1,9 @@
 /** The bar across the top. */
 
+import { onChange } from "../changes.js";
 import { openHelp } from "../dialogs/help.js";
 import { openMenu } from "../dialogs/menu.js";
-import { byId, fill, icon, iconButton, setAttributes } from "../dom.js";
+import { byId, fill, icon, iconButton, redraw, setAttributes } from "../dom.js";
 import { prefer, preferences } from "../preferences.js";
 import { session } from "../session.js";
 import { capitalised } from "../words.js";
@@ -22,6 +23,7 @@ fill(
   iconButton("menu", "Menu", openMenu),
 );
 renderMute();
+onChange(renderMute);
 
 export function renderBar({ game: { view }, rules, retry }) {
   const target = view.rules.target_score;
@@ -31,10 +33,9 @@ export function renderBar({ game: { view }, rules, retry }) {
 
 export function toggleMute() {
   prefer({ muted: !preferences.muted });
-  renderMute();
 }
 
 function renderMute() {
   setAttributes(mute, { "aria-pressed": preferences.muted });
-  fill(mute, icon(preferences.muted ? "muted" : "sound"));
+  redraw(mute, preferences.muted ? "muted" : "sound", icon);
 }

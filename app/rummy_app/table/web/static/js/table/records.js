@@ -1,26 +1,24 @@
 /** The score sheet and the log: beside the table, or in a dialog where there is no room. */
 
-import { openDialog, reopenOnChange } from "../dialogs/dialog.js";
+import { inGame, openDialog } from "../dialogs/dialog.js";
 import { byId, html, redraw, redrawList } from "../dom.js";
 import { figures } from "../figures.js";
-import { session } from "../session.js";
 import { actorOf, deed, movesOf, nameOf } from "../words.js";
 
 export function renderRecords(state) {
-  const { players, sheet, view } = state.game;
-  const scores = byId("scores");
+  const [scores, table] = [byId("scores"), scoreSheet(state)];
   const rounds = scores.querySelectorAll("tbody tr").length;
-  redraw(scores, [sheet, view.scores, players], () => scoreSheet(state));
-  if (sheet.length !== rounds) scores.scrollTop = scores.scrollHeight; // to the latest round
+  redraw(scores, table.innerHTML, () => table);
+  if (state.game.sheet.length !== rounds) scores.scrollTop = scores.scrollHeight; // the latest
   redrawList(byId("log"), logEntries(state), logLine);
 }
 
 export function openRecords() {
-  const { state } = session;
-  const log = html("ol.log", {}, logEntries(state).map(logLine));
-  const body = [scoreSheet(state), html("h3", {}, "Moves"), log];
-  openDialog({ name: "records", title: "Scores and moves", body });
-  reopenOnChange(({ game, notices }) => [game.id, game.sheet, notices], openRecords);
+  const draw = inGame((state) => {
+    const log = html("ol.log", {}, logEntries(state).map(logLine));
+    return { title: "Scores and moves", body: [scoreSheet(state), html("h3", {}, "Moves"), log] };
+  });
+  openDialog({ name: "records", draw });
   markUnread(false);
 }
 
