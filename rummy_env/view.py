@@ -15,7 +15,8 @@ from rummy_env.positions.rebuild import rebuild
 from rummy_env.rules import Rules
 
 # Fields added since the first release are left out while they say nothing.
-_UNSAID = ("shown", ()), ("stock", ()), ("multiplier", 1), ("knock", None)
+_UNSAID = {"shown": (), "stock": (), "multiplier": 1, "knock": None}
+_ALREADY_PLAIN = {str, int, type(None)}
 
 
 @dataclass(frozen=True)
@@ -91,13 +92,15 @@ class View:
 
 
 def _plain(value: object) -> Any:
-    if isinstance(value, (str, int)):  # nearly all are, and the test for a dataclass is slow
-        return value
+    """Nearly every item is plain already, and sparing those a call saves much time."""
     if isinstance(value, tuple):
-        return [_plain(item) for item in value]
+        return [item if type(item) in _ALREADY_PLAIN else _plain(item) for item in value]
     if isinstance(value, Rules):
         return value.to_dict()
     if dataclasses.is_dataclass(value):
-        fields = vars(value).items()
-        return {name: _plain(field) for name, field in fields if (name, field) not in _UNSAID}
+        return {
+            name: field if type(field) in _ALREADY_PLAIN else _plain(field)
+            for name, field in vars(value).items()
+            if name not in _UNSAID or field != _UNSAID[name]
+        }
     return value

@@ -117,7 +117,7 @@ class BaseGame(Picklable):
         """The mover's legal moves, by number."""
         if self.to_move is None:
             return []
-        actions: list[int] = np.flatnonzero(self.observe(self.to_move)["action_mask"]).tolist()
+        actions: list[int] = self.observe(self.to_move)["action_mask"].nonzero()[0].tolist()
         return actions
 
     def legal_moves(self) -> list[str]:
@@ -241,7 +241,7 @@ class BaseGame(Picklable):
 
     def _view_fields(self, seat: int) -> dict[str, Any]:
         seat, state, history = self._seat(seat), self._state, self.history
-        hands = states.hands_of(state)
+        hands = states.by_seat(state, "hands")
         return {
             "rules": self.rules,
             "seat": seat,
@@ -249,10 +249,10 @@ class BaseGame(Picklable):
             "phase": self.phase,
             "round": int(state["round"]),
             "turn": int(state["turn"]),
-            "hand": hands[seat],
+            "hand": names_in(hands[seat]),
             "taken": next(iter(names_in(int(state["taken"]))), None),
             "legal_moves": tuple(self.legal_moves()) if seat == self.to_move else (),
-            "hand_sizes": tuple(len(hand) for hand in hands),
+            "hand_sizes": tuple(hand.bit_count() for hand in hands),
             "scores": self.scores,
             "melds": states.melds_of(state, history),
             "discard_pile": states.pile_of(state),

@@ -49,7 +49,7 @@ def by_seat(state: State, field: str) -> tuple[int, ...]:
 
 
 def pile_of(state: State) -> Cards:
-    return tuple(CARD_NAMES[card] for card in state["pile"][: state["pile_size"]])
+    return tuple(CARD_NAMES[card] for card in state["pile"][: state["pile_size"]].tolist())
 
 
 def known_stock_of(state: State) -> Cards:

@@ -13,9 +13,13 @@ def shown_before(state: State, history: Sequence[Event]) -> tuple[Cards, ...]:
 
     It is empty if there are none, as in every game that was played from its deal.
     """
-    told = {card for event in history for card in event.cards}
-    shown = tuple(
-        tuple(card for card in names_in(cards & ~int(state["taken"])) if card not in told)
-        for cards in by_seat(state, "shown")
-    )
-    return shown if any(shown) else ()
+    taken = int(state["taken"])
+    known = [names_in(cards & ~taken) for cards in by_seat(state, "shown")]
+    untold = set().union(*known)
+    for event in reversed(history):  # a long round is seldom read to its start
+        if not untold:
+            break
+        untold.difference_update(event.cards)
+    if not untold:
+        return ()
+    return tuple(tuple(card for card in cards if card in untold) for cards in known)
