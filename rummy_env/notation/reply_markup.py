@@ -20,6 +20,9 @@ _OTHER_TAG = re.compile(r"(?i)<[/|]?[a-z_-]{1,20} ?[/|]?>")
 _STRUCK_OUT = re.compile(r"~~[^~\n]{1,200}~~")
 _LATEX = re.compile(r"\\(?:text\w*|mathrm|[][()])")
 _DECORATION = re.compile(r"""[][{}*`"$\\_\u201c\u201d]|(?<![^\W\d])'|'(?![^\W\d])""")
+# Only marks that approve: a cross after a move may withdraw it.
+_TICK = re.compile("[\u2705\u2713\u2714\U0001f44d]\ufe0f?")
+_COPIED_BULLET = re.compile(r"(?<=:) +[-\u2022] (?=\w)")  # from the prompt's list of moves
 _ABBREVIATIONS = {r"\be\.g\.": "for example", r"\bi\.e\.": "that is", r"\bvs\.": "versus"}
 
 # Strings are matched so as to be skipped, and never past the end of their line.
@@ -37,7 +40,8 @@ def plain_text(reply: str) -> str:
     text = _LATEX.sub("", text.replace("\\boxed", "; final answer: "))
     for abbreviation, words in _ABBREVIATIONS.items():
         text = re.sub(abbreviation, words, text, flags=re.IGNORECASE)
-    return "\n".join(" ".join(line.split()) for line in _DECORATION.sub(" ", text).splitlines())
+    text = _COPIED_BULLET.sub(" ", _TICK.sub("", _DECORATION.sub(" ", text)))
+    return "\n".join(" ".join(line.split()) for line in text.splitlines())
 
 
 def _without_reasoning(reply: str) -> str:
