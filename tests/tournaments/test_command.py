@@ -120,3 +120,15 @@ def test_long_names_give_way_to_the_figures(tmp_path):
     console = Console(file=io.StringIO(), width=80)
     console.print(standings_tables(standings, console.width))
     assert all(heading in console.file.getvalue() for heading in HEADINGS)
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_an_output_that_lacks_letters_gets_stand_ins(encoding):
+    def printed(*arguments):
+        result = CliRunner(charset=encoding).invoke(app, arguments, catch_exceptions=False)
+        assert result.exit_code == 0
+        return result.stdout
+
+    assert "?ukasz" in printed("tournament", "Łukasz=guide", "random", "--deals=1", "--out=t")
+    assert "Łukasz" in Path("t/standings.html").read_text("utf-8")
+    assert "10D" in printed("review", str(EXAMPLES / "kitchen.rummy"))

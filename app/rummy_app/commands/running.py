@@ -8,6 +8,8 @@ from typing import ParamSpec
 
 import typer
 
+from rummy_app.commands.narrow_output import allow_any_text
+
 P = ParamSpec("P")
 
 INTERRUPTED = 130  # the exit status that shells report after Ctrl-C
@@ -27,6 +29,7 @@ def guarded(command: Callable[P, None]) -> Callable[P, None]:
         from rummy_env import RummyError
         from rummy_env.engine.backends.cpu import on_first_compile
 
+        allow_any_text()
         try:
             with on_first_compile(_announce_compile), _naming_missing_extras():
                 command(*args, **kwargs)
