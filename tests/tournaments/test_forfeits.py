@@ -20,7 +20,7 @@ from tests.tournaments.entries import SHORT, Faulty, Wrapper, program, results
         (program("crash"), "crash", "exited with status 1", "out of ideas"),
         (program("signal"), "crash", "signal 9", ""),
         (program("exit"), "exit", "exited with status 0", ""),
-        (program("hang"), "timeout", "in 0.5 s", ""),
+        (program("hang"), "timeout", "in 0.5 s, or did not flush it", ""),
         (program("misspelt"), "timeout", 'no line of JSON with "move"', "mvoe"),
         (program("illegal"), "illegal", "cannot discard AC", ""),
         (program("deaf"), "illegal", "cannot", ""),
@@ -28,6 +28,7 @@ from tests.tournaments.entries import SHORT, Faulty, Wrapper, program, results
         (program("null"), "unreadable", "not None", ""),
         (program("unready"), "load", "False", ""),
         (Faulty("exit"), "exit", "SystemExit: 0", "sys.exit(0)"),
+        (lambda view: view.legal_moves[0], "load", "<lambda>(seed) failed", "AttributeError"),
         *(
             pytest.param(Faulty(habit), *expected, marks=pytest.mark.slow)
             for habit, *expected in [
@@ -117,6 +118,16 @@ def test_a_module_that_exits_on_import_is_retired_and_never_run_here():
     assert quitter.forfeits == {"load": 2, "retired": 2}
     assert "bye" in quitter.last_forfeit.output
     assert "quitter" not in sys.modules
+
+
+@pytest.mark.slow
+def test_entries_in_a_folder_may_have_any_name_and_several_files():
+    Path("entries/bob").mkdir(parents=True)
+    for name in ("random", "bob/helper"):
+        Path(f"entries/{name}.py").write_text(f"from {Wrapper.__module__} import Wrapper as Bot\n")
+    Path("entries/bob/bot.py").write_text("from . import helper\nBot = helper.Bot\n")
+    standings = tournament(["entries.random:Bot", "entries.bob.bot:Bot"], SHORT, deals=1, out="t")
+    assert [bot.played_out for bot in standings.bots] == [2, 2]
 
 
 @pytest.mark.slow

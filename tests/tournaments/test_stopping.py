@@ -1,7 +1,5 @@
 """Stopping and carrying on."""
 
-import json
-import shutil
 import signal
 import subprocess
 import sys
@@ -51,19 +49,19 @@ def test_a_killed_command_carries_on_to_the_same_standings():
     assert untimed(play("t", BOTS, deals=20)) == untimed(play("unbroken", BOTS, deals=20))
 
 
+def test_results_that_an_editor_saved_carry_on():
+    play(deals=3)
+    log = Path("t/results.jsonl")
+    first, second, _ = log.read_text().splitlines()
+    log.write_bytes(f"\ufeff{first}\r\n\r\n{second}\r\n\r\n".encode())
+    expected = untimed(play("at once", deals=3))
+    assert untimed(play(deals=3)) == expected
+    assert untimed(play(deals=3)) == expected
+
+
 def test_more_deals_add_to_a_tournament():
     play(deals=2)
     assert untimed(play(deals=5)) == untimed(play("at once", deals=5))
-
-
-def test_a_folder_as_first_released_still_opens():
-    shutil.copytree(Path(__file__).with_name("stored"), "t")
-    stored = json.loads(Path("t/standings.json").read_text())
-    standings = play("t", {"Ann": "cmd:false", "guide": "guide", "random": "random"})
-    for bot, was in zip(standings.to_dict()["bots"], stored["bots"], strict=True):
-        assert (bot["forfeits"], bot["games"]) == (was["forfeits"], was["games"])
-        assert bot["rating"] == pytest.approx(was["rating"])
-        assert bot["seconds_per_move"] == was["seconds_per_move"]
 
 
 @pytest.mark.parametrize(

@@ -70,14 +70,16 @@ class TournamentFolder:
         if not path.exists():
             return
         with path.open("rb") as file:
-            for line in file:
+            for number, line in enumerate(file, start=1):
                 if not line.endswith(b"\n"):  # a kill cut it short, and the deal is played again
                     break
+                whole += len(line)
+                if line.isspace():  # an editor may leave one where damaged lines were deleted
+                    continue
                 if (deal := next(schedule, None)) is None:
                     raise RummyError(f"{self._path} holds more deals than that: ask for more")
-                with about(f"{path}, line {deal.number:,}"):
+                with about(f"{path}, line {number:,}"):
                     games = _read(line, deal)
-                whole += len(line)
                 yield games
         with writing_to(path):
             os.truncate(path, whole)

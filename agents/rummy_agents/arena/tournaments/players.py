@@ -4,6 +4,7 @@ import dataclasses
 import os
 import pickle
 import random
+import traceback
 from typing import Any, Protocol
 
 import numpy as np
@@ -109,7 +110,11 @@ class _Guest:
             factory = factory_of(given)
             if isinstance(given, str | os.PathLike):  # an object may change, so is unpickled anew
                 self._factory = factory
-        self._bot: Any = factory(seed)
+        try:
+            self._bot: Any = factory(seed)
+        except RummyError as error:  # its words say that a seed was passed, which few expect
+            traceback.print_exception(error.__cause__ or error)
+            raise Fault("crash", str(error)) from None
         if hasattr(self._bot, "reset"):
             self._bot.reset()
         self._round = 0

@@ -88,8 +88,8 @@ class ChildProcess:
             answer = self._answers.get(timeout=seconds)
         except Empty:
             if self._process.poll() is None:
-                wanted = f'no line of JSON with "{key}"'
-                raise Fault("timeout", f"it gave {wanted} in {seconds:g} s") from None
+                lacking = f'no line of JSON with "{key}" in {seconds:g} s'
+                raise Fault("timeout", f"it gave {lacking}, or did not flush it") from None
             answer = None  # it has ended, but a child of its own holds the pipe open
         if answer is None:
             raise self._ending()
