@@ -76,6 +76,11 @@ class Wrapper:
         self.act = load("guide", seed).act
 
 
+class Forgetful:
+    def choose(self, view):
+        print(view.legal_moves[0])
+
+
 class Faulty:
     def __init__(self, habit):
         self.habit = habit

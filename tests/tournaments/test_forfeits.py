@@ -11,7 +11,7 @@ import pytest
 
 from rummy_agents import tournament
 from rummy_env import Record, RummyError
-from tests.tournaments.entries import SHORT, Faulty, Wrapper, program, results
+from tests.tournaments.entries import SHORT, Faulty, Forgetful, Wrapper, program, results
 
 
 @pytest.mark.parametrize(
@@ -29,6 +29,7 @@ from tests.tournaments.entries import SHORT, Faulty, Wrapper, program, results
         (program("unready"), "load", "False", ""),
         (Faulty("exit"), "exit", "SystemExit: 0", "sys.exit(0)"),
         (lambda view: view.legal_moves[0], "load", "<lambda>(seed) failed", "AttributeError"),
+        pytest.param(Forgetful(), "unreadable", "returned None", "draw", marks=pytest.mark.slow),
         *(
             pytest.param(Faulty(habit), *expected, marks=pytest.mark.slow)
             for habit, *expected in [

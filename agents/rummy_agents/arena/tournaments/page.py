@@ -28,6 +28,10 @@ tbody th.name { white-space: normal; overflow-wrap: anywhere; font-weight: 600 }
 svg { width: 6rem; height: .8rem; overflow: visible; stroke: #3b82c4; fill: #3b82c4 }
 pre { margin: .5rem 0; padding: .7rem; background: #8882; overflow-x: auto; font-size: .8rem }
 img { width: 48rem; max-width: 100%; margin-top: .8rem }
+@media (max-width: 40rem) {
+  svg { display: none }
+  th.name { min-width: 8.5rem }
+}
 """
 
 

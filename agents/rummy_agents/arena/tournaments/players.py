@@ -128,6 +128,8 @@ class _Guest:
         earlier = self._history if news.round == self._round else ()
         self._round, self._history = news.round, earlier + news.history
         move = self._bot.choose(dataclasses.replace(news, history=self._history))
+        if move is None:
+            raise Fault("unreadable", "choose returned None, and not a move such as 'draw stock'")
         return move if isinstance(move, str) else _number(move)
 
 
