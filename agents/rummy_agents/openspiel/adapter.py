@@ -37,7 +37,7 @@ class Adapter:
     def _seen(self, view: View) -> SeenRound | None:
         """The round so far, or None if the view's history does not go back to the deal."""
         self._note_draw(view)
-        draws = sum(event.move.startswith("draw") for event in view.history)
+        draws = sum(event.kind == "draw" for event in view.history)
         if draws != view.turn - (view.phase == "draw") or view.buried:
             return None
         upcard = first_upcard(view.history, view.discard_pile)
