@@ -10,7 +10,13 @@ from typing import Any, TypeAlias
 
 from rummy_env._support.checks import brief, one_of, unknown, whole_number
 from rummy_env._support.files import looks_like_file, lower_keys, parse_toml, read_toml, shipped
-from rummy_env.engine.rule_fields import HOUSE_RULES, RULE_SPECS, RuleFields
+from rummy_env.engine.rule_fields import (
+    HOUSE_RULES,
+    KNOCKING_PLAYERS,
+    NEEDS,
+    RULE_SPECS,
+    RuleFields,
+)
 from rummy_env.engine.state import MAX_PLAYERS
 from rummy_env.errors import RummyError
 
@@ -29,21 +35,10 @@ class Rules(RuleFields):
     def __post_init__(self) -> None:
         for name, spec in RULE_SPECS.items():
             object.__setattr__(self, name, spec.checked(name, getattr(self, name)))
-        for applies, fault in (
-            (self.knock_limit and not self.knocking, 'knock_limit needs going_out = "knock"'),
-            (self.undercut_bonus and not self.knocking, 'undercut_bonus needs going_out = "knock"'),
-            (self.wall and self.restock != "end", 'wall needs restock = "end"'),
-            (
-                self.knocking and self.rummy_multiplier != 1,
-                "rummy_multiplier has no meaning with knocking: every knock is made in one turn",
-            ),
-            (
-                self.knocking and self.meld_first,
-                "meld_first has no meaning with knocking: a knock always begins with a meld",
-            ),
-        ):
-            if applies:
-                raise RummyError(fault)
+        for need in NEEDS:
+            is_set = getattr(self, need.rule) != RULE_SPECS[need.rule].default
+            if is_set and getattr(self, need.other) != need.value:
+                raise RummyError(need.fault)
 
     @classmethod
     def load(cls, source: "RulesLike") -> "Rules":
@@ -116,7 +111,7 @@ def checked_players(num_players: object, rules: Rules | None = None) -> int:
             "five or more seats are not supported"
         )
     count = whole_number("num_players", num_players, 2, MAX_PLAYERS)
-    if rules and rules.knocking and count != 2:
+    if rules and rules.knocking and count != KNOCKING_PLAYERS:
         raise RummyError(f"knocking, as in Gin, is for two players, not {count}")
     return count
 

@@ -22,7 +22,7 @@ logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns of
 
 
 def shipped(folder: str) -> Path:
-    """`configs` or `checkpoints`: inside this package when installed, beside it in a checkout."""
+    """A folder of data, such as `configs`: inside this package once installed, else beside it."""
     package = Path(__file__).parents[1]
     return package / folder if (package / folder).is_dir() else package.parent / folder
 

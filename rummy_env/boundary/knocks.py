@@ -4,12 +4,16 @@ import types
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from rummy_env._support.checks import about
-from rummy_env.engine.actions import DISCARD, PLACES, is_meld
-from rummy_env.engine.bits import RANKS, bit, fold_aces
-from rummy_env.engine.deadwood import NO_LAY_DOWN, arrange, deadwood_without, next_lay_down
-from rummy_env.engine.knock import is_undercut, open_to_defender
-from rummy_env.engine.melds import TableMelds, after_laying, table_of
+from rummy_env.engine.actions import DISCARD, is_meld
+from rummy_env.engine.bits import RANKS, bit
+from rummy_env.engine.deadwood import arrange
+from rummy_env.engine.knock import KNOCK_KINDS, defenders_hand, knock_outcome, list_lay_downs
+from rummy_env.engine.knock import shows_a_meld as shows_a_meld
+from rummy_env.engine.melds import TableMelds, table_of
+from rummy_env.engine.refusals import ALLOWED, judge_knocking_hand
 from rummy_env.engine.rule_fields import RuleFields
 from rummy_env.engine.state import MAX_HAND, State
 from rummy_env.errors import RummyError
@@ -72,10 +76,11 @@ def whole_knocks(hand: int, table: TableMelds, rules: RuleFields, taken: int) ->
     """Each knock that a hand which has drawn can make, with its deadwood, the least first."""
     barred, knocks = 0 if rules.rediscard else taken, {}
     for name in names_in(hand):
-        card = bitboard([name])
-        deadwood = deadwood_without(hand, table, rules.ace_points, barred, card)
-        if deadwood <= rules.knock_limit and shows_a_meld(hand ^ card, table, rules.ace_points):
-            knocks[Call(KNOCK if deadwood else GIN, name)] = deadwood
+        verdict = judge_knocking_hand(
+            hand, table, rules.ace_points, barred, bitboard([name]), rules.knock_limit
+        )
+        if verdict.reason == ALLOWED:
+            knocks[Call(KNOCK if verdict.number else GIN, name)] = verdict.number
     return dict(sorted(knocks.items(), key=lambda knock: knock[1]))
 
 
@@ -83,10 +88,6 @@ def whole_knocks_in(state: State) -> dict[Call, int]:
     """The same for the mover of a game, who has drawn."""
     game = as_attributes(state)
     return whole_knocks(game.hands[game.to_move], table_of(game, game.to_move), game, game.taken)
-
-
-def shows_a_meld(hand: int, table: TableMelds, ace_points: int) -> bool:
-    return bool(table.sets | table.run_lows) or arrange(hand, table, ace_points).unmelded != hand
 
 
 def knock_actions(hand: int, table: TableMelds, ace_points: int, discard: str) -> list[int]:
@@ -98,14 +99,9 @@ def knock_actions(hand: int, table: TableMelds, ace_points: int, discard: str) -
 def knock_result(state: State) -> Knock:
     """How the knock that has just ended a round was defended."""
     game = as_attributes(state)
-    knocker, defender = game.to_move, 1 - game.to_move
-    table = open_to_defender(table_of(game, knocker), game.hands[knocker])
-    defence = _melding(game.hands[defender], table, game.ace_points)
-    if is_undercut(game):
-        kind, scorer, bonus = "undercut", defender, game.undercut_bonus
-    else:
-        kind, scorer, bonus = KNOCK if game.hands[knocker] else GIN, knocker, game.bonus
-    return Knock(kind, scorer, bonus, defence.melds, defence.layoffs, defence.unmelded)
+    defence = _melding(*defenders_hand(game), game.ace_points)
+    kind, scorer, bonus = knock_outcome(game)
+    return Knock(KNOCK_KINDS[kind], scorer, bonus, defence.melds, defence.layoffs, defence.unmelded)
 
 
 def _melding(hand: int, table: TableMelds, ace_points: int) -> Melding:
@@ -116,9 +112,5 @@ def _melding(hand: int, table: TableMelds, ace_points: int) -> Melding:
 
 
 def _lay_downs(hand: int, table: TableMelds, ace_points: int) -> list[int]:
-    best, actions = arrange(hand, table, ace_points), []
-    while (action := next_lay_down(hand, best, table)) != NO_LAY_DOWN:
-        actions.append(action)
-        hand &= ~fold_aces(int(PLACES[action]))
-        table = TableMelds(*map(int, after_laying(table, action)))
-    return actions
+    actions = np.empty(MAX_HAND, int)
+    return list(map(int, actions[: list_lay_downs(hand, table, ace_points, actions)]))

@@ -1,13 +1,17 @@
 """Going out by a knock: which moves lead to one, and what it scores."""
 
+from rummy_env._support.arrays import Array
 from rummy_env.engine.actions import DISCARD, PLACES
 from rummy_env.engine.bits import fold_aces, lowest_card
-from rummy_env.engine.deadwood import arrange, can_knock
+from rummy_env.engine.deadwood import NO_LAY_DOWN, arrange, can_knock, next_lay_down
 from rummy_env.engine.jit import inner
 from rummy_env.engine.melds import TableMelds, after_laying, cleared, table_of
 from rummy_env.engine.rule_fields import KNOCK, RuleFields
 from rummy_env.engine.scoring import award, hand_points
 from rummy_env.engine.state import WENT_OUT, State
+
+KNOCK_KINDS = "knock", "gin", "undercut"
+_PLAIN_KNOCK, _GIN, _UNDERCUT = range(3)
 
 
 @inner
@@ -52,9 +56,35 @@ def knocking_moves(game: State, first_action: int, cards: int) -> int:
 
 
 @inner
+def shows_a_meld(hand: int, table: TableMelds, ace_points: int) -> bool:
+    return bool(table.sets | table.run_lows) or arrange(hand, table, ace_points).unmelded != hand
+
+
+@inner
+def list_lay_downs(hand: int, table: TableMelds, ace_points: int, actions: Array) -> int:
+    """Put the melds and lay-offs that leave the least deadwood in `actions`, and count them."""
+    best, count = arrange(hand, table, ace_points), 0
+    while True:
+        action = next_lay_down(hand, best, table)
+        if action == NO_LAY_DOWN:
+            return count
+        actions[count] = action
+        count += 1
+        hand &= ~fold_aces(int(PLACES[action]))
+        table = after_laying(table, action)
+
+
+@inner
 def open_to_defender(table: TableMelds, knockers_hand: int) -> TableMelds:
     """The melds that the defender may lay off on: none, against gin."""
     return table if knockers_hand else cleared(table)
+
+
+@inner
+def defenders_hand(game: State) -> tuple[int, TableMelds]:
+    """After the mover's knock: the other hand, and the melds that are open to it."""
+    table = open_to_defender(table_of(game, game.to_move), game.hands[game.to_move])
+    return game.hands[1 - game.to_move], table
 
 
 @inner
@@ -90,3 +120,11 @@ def is_undercut(game: State) -> bool:
     if game.going_out != KNOCK or game.ending != WENT_OUT:
         return False
     return knock_points(game, game.hand_values[game.to_move], game.hand_values[1 - game.to_move])[0]
+
+
+@inner
+def knock_outcome(game: State) -> tuple[int, int, int]:
+    """Of a knock that has been counted: its place in KNOCK_KINDS, the scorer, and the bonus."""
+    if is_undercut(game):
+        return _UNDERCUT, 1 - game.to_move, game.undercut_bonus
+    return _PLAIN_KNOCK if game.hands[game.to_move] else _GIN, game.to_move, game.bonus

@@ -72,7 +72,7 @@ def run_cover(places: int, table: TableMelds) -> int:
 def after_laying(table: TableMelds, action: int) -> TableMelds:
     """The table after a legal meld or lay-off. Whoever made it is not locked."""
     sets, lows, highs = table.sets, table.run_lows, table.run_highs
-    places = PLACES[action]
+    places = int(PLACES[action])
     if is_run_meld(action):
         lows |= places & ~(places << 1)
         highs |= places & ~(places >> 1)

@@ -89,3 +89,32 @@ RULE_SPECS: dict[str, RuleSpec] = {
     field.name: field.metadata["spec"] for field in dataclasses.fields(RuleFields)
 }
 HOUSE_RULES = tuple(RULE_SPECS)[tuple(RULE_SPECS).index("hand_size") :]
+
+
+class Need(NamedTuple):
+    """A rule that may leave its default only while another has a certain value."""
+
+    rule: str
+    other: str
+    value: str
+    fault: str
+
+
+NEEDS = (
+    Need("knock_limit", "going_out", "knock", 'knock_limit needs going_out = "knock"'),
+    Need("undercut_bonus", "going_out", "knock", 'undercut_bonus needs going_out = "knock"'),
+    Need("wall", "restock", "end", 'wall needs restock = "end"'),
+    Need(
+        "rummy_multiplier",
+        "going_out",
+        "empty",
+        "rummy_multiplier has no meaning with knocking: every knock is made in one turn",
+    ),
+    Need(
+        "meld_first",
+        "going_out",
+        "empty",
+        "meld_first has no meaning with knocking: a knock always begins with a meld",
+    ),
+)
+KNOCKING_PLAYERS = 2

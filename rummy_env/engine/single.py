@@ -6,7 +6,7 @@ from rummy_env.engine.backends.cpu import DirectKernel, kernel
 from rummy_env.engine.bits import CARDS, NO_CARD
 from rummy_env.engine.deal import deal_from_stock, start_game, start_round, stock_is_known
 from rummy_env.engine.encode import write_observation
-from rummy_env.engine.jit import inner
+from rummy_env.engine.jit import inlined, inner
 from rummy_env.engine.legal import is_legal, write_mask
 from rummy_env.engine.play import forfeit, play
 from rummy_env.engine.state import DRAW, State
@@ -40,11 +40,15 @@ def _deal_as_chosen(game: State, deck: Row, first_player: int) -> None:
 
 @DirectKernel
 def step(games: Array, action: int) -> tuple[int, int, int]:
+    return play_if_legal(games[0], action)
+
+
+@inlined
+def play_if_legal(game: State, action: int) -> tuple[int, int, int]:
     """Play the move if it is legal.
 
     Returns what happened, the top discard before a draw, and the seat now to move.
     """
-    game = games[0]
     if not is_legal(game, action):
         return REFUSED, NO_CARD, game.to_move
     top = game.pile[game.pile_size - 1] if is_draw(action) else NO_CARD

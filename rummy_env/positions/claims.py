@@ -14,19 +14,19 @@ from rummy_env._support.files import check_format, lower_keys
 from rummy_env._support.validation import validated
 from rummy_env.boundary.states import MAX_SCORE
 from rummy_env.engine.bits import CARDS
+from rummy_env.engine.knock import KNOCK_KINDS
 from rummy_env.engine.rule_fields import MAX_LIMIT
 from rummy_env.engine.state import MAX_HAND, MAX_PLAYERS
 from rummy_env.errors import RummyError
 from rummy_env.events import ENDINGS, PHASES, RESHUFFLE, SEATLESS, Cards, Event, Knock, RoundResult
 from rummy_env.notation.card_reading import CARD_NAMES, card_id, read_cards, read_pile, split_melds
-from rummy_env.notation.knocks import GIN, KNOCK, PASS, read_call
+from rummy_env.notation.knocks import PASS, read_call
 from rummy_env.notation.moves import ACTION_NAMES, MOVES, action_id, action_of, read_move
 from rummy_env.positions.format import VIEW_FORMAT
 from rummy_env.positions.melds import read_meld
 from rummy_env.rules import PRESETS, Rules, checked_players
 
 T = TypeVar("T")
-_KNOCK_KINDS = KNOCK, GIN, "undercut"
 
 
 class _Setting(NamedTuple):
@@ -185,7 +185,7 @@ class _EventClaims(_Claims):
 
 class _KnockClaims(_Claims):
     what = "knock"
-    kind: Annotated[str, PlainValidator(lambda name: one_of("kind", name, _KNOCK_KINDS))]
+    kind: Annotated[str, PlainValidator(lambda name: one_of("kind", name, KNOCK_KINDS))]
     scorer: _Seat
     bonus: _Score
     melds: _Melds

@@ -9,6 +9,7 @@ from rummy_env.engine.bits import CARDS
 from rummy_env.engine.deal import hand_size
 from rummy_env.engine.melds import TableMelds
 from rummy_env.engine.play import is_stalemate
+from rummy_env.engine.position import earliest_turn, laid_down
 from rummy_env.errors import RummyError
 from rummy_env.events import RESHUFFLE, TURN_OVER, Cards, Event
 from rummy_env.notation.cards import bitboard
@@ -78,7 +79,7 @@ class Position:
 
     def laid_down(self, seat: int, mover: int) -> int:
         """How many cards the seat has put on the table."""
-        return self.dealt + self.surplus * (seat == mover) - self.hand_sizes[seat]
+        return laid_down(self.dealt, self.hand_sizes[seat], bool(self.surplus) and seat == mover)
 
     def check_counts(self, phase: str) -> None:
         """Each turn draws one card and discards one, so hands and melds keep their total."""
@@ -142,12 +143,8 @@ class Position:
 
     def earliest_turn(self, mover: int, took_discard: bool) -> int:
         """The first turn in which the table can look like this."""
-        count = len(self.hand_sizes)
-        turns_before = [0, self.pile_size + (self.surplus and took_discard) - 1]
-        for seat in range(count):
-            if self._laid_earlier(seat, mover):
-                turns_before.append((mover - seat) % count or count)
-        return 1 + max(turns_before)
+        pile_size = self.pile_size + (self.surplus and took_discard)
+        return earliest_turn(self.dealt, self.hand_sizes, mover, bool(self.surplus), pile_size)
 
     def undo(self, event: Event) -> None:
         if event.seat is None:

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from rummy_agents import TextBot, evaluate
+from rummy_agents import TextBot, evaluate, load
 from rummy_agents.bots.outside.prompt import offered_moves
 from rummy_agents.bots.protocol import Forfeit
 from rummy_env import Game, Rules, RummyError, find_move
@@ -125,3 +125,12 @@ def test_bad_arguments_are_refused_at_once(tmp_path):
     ]:
         with pytest.raises(RummyError, match=cause):
             make()
+
+
+def test_a_ready_one_is_named_as_a_factory_is(tmp_path, monkeypatch):
+    source = "from rummy_agents import TextBot\nbot = TextBot(lambda prompt: 'Move: draw stock')\n"
+    (tmp_path / "ready_bot.py").write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    first, second = load("ready_bot:bot"), load("ready_bot:bot")
+    assert first is not second
+    assert first.choose(Game(first_player=0).view(0)) == "draw stock"

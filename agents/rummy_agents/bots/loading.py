@@ -16,7 +16,7 @@ from rummy_agents.bots.importing import (
 )
 from rummy_agents.bots.learned.bot import LearnedBot
 from rummy_agents.bots.learned.bot_file import RUN_BOT_NAME, BotFile
-from rummy_agents.bots.learned.stored import SAVED_MODULE, read_bot
+from rummy_agents.bots.learned.stored import OWN_NETWORK, SAVED_MODULE, read_bot
 from rummy_agents.bots.outside.program import ProgramBot
 from rummy_agents.bots.own.file import OwnFile
 from rummy_agents.bots.own.saved_file import SavedFile
@@ -81,7 +81,9 @@ def factory_of(bot: BotLike, deterministic: bool = False) -> Factory:
     if _known_name(bot) in RULE_BOTS:
         return functools.partial(RuleBot, label, deterministic=deterministic)
     if _is_factory_name(bot):
-        return functools.partial(_checked_call, import_factory(str(bot)), label)
+        found = import_factory(str(bot))
+        is_ready = _is_bot(found) and not callable(found)  # such as a `TextBot`
+        return functools.partial(_shared_or_copied if is_ready else _checked_call, found, label)
     if named := _own_network(bot):
         return _own_bots(named["network"], bot_path(named["path"]), label, deterministic)
     if _is_onnx(bot):
@@ -108,6 +110,17 @@ def read_bot_file(bot: BotLike) -> BotFile:
             f"({', '.join(LEARNED_BOTS)}), a bot file or a run folder"
         )
     return BotFile.read(bot_path(bot))
+
+
+def has_own_network(bot: BotLike) -> bool:
+    """Whether it is a learned bot whose network is a user's module. None of that is run."""
+    if _own_network(bot) or isinstance(getattr(bot, "file", None), OwnFile | SavedFile):
+        return True
+    if location_of(bot) is None or _is_onnx(bot) or not isinstance(bot, str | os.PathLike):
+        return False
+    return read_bot(
+        bot_path(bot), lambda header, _: OWN_NETWORK in header or SAVED_MODULE in header
+    )
 
 
 def bot_path(bot: str | os.PathLike[str]) -> Path:

@@ -8,7 +8,7 @@ from rummy_agents.analysis.info_state import NO_MOVE
 from rummy_env._support.arrays import Array
 from rummy_env.engine.backends.devices import backend_of
 from rummy_env.engine.chance import scramble
-from rummy_env.engine.jit import Shared, per_game
+from rummy_env.engine.jit import Shared, inner, per_game
 
 NO_SEED = -1  # a deterministic bot's: the same position always gets the same move
 
@@ -83,6 +83,18 @@ def in_rows(slots: Array) -> Array:
 @per_game
 def sample(logits: Array, options: Array, number: int, seed: Shared[int]) -> tuple[int, float]:
     """Pick by the softmax over the options. With NO_SEED it is the likeliest."""
+    pick, highest, total = softmax_terms(logits, options)
+    remaining = -1.0 if seed == NO_SEED else total * scramble(seed, number) / 2.0**63
+    for slot in range(len(logits)):
+        if options[slot] != NO_MOVE and remaining >= 0:
+            pick = slot
+            remaining -= math.exp(logits[slot] - highest)
+    return pick, logits[pick] - highest - math.log(total)
+
+
+@inner
+def softmax_terms(logits: Array, options: Array) -> tuple[int, float, float]:
+    """The likeliest option's slot, its logit, and the sum of every option's odds beside it."""
     highest, pick = -math.inf, 0
     for slot in range(len(logits)):
         if options[slot] != NO_MOVE and logits[slot] > highest:
@@ -91,9 +103,4 @@ def sample(logits: Array, options: Array, number: int, seed: Shared[int]) -> tup
     for slot in range(len(logits)):
         if options[slot] != NO_MOVE:
             total += math.exp(logits[slot] - highest)
-    remaining = -1.0 if seed == NO_SEED else total * scramble(seed, number) / 2.0**63
-    for slot in range(len(logits)):
-        if options[slot] != NO_MOVE and remaining >= 0:
-            pick = slot
-            remaining -= math.exp(logits[slot] - highest)
-    return pick, logits[pick] - highest - math.log(total)
+    return pick, highest, total

@@ -1,7 +1,8 @@
 """A learned bot as a file for other programs.
 
 `model`, `own_model` and `saved_model` join the features' ONNX twin to the network, `check` holds
-the result against the bot, and `description` writes what a port needs.
+the result against the bot, and `description` writes what a port needs. `portable` compiles the
+kernels themselves, for JavaScript and C.
 """
 
 import os
@@ -22,26 +23,39 @@ from rummy_env._support.writing import write_atomically
 
 
 def export(
-    bot: BotLike, out: str | os.PathLike[str], *, environment: str | None = None
+    bot: BotLike,
+    out: str | os.PathLike[str],
+    *,
+    environment: str | None = None,
+    to: str | None = None,
+    target: str | None = None,
 ) -> tuple[Path, ...]:
-    """Write a learned bot as a bot file or as an ONNX model.
+    """Write a learned bot as a bot file, an ONNX model, a JavaScript package or a C library.
 
     An ONNX model is first checked against the bot, and gets a `.json` description beside it. It
     plays classic Rummy alone: a bot's networks for Gin are left out.
 
     Args:
         bot: A shipped learned bot, a bot file, a run folder or `module:factory@path`.
-        out: A name that ends in `.safetensors` or `.onnx`.
+        out: A name that ends in `.safetensors` or `.onnx`, or with `to`, a folder.
         environment: Whose observations a model takes: `rummy-v0`, or for house rules `rummy-v1`,
             which is the default only for a bot that was trained wholly under some.
+        to: `js` or `c`, which hold the game too. The bot must have the built-in network.
+        target: For `c`, a triple such as `arm64-apple-ios`; this machine unless given.
 
     Returns:
         The paths written.
     """
+    check_options(to, environment, target)
     path = Path(out)
+    if to is not None:
+        return _export_portable(bot, path, one_of("format", to, ("js", "c")), target)
     kind = path.suffix.lower()
     if kind not in (".onnx", ".safetensors"):
-        raise RummyError(f"cannot export to {path}: the name must end in .onnx or .safetensors")
+        raise RummyError(
+            f"cannot export to {path}: the name must end in .onnx or .safetensors, "
+            "or for a folder add --to js, c or site"
+        )
     if path.is_dir():
         raise RummyError(f"cannot export to {path}: it is a folder")
     check_outside_runs(path)
@@ -84,6 +98,23 @@ def check_export(bot: BotLike, model: str | os.PathLike[str]) -> ExportCheck:
 
     player, _ = _with_file(bot)
     return compare(OnnxModel.read(Path(model)), player)
+
+
+def check_options(to: str | None, environment: str | None, target: str | None) -> None:
+    """Refuse an option that the format would ignore."""
+    if target is not None and (to or "").strip().lower() != "c":
+        raise RummyError("--target is for --to c")
+    if environment is not None and to is not None:
+        raise RummyError(f"--environment is for ONNX: --to {to} plays every version")
+
+
+def _export_portable(bot: BotLike, out: Path, to: str, target: str | None) -> tuple[Path, ...]:
+    # Imported here, because nothing else needs them.
+    from rummy_agents.export.portable import c, folder, javascript
+
+    folder.check_folder(out)
+    files = javascript.package_files(bot) if to == "js" else c.library_files(bot, target)
+    return folder.write_folder(out, files)
 
 
 def _with_file(bot: BotLike) -> tuple[NetworkBot, BotFile | OwnFile | SavedFile]:

@@ -37,20 +37,41 @@ def dropped_if_damaged(cache: FunctionCache | IndexDataCacheFile) -> Iterator[No
 
 def fingerprint(function: Callable[..., Any]) -> str:
     """A digest of the function's code, and of every function and constant that it reaches."""
+    return _digest(function, _bytecode)
+
+
+def source_digest(function: Callable[..., Any]) -> str:
+    """The same from their source, which unlike bytecode is the same on every version of Python."""
+    return _digest(function, _source)
+
+
+def _digest(function: Callable[..., Any], code_of: Callable[[FunctionType], object]) -> str:
     reached, digest = [function], hashlib.sha256()
     for each in reached:
-        own, called = _summary(each)
+        own, called = _summary(each, code_of)
         digest.update(own.encode())
         reached += [other for other in called if other not in reached]
     return digest.hexdigest()
 
 
+def _bytecode(function: FunctionType) -> object:
+    codes = _with_nested(function.__code__)
+    return [(code.co_code, code.co_names, _literals(code)) for code in codes]
+
+
+def _source(function: FunctionType) -> object:
+    """A function that was written from a table has no source, but names all that it uses."""
+    code = function.__code__
+    return code.co_names if code.co_firstlineno == 1 else inspect.getsource(function)
+
+
 @functools.cache
-def _summary(function: FunctionType) -> tuple[str, list[FunctionType]]:
+def _summary(
+    function: FunctionType, code_of: Callable[[FunctionType], object]
+) -> tuple[str, list[FunctionType]]:
     """The function's code and constants as text, and the functions that it names."""
     codes = list(_with_nested(function.__code__))
     names = [name for code in codes for name in code.co_names]
-    own = [(code.co_code, code.co_names, _literals(code)) for code in codes]
     closure = [cell.cell_contents for cell in function.__closure__ or ()]
     named = [function.__globals__[name] for name in names if name in function.__globals__]
     # Numba also freezes a module's attributes, as in `layout.HAND`.
@@ -58,7 +79,7 @@ def _summary(function: FunctionType) -> tuple[str, list[FunctionType]]:
     named += [scope[name] for scope in modules.values() for name in names if name in scope]
     used = [getattr(value, "py_func", value) for value in (*named, *closure, function.__defaults__)]
     called = dict.fromkeys(filter(inspect.isfunction, used))
-    return repr((own, [_described(value) for value in used])), list(called)
+    return repr((code_of(function), [_described(value) for value in used])), list(called)
 
 
 def _with_nested(code: CodeType) -> Iterator[CodeType]:

@@ -10,15 +10,15 @@ from rummy_agents.bots.learned.bot_file import BotFile, Network
 from rummy_agents.bots.learned.goals import in_own_units
 from rummy_agents.bots.learned.network import Output, forward_numpy, with_prior
 from rummy_agents.bots.learned.network_bot import NetworkBot
-from rummy_agents.bots.learned.routing import Routes
+from rummy_agents.bots.learned.routing import Routes, route_rows
 from rummy_agents.bots.sampling import decide
 from rummy_agents.features import Features
-from rummy_env import NUM_ACTIONS, OBSERVATION_SIZES
+from rummy_env import NUM_ACTIONS
 from rummy_env._support.arrays import Array
 
 _CHUNK = 128  # positions in one pass of the network: few enough to stay in the processor's cache
 _NOT_AN_OPTION = np.float32(-1e30)  # finite, so that a row with no option gives no NaN
-_routes = functools.lru_cache(maxsize=32)(Routes.of)
+_routes = functools.lru_cache(maxsize=32)(lambda file: Routes.of(file).words())
 
 
 class LearnedBot(NetworkBot):
@@ -73,9 +73,8 @@ class LearnedBot(NetworkBot):
         self, observations: Array, masks: Array, even_if_forced: bool = False
     ) -> Iterator[tuple[Network, Array, Features]]:
         """Each network that has positions to play, their row numbers, and its own features."""
-        routes = _routes(self.file, OBSERVATION_SIZES.index(observations.shape[1])).networks(
-            observations
-        )
+        routes = np.empty(len(observations), np.int64)
+        route_rows(_routes(self.file), observations, routes)
         for index in sorted(set(routes.tolist())):
             network, rows = self.file.networks[index], np.flatnonzero(routes == index)
             own = slice(None) if len(rows) == len(routes) else rows  # a slice copies nothing

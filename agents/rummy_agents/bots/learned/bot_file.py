@@ -1,6 +1,7 @@
 """A learned bot on disk: safetensors weights, with a JSON description in the header."""
 
 import dataclasses
+import functools
 import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ import numpy as np
 from rummy_agents.bots.learned.cost_head import COSTS_FORMAT, Costs, head_layers
 from rummy_agents.bots.learned.goals import POINTS, goal_of
 from rummy_agents.bots.learned.network import Shape
+from rummy_agents.bots.learned.program import as_program
 from rummy_agents.bots.learned.stored import (
     BOT_FORMAT,
     OWN_NETWORK,
@@ -31,7 +33,7 @@ RUN_STATE_NAME = "state.safetensors"
 LARGEST_WEIGHT = float(np.finfo(np.float16).max)
 NO_KNOCKING = (
     "an ONNX model cannot play Gin, since the search for deadwood has no ONNX form: "
-    "use a bot file, whose name ends in .safetensors"
+    "export --to js, c or site, or as a bot file, whose name ends in .safetensors"
 )
 
 
@@ -66,6 +68,11 @@ class Network:
     def knocks(self) -> bool:
         """Whether it was trained for knocking alone, as in Gin."""
         return "going_out" in self.house_rules
+
+    @functools.cached_property
+    def program(self) -> Array:
+        """The network as kernels run it, for one position at a time."""
+        return as_program(self.weights, self.shape.depth, self.feature_set, self.reward)
 
     def reading(self, features: FeatureSet) -> "Network":
         """The same play from features that go on from its own: the new columns weigh nothing."""

@@ -7,8 +7,11 @@ import numpy as np
 
 from rummy_agents.bots.learned.bot_file import BotFile
 from rummy_agents.bots.learned.goals import GOALS
-from rummy_env._support.arrays import Array
+from rummy_env._support.arrays import Array, Row
 from rummy_env.engine import layout as at
+from rummy_env.engine.backends.cpu import kernel
+from rummy_env.engine.encode import read_wide
+from rummy_env.engine.jit import inner
 from rummy_env.engine.rule_fields import RULE_SPECS
 from rummy_env.engine.state import MAX_PLAYERS
 
@@ -20,7 +23,8 @@ class Routes(NamedTuple):
     """The network's index, by whether it is a match, the table's size, and whether each is set."""
 
     @classmethod
-    def of(cls, file: BotFile, version: int) -> "Routes":
+    def of(cls, file: BotFile, version: int = -1) -> "Routes":
+        """For an environment version. The newest one's serve earlier observations too."""
         parts = at.LAYOUTS[version]
         names = sorted({name for each in file.networks for name in each.house_rules} & set(parts))
         rules = [(parts[n].offset, RULE_SPECS[n].number(RULE_SPECS[n].default)) for n in names]
@@ -31,11 +35,24 @@ class Routes(NamedTuple):
         ]
         return cls(rules, np.reshape(table, shape))
 
-    def networks(self, observations: Array) -> Array:
-        is_match = observations[:, at.LAYOUT["target_score"].slice].any(axis=1)
-        sizes = np.minimum(observations[:, at.NUM_PLAYERS].view(np.uint8), MAX_PLAYERS)
-        are_set = [
-            (observations[:, offset] != unset).astype(np.intp) for offset, unset in self.rules
-        ]
-        indices: Array = self.table[is_match.astype(np.intp), sizes, *are_set]
-        return indices
+    def words(self) -> Array:
+        """As `route` reads them: the number of rules, each one's pair, and then the table."""
+        return np.array([len(self.rules), *np.ravel(self.rules), *self.table.flat], np.int32)
+
+
+@inner
+def route(routes: Array, row: Row) -> int:
+    """The index of the network for one observation."""
+    is_match = read_wide(row, at.TARGET_SCORE) > 0
+    place = int(is_match) * (MAX_PLAYERS + 1) + min(max(row[at.NUM_PLAYERS], 0), MAX_PLAYERS)
+    table = 1 + 2 * routes[0]
+    for pair in range(1, table, 2):
+        offset, unset = routes[pair], routes[pair + 1]
+        place = 2 * place + int(offset < len(row) and row[offset] != unset)
+    return int(routes[table + place])
+
+
+@kernel
+def route_rows(routes: Array, observations: Array, networks: Array) -> None:
+    for index in range(len(observations)):
+        networks[index] = route(routes, observations[index])
