@@ -1,0 +1,26 @@
+/**
+ * Keeping the site for play with no network. That fetches all of the bot's networks, so it waits
+ * until it can delay nobody: for the first move, or for the player to pause or look away.
+ */
+
+const IDLE_MS = 5000;
+
+let timer;
+let asked = false;
+
+export function keepForOffline() {
+  if (asked) return;
+  asked = true;
+  // Browsers refuse over plain HTTP, and some do in a private window. The game does not need it.
+  navigator.serviceWorker?.register("sw.js").catch(console.warn);
+}
+
+function waitForAPause() {
+  clearTimeout(timer);
+  timer = setTimeout(keepForOffline, IDLE_MS);
+}
+
+for (const type of ["pointermove", "pointerdown", "keydown"])
+  addEventListener(type, waitForAPause, true);
+document.addEventListener("visibilitychange", keepForOffline);
+waitForAPause();
