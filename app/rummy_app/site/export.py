@@ -14,7 +14,7 @@ from rummy_app.site.page import installing_files, page
 from rummy_app.site.wording import wording
 from rummy_app.table import web
 from rummy_app.table.lineup import STAND_IN, Lineup
-from rummy_app.table.web.messages import PACES, Message
+from rummy_app.table.web.messages import MAX_NAME_LENGTH, MAX_RECORD_MOVES, PACES, Message
 from rummy_app.table.web.setup import Menu
 from rummy_env import Rules
 
@@ -39,8 +39,14 @@ def export_site(bot: BotLike, out: str | os.PathLike[str]) -> tuple[Path, ...]:
         for name, content in package_files(bot).items()
         if name.endswith((".js", ".bin"))
     }
-    menu = site_menu(exported_bot(bot)[0])
-    exported = {"MENU": menu, "WORDING": wording(menu), "PACES": PACES, "STAND_IN": STAND_IN}
+    menu = _menu(exported_bot(bot)[0])
+    exported = {
+        "MENU": menu,
+        "WORDING": wording(menu),
+        "PACES": PACES,
+        "STAND_IN": STAND_IN,
+        "MAX_RECORD_MOVES": MAX_RECORD_MOVES,
+    }
     assets = _files_in(_FRONT_END) | _files_in(_OWN) | package
     assets["js/local/exported.js"] = _constants(exported, "export const")
     # Each export's files have addresses of their own, so that no cache can mix two exports.
@@ -53,12 +59,14 @@ def export_site(bot: BotLike, out: str | os.PathLike[str]) -> tuple[Path, ...]:
     return write_folder(Path(out), files)
 
 
-def site_menu(bot: str) -> Message:
+def _menu(bot: str) -> Message:
     """The server's menu, with this bot and the rule bots, and nothing that needs a server."""
     menu = Menu(Lineup(), Rules()).to_dict()
     shipped = {entry["name"]: entry for entry in menu["bots"] if entry["group"] != "rule"}
     rule_bots = [entry for entry in menu["bots"] if entry["group"] == "rule"]
-    exported = shipped.get(bot, {"name": bot, "title": bot, "group": "own"})
+    # A file may be called anything, but a seat's name must fit a phone and a record.
+    title = "".join(filter(str.isprintable, bot))[:MAX_NAME_LENGTH].strip() or "Bot"
+    exported = shipped.get(bot, {"name": bot, "title": title, "group": "own"})
     usual = menu["usual"] | {"opponents": [bot] * len(menu["usual"]["opponents"])}
     return menu | {"bots": [exported, *rule_bots], "usual": usual, "offers": []}
 

@@ -1,4 +1,4 @@
-/** In place of the socket to a seat: a table that runs in this page, and sends the same messages. */
+/** In place of the socket to a seat: a table in this page, which sends the same messages. */
 
 import { onChange } from "./changes.js";
 import { keepForOffline } from "./local/offline.js";

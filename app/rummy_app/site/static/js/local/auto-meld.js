@@ -14,8 +14,10 @@ export function bestLayDown(game) {
     if (position.rounds.length > rounds) return NOTHING;
     const options = position.legalActions().filter((action) => isLayDown(MOVES[action]));
     const key = `${position.view(seat).hand} ${options}`;
-    if (!plans.has(key))
-      plans.set(key, options.map((action) => startingWith(action, position)).reduce(better, NOTHING));
+    if (!plans.has(key)) {
+      const choices = options.map((action) => startingWith(action, position));
+      plans.set(key, choices.reduce(better, NOTHING));
+    }
     return plans.get(key);
   }
 

@@ -8,11 +8,14 @@ const IDLE_MS = 5000;
 let timer;
 let asked = false;
 
-export function keepForOffline() {
+export async function keepForOffline() {
   if (asked) return;
   asked = true;
-  // Browsers refuse over plain HTTP, and some do in a private window. The game does not need it.
-  navigator.serviceWorker?.register("sw.js").catch(console.warn);
+  try {
+    await navigator.serviceWorker.register("sw.js");
+  } catch {
+    // Browsers refuse over plain HTTP, and some in a frame or a private window. The game plays on.
+  }
 }
 
 function waitForAPause() {

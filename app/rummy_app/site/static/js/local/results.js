@@ -1,4 +1,4 @@
-/** A finished round, as the table tells it: `results.py` in the page. Every figure is the engine's. */
+/** A finished round, as `results.py` tells it. Every figure is the engine's. */
 
 import { bestMelds } from "../rummy/index.js";
 

@@ -2,7 +2,7 @@
 
 import { Game } from "../rummy/index.js";
 import { Countdown } from "./countdown.js";
-import { PACES, STAND_IN } from "./exported.js";
+import { MAX_RECORD_MOVES, PACES, STAND_IN } from "./exported.js";
 import { isMidKnock } from "./knocking.js";
 import { Table } from "./table.js";
 import { TableRules } from "./wording.js";
@@ -17,6 +17,7 @@ export class Room {
   #bots;
   #onChange;
   #turn;
+  #dealtAt;
   #botTimer = null;
 
   /**
@@ -48,6 +49,16 @@ export class Room {
     return `${this.game.id}/${this.table.mover === null ? finished : finished + 1}`;
   }
 
+  /** It holds the seed, so there is none until the game is over. */
+  get record() {
+    const { game } = this.table;
+    if (!game.isOver || game.actions.length > MAX_RECORD_MOVES) return null;
+    const names = this.seats.map(({ name }) => name);
+    const standIn = `The ${STAND_IN} bot`;
+    const playedBy = (_, step) => (this.game.stood_in.includes(step) ? standIn : null);
+    return game.record(names, game.actions.map(playedBy));
+  }
+
   deal(game) {
     this.close();
     this.#takeUp(game);
@@ -65,7 +76,7 @@ export class Room {
   /** Follow a change to the game. */
   advance() {
     this.version++;
-    this.game.seconds = (Date.now() - this.game.dealt_at) / 1000;
+    this.game.seconds = (Date.now() - this.#dealtAt) / 1000;
     if (this.table.mover !== this.#turn) {
       this.game.standing_in = false;
       this.#beginTurn();
@@ -99,6 +110,7 @@ export class Room {
     }
     if (table.isBetweenRounds && !resting) table.nextRound();
     Object.assign(this, { table, game });
+    this.#dealtAt = Date.now() - 1000 * game.seconds; // time with the page shut does not count
     this.#beginTurn();
   }
 
@@ -108,7 +120,8 @@ export class Room {
   }
 
   #standIn() {
-    const text = `${this.seats[PERSON].name} ran out of time, so the ${STAND_IN} bot finishes the turn.`;
+    const { name } = this.seats[PERSON];
+    const text = `${name} ran out of time, so the ${STAND_IN} bot finishes the turn.`;
     const number = (this.notices.at(-1)?.number ?? 0) + 1;
     const after = this.table.view.history.length;
     const notice = { number, kind: "stand_in", text, deal: this.dealId, after };

@@ -34,7 +34,6 @@ export function newGame() {
     resting: false,
     stood_in: [],
     standing_in: false,
-    dealt_at: Date.now(),
     seconds: 0,
   };
 }

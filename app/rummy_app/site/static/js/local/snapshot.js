@@ -63,7 +63,7 @@ function gameOf(room) {
     layoffs_barred: canMove ? rules.about(view, "layoffs_barred") : null,
     result: view.last_round && result(rules, view),
     remark: null,
-    record: table.game.isOver ? table.game.record(seats.map(({ name }) => name)) : null,
+    record: room.record,
     standing_in: game.standing_in,
     countdown: { left: room.countdown.left, running: room.countdown.running },
     sheet: table.game.rounds.map(({ points }) => points),
@@ -77,7 +77,8 @@ function playedBy({ game, seats, table }, { history }) {
   // Each event of a seat is one action, and the round's are the latest.
   let step = table.game.actions.length - history.filter(({ seat }) => seat !== null).length;
   const standIn = { name: seats[PERSON].name, stand_in: true };
-  return history.map(({ seat }) => (seat !== null && game.stood_in.includes(step++) ? standIn : null));
+  const wasStoodIn = ({ seat }) => seat !== null && game.stood_in.includes(step++);
+  return history.map((event) => (wasStoodIn(event) ? standIn : null));
 }
 
 function plays(table) {
