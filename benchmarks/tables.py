@@ -13,6 +13,7 @@ import random
 import re
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from collections import defaultdict
@@ -101,7 +102,10 @@ async def play_tables(url: str, tables: int, load: Load, seconds: float) -> list
 @contextlib.contextmanager
 def server() -> Iterator[tuple[str, psutil.Process]]:
     command = [sys.executable, "-m", "rummy_app", "play", "--no-browser", "--port", "0"]
-    with psutil.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        psutil.Popen([*command, "--tables", folder], stdout=subprocess.PIPE, text=True) as process,
+    ):
         try:
             address = re.search(r"http://\S+", process.stdout.readline())
             if address is None:

@@ -5,14 +5,16 @@ import pytest
 from rich.console import Console
 
 from rummy_app.table.terminal.session import Session
+from rummy_app.table.web import guests
 from rummy_app.table.web.messages import PACES
-from tests.table.serving import served, table_lineup
+from tests.table.serving import PATIENCE_SECONDS, served, table_lineup
 
 
 @pytest.fixture
 def serve(monkeypatch):
-    """Starts servers whose bots move at once."""
+    """Starts servers whose bots move at once, and which no page gives up on a busy machine."""
     monkeypatch.setitem(PACES, "normal", 0.0)
+    monkeypatch.setattr(guests, "HEARTBEAT_SECONDS", PATIENCE_SECONDS)
     with contextlib.ExitStack() as stack:
         yield lambda *args, **options: stack.enter_context(served(*args, **options))
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+from unittest import mock
 
 from rummy_app.table.lineup import Lineup
 from rummy_app.table.web.rooms import Rooms
@@ -24,15 +25,29 @@ def table_lineup(*bots, hint_bot="counter"):
 
 
 @contextlib.contextmanager
-def served(dealer=seeded, bots=(), rules="basic", port=0, hint_bot="counter", **limits):
+def served(
+    dealer=seeded,
+    bots=(),
+    rules="basic",
+    port=0,
+    hint_bot="counter",
+    pong_seconds=PATIENCE_SECONDS,
+    **limits,
+):
     """Yield the server, with its `rooms` and its `thread`."""
     rooms = Rooms(Menu(table_lineup(*bots, hint_bot=hint_bot), Rules.load(rules)), dealer, **limits)
-    with TableServer(rooms, port=port) as server:
+    with mock.patch("rummy_app.table.web.server.PONG_SECONDS", pong_seconds):
+        server = TableServer(rooms, port=port)
+    with server:
         server.rooms = rooms
-        server.thread = thread = threading.Thread(target=server.run, daemon=True)
-        thread.start()
+        server.thread = threading.Thread(target=server.run, daemon=True)
+        server.thread.start()
         try:
             yield server
         finally:
-            server.stop()
-            thread.join(PATIENCE_SECONDS)
+            stop(server)
+
+
+def stop(server):
+    server.stop()
+    server.thread.join(PATIENCE_SECONDS)

@@ -3,10 +3,11 @@
 import pytest
 
 from rummy_app.table.lineup import Lineup
+from rummy_app.table.web import guests
 from rummy_app.table.web.setup import Menu
 from rummy_env import Rules
-from tests.table.client import Client, call
-from tests.table.deals import crowded, one_turn_win
+from tests.table.client import Client, call, pair
+from tests.table.deals import crowded, one_turn_win, two_turn_win
 
 
 def test_the_page_and_its_scripts_are_served(serve):
@@ -28,6 +29,8 @@ def test_the_menu(serve):
         "max_name_length",
         "max_record_bytes",
         "invite_url",
+        "guided_rounds",
+        "offers",
     }
     assert {rules["name"]: rules["countdown"] for rules in menu["rules"]} == {
         "basic": 0,
@@ -84,7 +87,8 @@ def test_the_requests(serve):
     kinds = "move, undo, auto_meld, hint, uncover, ready, next_round, deal, stand_in, settings, "
     assert client.refusal("nothing").endswith(kinds + "pause, leave")
     client.send("hint")
-    assert client.receive() == {"type": "hint", "move": "draw discard", "cards": [], "reason": None}
+    unexplained = {"reason": None, "aim": None, "lit": []}
+    assert client.receive() == {"type": "hint", "move": "draw discard", "cards": [], **unexplained}
     client.play("draw discard")
     client.do("undo")
     client.play("draw discard")
@@ -96,6 +100,28 @@ def test_the_requests(serve):
         "reason": "you left the table",
         "seat_kept": False,
     }
+
+
+def test_a_request_that_names_its_game_or_its_player_outlasts_other_moves(serve):
+    ann, bea = pair(serve(two_turn_win))
+    seen = {"version": ann.state["version"], "game": ann.game["id"]}
+    ann.play("draw stock")
+    ann.do("deal", **seen)
+    assert "the table has changed" in ann.refusal("deal", game=seen["game"])
+    assert "the table has changed" in ann.refusal("replace", seat=1, name="Cal")
+    ann.send("replace", version=seen["version"], seat=1, name="Bea")
+    assert bea.next("closed")["reason"] == "Player 1 gave your seat to a bot"
+
+
+def test_a_quiet_line_has_a_heartbeat_if_it_asks_for_one(serve, monkeypatch):
+    monkeypatch.setattr(guests, "HEARTBEAT_SECONDS", 0.001)
+    server = serve()
+    plain = Client.host(server, "friend")
+    beating = Client(server, plain.ticket | {"heartbeat": True})
+    for _ in range(5):
+        assert beating.next("heartbeat") == {"type": "heartbeat", "seconds": 0.001}
+    plain.refusal("undo")
+    assert {message["type"] for message in plain.messages} == {"state", "refused"}
 
 
 @pytest.mark.parametrize("route", ["/api", "/api/rooms", "/../app.py", "/%2e%2e/app.py"])

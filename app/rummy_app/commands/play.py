@@ -43,6 +43,15 @@ def play(
             show_default="rummy/games in your settings folder",
         ),
     ] = None,
+    tables: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            envvar="RUMMY_TABLES",
+            help="Where the browser's games in play are kept, so that they outlast a restart.",
+            show_default="rummy/tables in your settings folder",
+        ),
+    ] = None,
 ) -> None:
     """Play against the bots, in a browser or in the terminal."""
     from rummy_app.table.lineup import Lineup
@@ -57,7 +66,9 @@ def play(
     else:
         from rummy_app.table.web.setup import Menu
 
-        _serve(Menu(lineup, Rules.load(rules), players), host, port, open_page=not no_browser)
+        menu = Menu(lineup, Rules.load(rules), players)
+        folder = tables or Path(typer.get_app_dir("rummy"), "tables")
+        _serve(menu, folder, host, port, open_page=not no_browser)
 
 
 def _play_in_terminal(game: "Game", lineup: "Lineup", records: Path) -> None:
@@ -75,13 +86,13 @@ def _play_in_terminal(game: "Game", lineup: "Lineup", records: Path) -> None:
     Session(game, lineup, Console(highlight=False), records).play()
 
 
-def _serve(menu: "Menu", host: str, port: int, open_page: bool) -> None:
+def _serve(menu: "Menu", folder: Path, host: str, port: int, open_page: bool) -> None:
     import webbrowser
 
     from rummy_app.table.web.rooms import Rooms
     from rummy_app.table.web.server import TableServer
 
-    with TableServer(Rooms(menu), host, port) as server:
+    with TableServer(Rooms(menu, folder=folder), host, port) as server:
         menu.lineup.warm_up()
         typer.echo(f"The table is open at {server.url} (Ctrl+C closes it)")
         if server.invite_url:

@@ -20,7 +20,7 @@ def test_the_page_follows_a_restart(serve, visit):
     you = visit(server.url)
     you.deal("Custom")
     server = restart(server, rules=Rules(out_bonus=77))
-    expect(you.toast).to_have_text("That table has closed: the server restarted, or it stood idle.")
+    expect(you.toast).to_contain_text("the server restarted without it")
     you.button("How to play").click()
     you.dialog.get_by_role("radio", name="Scoring").check()
     expect(you.dialog).to_contain_text("bonus of 77")

@@ -13,13 +13,14 @@ from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from rummy_app.table.web import messages, requests
+from rummy_app.table.web import guided, messages, requests
 from rummy_app.table.web.guard import SameOriginOnly
 from rummy_app.table.web.guests import Connection
 from rummy_app.table.web.messages import (
     MAX_MESSAGE_BYTES,
     MAX_RECORD_BYTES,
     MAX_RECORD_MESSAGE_BYTES,
+    Greeting,
     JoinRequest,
     Message,
     OpenRequest,
@@ -27,7 +28,6 @@ from rummy_app.table.web.messages import (
     RetryRequest,
     ReviewRequest,
     RulesChoice,
-    Ticket,
 )
 from rummy_app.table.web.reviews import Reviews
 from rummy_app.table.web.rooms import Rooms
@@ -36,6 +36,11 @@ from rummy_app.table.web.strangers import Strangers
 from rummy_env import RummyError
 from rummy_env._support.files import decode_text
 
+_NO_SUCH_TABLE = (
+    "that table has closed: everyone left, it stood idle, or the server restarted without it. "
+    "Deal a new game, or ask for a new link"
+)
+
 
 def create_app(rooms: Rooms, strangers: Strangers, host: str, invite_url: str | None) -> Starlette:
     """`invite_url` is where other devices reach the server, or None if they cannot."""
@@ -43,7 +48,8 @@ def create_app(rooms: Rooms, strangers: Strangers, host: str, invite_url: str | 
     reviews = Reviews(rooms)
 
     async def menu(request: Request) -> JSONResponse:
-        return JSONResponse(rooms.menu.to_dict() | {"invite_url": invite_url})
+        extras = {"invite_url": invite_url, "guided_rounds": guided.rounds_on_offer()}
+        return JSONResponse(rooms.menu.to_dict() | extras)
 
     async def rules(request: Request) -> JSONResponse:
         chosen = rooms.menu.rules(RulesChoice.read(await _body(request)))
@@ -56,7 +62,7 @@ def create_app(rooms: Rooms, strangers: Strangers, host: str, invite_url: str | 
     async def join_room(request: Request) -> JSONResponse:
         joining = JoinRequest.read(await _body(request))
         room = rooms[joining.code]
-        guest = room.join(joining.name)
+        guest = room.join(joining.name, joining.token)
         return JSONResponse({"code": room.code, "token": guest.token}, 201)
 
     async def read_file(request: Request) -> JSONResponse:
@@ -72,6 +78,10 @@ def create_app(rooms: Rooms, strangers: Strangers, host: str, invite_url: str | 
         asked = RetryRequest.read(await _body(request, MAX_RECORD_MESSAGE_BYTES))
         strangers.forget(request.client)
         room = await reviews.retry(asked)
+        return JSONResponse({"code": room.code, "token": room.seating.host.token}, 201)
+
+    async def guided_round(request: Request) -> JSONResponse:
+        room = rooms.open_retry(*guided.as_retry(await _body(request)))
         return JSONResponse({"code": room.code, "token": room.seating.host.token}, 201)
 
     async def sit(socket: WebSocket) -> None:
@@ -91,6 +101,7 @@ def create_app(rooms: Rooms, strangers: Strangers, host: str, invite_url: str | 
             Route("/api/read", read_file, methods=["POST"]),
             Route("/api/review", review, methods=["POST"]),
             Route("/api/retry", retry, methods=["POST"]),
+            Route("/api/guided", guided_round, methods=["POST"]),
             WebSocketRoute("/api/seat", sit),
             WebSocketRoute("/{path:path}", WebSocket.close),
             Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
@@ -125,18 +136,21 @@ async def _listen(
 ) -> None:
     """Seat the browser by its first message, which keeps the token out of addresses and logs."""
     try:
-        ticket = Ticket.read(await _receive(socket))
+        ticket = Greeting.read(await _receive(socket))
         room = rooms.get(ticket.code)
         if room is None:
-            raise RefusedError("that table has closed: the server restarted, or it stood idle", 404)
+            raise RefusedError(_NO_SUCH_TABLE, 404)
         guest = room.seating.guest_with(ticket.token)
     except RummyError as error:
-        connection.close(str(error), status=_status(error))
+        status = _status(error)  # from 500 on, the ticket may work another time
+        connection.close(str(error), seat_kept=status >= 500, status=status)
         return
     except WebSocketDisconnect:
         connection.drop()
         return
     strangers.forget(socket.client)
+    if ticket.heartbeat:
+        connection.start_heartbeat()
     room.connect(guest, connection)
     try:
         while True:

@@ -8,6 +8,7 @@ from typing import Any
 
 MAX_TABS = 4
 MAX_UNSENT = 256
+HEARTBEAT_SECONDS = 1.0
 
 
 class Connection:
@@ -15,6 +16,12 @@ class Connection:
 
     def __init__(self) -> None:
         self._outbox: asyncio.Queue[dict[str, Any] | None] = asyncio.Queue()
+        self._longest_silence: float | None = None
+
+    def start_heartbeat(self) -> None:
+        """A browser hears of a lost network only by a silence, so a sound line is never silent."""
+        self._longest_silence = HEARTBEAT_SECONDS
+        self.send(self._heartbeat())
 
     def send(self, message: dict[str, Any]) -> None:
         unsent = self._outbox.qsize()
@@ -31,14 +38,25 @@ class Connection:
 
     async def next_message(self) -> dict[str, Any] | None:
         """None when the connection should end."""
-        return await self._outbox.get()
+        try:
+            async with asyncio.timeout(self._longest_silence):
+                return await self._outbox.get()
+        except TimeoutError:
+            return self._heartbeat()
+
+    def _heartbeat(self) -> dict[str, Any]:
+        return {"type": "heartbeat", "seconds": self._longest_silence}
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
 
 
 @dataclass(eq=False)
 class Guest:
     """One device. Its token holds one seat, or several if people pass it round."""
 
-    token: str = field(default_factory=lambda: secrets.token_urlsafe(24), repr=False)
+    token: str = field(default_factory=new_token, repr=False)
     connections: list[Connection] = field(default_factory=list)
     away_since: float = field(default_factory=time.monotonic)
     """When it joined or last lost a connection."""
@@ -48,8 +66,18 @@ class Guest:
     """Whether it has asked for the next round."""
     showing: int | None = None
     """On a shared device, the seat whose hand is uncovered."""
+    removed: bool = False
+    """Whether someone else gave its seats to bots."""
+    asked_at: float | None = None
+    """When someone who could not prove it last asked for its seats, during a game."""
+    admitted: bool = False
+    """Whether the table has agreed to that."""
+
+    def has_token(self, token: str) -> bool:
+        return secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
 
     def connect(self, connection: Connection) -> None:
+        self.asked_at, self.admitted = None, False
         self.connections.append(connection)
         if len(self.connections) > MAX_TABS:
             self.connections.pop(0).close("this table is open in other tabs", seat_kept=True)

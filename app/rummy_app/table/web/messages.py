@@ -118,13 +118,19 @@ class OpenRequest(SettingsChange, RulesChoice):
 class JoinRequest(Body):
     code: str
     name: Name = ""
+    token: str = ""
+    """That of a seat which this person has, or had, at that table."""
 
 
 class Ticket(Body, extra="ignore"):
-    """A socket's first message."""
-
     code: str
     token: str
+
+
+class Greeting(Ticket):
+    """A socket's first message."""
+
+    heartbeat: bool = False
 
 
 class GameChoice(Body):
@@ -179,5 +185,16 @@ class MoveRequest(PlayRequest):
     move: str
 
 
+class DealRequest(VersionedRequest):
+    game: str | None = None
+    """The id of the game to replace. It stands for `version`, which every bot's move changes."""
+
+
 class ReplaceRequest(VersionedRequest):
+    seat: int
+    name: str | None = None
+    """Whom the sender saw in that seat. It stands for `version` likewise."""
+
+
+class AdmitRequest(AnyTimeRequest):
     seat: int

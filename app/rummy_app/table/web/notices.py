@@ -8,7 +8,17 @@ from rummy_app.table.web.hosted_game import HostedGame
 
 MAX_NOTICES = 100
 
-Kind: TypeAlias = Literal["stand_in", "bot_failed", "joined", "left", "host", "abandoned"]
+Kind: TypeAlias = Literal[
+    "stand_in",
+    "bot_failed",
+    "joined",
+    "left",
+    "host",
+    "abandoned",
+    "returned",
+    "asked",
+    "restarted",
+]
 
 
 class Notice(NamedTuple):
@@ -27,7 +37,7 @@ class Notice(NamedTuple):
 
 class NoticeBoard:
     def __init__(self) -> None:
-        self._notices: deque[Notice] = deque(maxlen=MAX_NOTICES)
+        self.posted: deque[Notice] = deque(maxlen=MAX_NOTICES)
 
     def post(
         self,
@@ -37,11 +47,11 @@ class NoticeBoard:
         game: HostedGame | None,
         cause: Guest | None,
     ) -> None:
-        number = self._notices[-1].number + 1 if self._notices else 1
+        number = self.posted[-1].number + 1 if self.posted else 1
         deal, after = (game.deal, len(game.table.history)) if game else (None, 0)
-        self._notices.append(Notice(number, kind, text, audience, cause, deal, after))
+        self.posted.append(Notice(number, kind, text, audience, cause, deal, after))
         for guest in audience:
             guest.send({"type": "notice", "text": text})
 
     def shown_to(self, guest: Guest) -> list[Notice]:
-        return [notice for notice in self._notices if guest in notice.audience]
+        return [notice for notice in self.posted if guest in notice.audience]

@@ -38,6 +38,12 @@ def objections(room: Room, guest: Guest) -> dict[str, str | None]:
     }
 
 
+def objection_to_admitting(room: Room, guest: Guest, other: Guest | None) -> str | None:
+    if other is None or other.asked_at is None or other.admitted or not room.in_play:
+        return "nobody is asking for that seat"
+    return None if guest is room.seating.in_charge else "only the host can let someone back in"
+
+
 def objection_to_replacing(room: Room, guest: Guest, other: Guest | None) -> str | None:
     """The host may replace anyone. Whoever is in charge meanwhile may replace those away."""
     if other is None or other is guest:

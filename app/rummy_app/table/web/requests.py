@@ -12,7 +12,9 @@ from rummy_app.table.web import permissions
 from rummy_app.table.web.guests import Guest
 from rummy_app.table.web.hosted_game import HostedGame
 from rummy_app.table.web.messages import (
+    AdmitRequest,
     AnyTimeRequest,
+    DealRequest,
     HintRequest,
     Message,
     MoveRequest,
@@ -41,13 +43,22 @@ async def handle(room: Room, guest: Guest, message: Message) -> None:
     kind = one_of("request", SeatedRequest.read(message).type, _REQUESTS)
     model, carry_out = _REQUESTS[kind]
     request = model.read(message)
-    if isinstance(request, VersionedRequest) and request.version != room.version:
+    if _is_stale(request, room):
         raise RummyError("the table has changed since that was sent, so it was not played")
     if objection := permissions.objections(room, guest).get(kind):
         raise RummyError(objection)
     if unfinished := carry_out(room, guest, request):
         await unfinished
     room.last_used = time.monotonic()
+
+
+def _is_stale(request: SeatedRequest, room: Room) -> bool:
+    """Whether what the request answers is no longer there."""
+    if isinstance(request, DealRequest) and request.game is not None:
+        return room.game is None or request.game != room.game.id
+    if isinstance(request, ReplaceRequest) and request.name is not None:
+        return (request.seat, request.name) not in enumerate(s.name for s in room.seating.seats)
+    return isinstance(request, VersionedRequest) and request.version != room.version
 
 
 async def _move(room: Room, guest: Guest, request: MoveRequest) -> None:
@@ -89,11 +100,13 @@ async def _hint(room: Room, guest: Guest, request: HintRequest) -> None:
     game, names = table.game.copy(), _hosted(room).names
     if request.explain and room.coach:
         hint = await _off_the_loop(coaching.hint, room.lineup, game, names)
+    elif request.explain:  # the adviser is a bot, which only the event loop may ask
+        hint = coaching.hint(room.lineup, game, names)
     else:
         hint = coaching.bare_hint(room.lineup, game)
     if room.version != request.version:  # a shared device may now be in other hands
         raise RummyError("the table has changed since that hint was asked for")
-    guest.send({"type": "hint", "move": hint.move, "cards": hint.cards, "reason": hint.reason})
+    guest.send({"type": "hint", "cards": hint.cards, **hint._asdict()})
 
 
 def _uncover(room: Room, guest: Guest, request: VersionedRequest) -> None:
@@ -116,7 +129,7 @@ def _next_round(room: Room, guest: Guest, request: VersionedRequest) -> None:
     room.advance()
 
 
-def _deal(room: Room, guest: Guest, request: VersionedRequest) -> None:
+def _deal(room: Room, guest: Guest, request: DealRequest) -> None:
     room.deal(by=guest)
 
 
@@ -131,6 +144,16 @@ def _replace(room: Room, guest: Guest, request: ReplaceRequest) -> None:
         raise RummyError(objection)
     assert other is not None
     room.replace(other, by=guest)
+
+
+def _admit(room: Room, guest: Guest, request: AdmitRequest) -> None:
+    seats = room.seating.seats
+    other = seats[whole_number("seat", request.seat, 0, len(seats) - 1)].person
+    if objection := permissions.objection_to_admitting(room, guest, other):
+        raise RummyError(objection)
+    assert other is not None
+    other.admitted = True
+    room.refresh()
 
 
 def _settings(room: Room, guest: Guest, request: SettingsRequest) -> None:
@@ -172,6 +195,7 @@ def _between_rounds(room: Room) -> Table:
 
 
 _REQUESTS: dict[str, tuple[type[SeatedRequest], _Handler]] = {
+    "admit": (AdmitRequest, _admit),
     "replace": (ReplaceRequest, _replace),
     "move": (MoveRequest, _move),
     "undo": (VersionedRequest, _undo),
@@ -180,7 +204,7 @@ _REQUESTS: dict[str, tuple[type[SeatedRequest], _Handler]] = {
     "uncover": (VersionedRequest, _uncover),
     "ready": (VersionedRequest, _ready),
     "next_round": (VersionedRequest, _next_round),
-    "deal": (VersionedRequest, _deal),
+    "deal": (DealRequest, _deal),
     "stand_in": (VersionedRequest, _stand_in),
     "settings": (SettingsRequest, _settings),
     "pause": (PauseRequest, _pause),

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from rummy_app.table.knocking import is_mid_knock
@@ -11,7 +11,7 @@ from rummy_app.table.lineup import STAND_IN, BotPlayer, Lineup
 from rummy_app.table.table import Table
 from rummy_app.table.thinking import BotError
 from rummy_app.table.web.countdown import Countdown
-from rummy_app.table.web.guests import Connection, Guest
+from rummy_app.table.web.guests import Connection, Guest, new_token
 from rummy_app.table.web.hosted_game import HostedGame
 from rummy_app.table.web.messages import PACES, RefusedError
 from rummy_app.table.web.notices import Kind, NoticeBoard
@@ -19,6 +19,8 @@ from rummy_app.table.web.setup import Settings, Setup
 from rummy_env import Game, Rules
 
 Dealer: TypeAlias = Callable[[Rules, int], Game]
+
+SECONDS_BETWEEN_ASKING = 20.0
 
 _log = logging.getLogger(__name__)
 
@@ -54,12 +56,12 @@ class Room:
         self.paused = False
         self.visited = False
         """Whether anyone has ever connected."""
+        self.is_saved = False
+        """Whether it would outlast the server, as it is now."""
         self._dealer = dealer
         self._on_change = on_change
-        self._turn: object = None
+        self._turn: tuple[HostedGame | None, int | None] = None, None
         self._bot_task: asyncio.Task[None] | None = None
-        if not any(seat.is_open for seat in self.seating.seats):
-            self.deal(self.seating.host)
 
     @property
     def table(self) -> Table | None:
@@ -80,8 +82,59 @@ class Room:
     def in_play(self) -> bool:
         return self.table is not None and not self.table.is_over
 
-    def join(self, name: str) -> Guest:
-        guest, seat = Guest(), self.seating.seat_to_join(name)
+    def resume(
+        self, game: HostedGame | None, version: int, seats_without_a_bot: Sequence[int]
+    ) -> None:
+        """Take up a saved game. Nothing moves until someone connects."""
+        self.game, self.version, self.visited = game, version, True
+        self._give_turn()
+        self._announce("restarted", "The server was restarted, and this table was kept.")
+        for number in seats_without_a_bot:
+            seat = self.seating.seats[number]
+            name = seat.name
+            self.seating.give_to_spare_bot([seat])
+            self._announce("left", f"{name} is no longer on offer, so {seat.name} takes its seat.")
+
+    def join(self, name: str, token: str = "") -> Guest:
+        """Someone who has been here, known by their token or else their name, gets their seat."""
+        known = next((guest for guest in self.seating.everyone if guest.has_token(token)), None)
+        guest = known or self.seating.absentee_called(name)
+        if guest is None:
+            return self._seat_newcomer(name)
+        # Anyone can type a name, and during a game the seat comes with a hand.
+        if self.in_play and (known is None or guest.removed) and not guest.admitted:
+            raise self._ask_for_seat(guest)
+        if known is None:
+            guest.token, guest.dealt_in = new_token(), guest.dealt_in and self.in_play
+        guest.removed, guest.asked_at, guest.admitted = False, None, False
+        if guest not in self.seating.guests:
+            self._reseat(guest)
+        self.refresh()
+        return guest
+
+    def _reseat(self, guest: Guest) -> None:
+        self.seating.reseat(guest)
+        guest.dealt_in = guest.ready = False  # so bots play on until its page has connected
+        self.standing_in |= self.mover in self.seating.seats_of(guest)
+        if self.game:
+            self._announce("returned", f"{self.seating.name_of(guest)} came back.", guest)
+
+    def _ask_for_seat(self, guest: Guest) -> RefusedError:
+        name, judge = self.seating.name_of(guest), self.seating.in_charge
+        if judge is None:
+            return RefusedError("that table is in the middle of a game, and nobody is there", 409)
+        if guest.asked_at is None or time.monotonic() - guest.asked_at > SECONDS_BETWEEN_ASKING:
+            guest.asked_at = time.monotonic()
+            self._announce("asked", f"Someone asks to come back as {name}.")
+            self.refresh()
+        return RefusedError(
+            f"that table is in the middle of a game, so {self.seating.name_of(judge)} has been "
+            f"asked to let you back in as {name}: join again once they agree",
+            409,
+        )
+
+    def _seat_newcomer(self, name: str) -> Guest:
+        guest, seat = Guest(), self.seating.seat_for_newcomer()
         if self.in_play:
             raise RefusedError("that table is in the middle of a game: join when it ends", 409)
         self.seating.sit(guest, seat, name)
@@ -96,6 +149,7 @@ class Room:
     def replace(self, guest: Guest, by: Guest) -> None:
         """Give the guest's seats to bots for good, on another's word."""
         who, whom = self.seating.name_of(by), self.seating.name_of(guest)
+        guest.removed = True
         self._unseat(guest, f"{who} removed {whom}", f"{who} gave your seat to a bot", by)
 
     def connect(self, guest: Guest, connection: Connection) -> None:
@@ -120,6 +174,7 @@ class Room:
         self.countdown.set(None)
         while self.seating.guests:
             self.seating.guests.pop().dismiss(reason)
+        self._on_change(self)
 
     def deal(self, by: Guest) -> None:
         self._stop_bots()
@@ -164,7 +219,10 @@ class Room:
         """Follow a change to the game."""
         assert self.game is not None
         self.version += 1
-        self.game.note_moves(self.standing_in)
+        game, seat = self._turn
+        if game is self.game and seat is not None:
+            has_failed = game.bots.get(seat) is self.lineup.stand_in and game.players[seat].bot
+            game.note_moves(seat, stand_in=self.standing_in or has_failed)
         if (self.game, self.mover) != self._turn:
             self._begin_turn()
         self.refresh()
@@ -187,6 +245,7 @@ class Room:
 
     def _unseat(self, guest: Guest, news: str, reason: str, by: Guest | None = None) -> None:
         was_host = guest is self.seating.host
+        self.standing_in &= self.mover not in self.seating.seats_of(guest)
         seats = self.seating.unseat(guest, reason)
         if not self.seating.guests:
             self.close("everyone left")
@@ -202,12 +261,15 @@ class Room:
         self.notices.post(kind, text, tuple(self.seating.guests), self.game, cause)
 
     def _begin_turn(self) -> None:
+        self._give_turn()
+        for guest in self.seating.guests:
+            guest.showing, guest.ready = None, False
+
+    def _give_turn(self) -> None:
         self._turn = self.game, self.mover
         mover = None if self.mover is None else self.seating.seats[self.mover].guest
         self.standing_in = mover is not None and not mover.dealt_in
         self.countdown.set(self.settings.countdown or None)
-        for guest in self.seating.guests:
-            guest.showing, guest.ready = None, False
 
     def _bot_is_due(self) -> bool:
         return self.mover is not None and self.moving_guest is None

@@ -1,6 +1,5 @@
 """Who sits where at one table, and under what name."""
 
-import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,6 +20,13 @@ class Seat:
     for_friend: bool = False
     name: str = ""
     """Unlike any other seat's. It is given on sitting down, and others' comings leave it alone."""
+    former: Guest | None = None
+    """Whoever left it to a bot, until they or someone else sits down."""
+    former_name: str = ""
+
+    @property
+    def person(self) -> Guest | None:
+        return self.guest or self.former
 
     @property
     def is_open(self) -> bool:
@@ -36,8 +42,9 @@ class Seating:
         self.seats = seats
         self.guests = [host]
         """In order of arrival."""
+        self.farewells: dict[str, str] = {}
+        """By token, why a seat was lost while its player was away."""
         self._spare_bot = spare_bot
-        self._unseated: dict[str, str] = {}
         self._name([seat for seat in seats if not seat.is_open])
         self.name_open_seats()
 
@@ -50,11 +57,17 @@ class Seating:
         """Who may move the table on: the host, or the next guest who is here."""
         return next((guest for guest in self.guests if guest.connections), None)
 
+    @property
+    def everyone(self) -> list[Guest]:
+        """The guests, and then those who left a seat that is still theirs to come back to."""
+        return list(dict.fromkeys([*self.guests, *(s.former for s in self.seats if s.former)]))
+
     def seats_of(self, guest: Guest) -> list[int]:
         return [number for number, seat in enumerate(self.seats) if seat.guest is guest]
 
     def name_of(self, guest: Guest) -> str:
-        return " and ".join(seat.name for seat in self.seats if seat.guest is guest)
+        own = [seat for seat in self.seats if seat.person is guest]
+        return " and ".join(seat.name if seat.guest else seat.former_name for seat in own)
 
     def uncovered_seat(self, guest: Guest) -> int | None:
         """The seat whose hand the guest's screen may show."""
@@ -63,17 +76,26 @@ class Seating:
 
     def guest_with(self, token: str) -> Guest:
         for guest in self.guests:
-            if token.isascii() and secrets.compare_digest(token, guest.token):
+            if guest.has_token(token):
                 return guest
-        raise RefusedError(self._unseated.get(token, "you have no seat at this table"), 403)
+        raise RefusedError(self.farewells.get(token, "you have no seat at this table"), 403)
 
-    def seat_to_join(self, name: str) -> Seat:
-        """An open seat, or else an absent friend's: one of that name, or the one left longest."""
+    def absentee_called(self, name: str) -> Guest | None:
+        """Someone who is away or has left, and went by this name."""
+        for seat in self.seats:
+            names = seat.typed_name, seat.name if seat.guest else seat.former_name
+            is_absent = seat.person is not None and not seat.person.connections
+            if name and is_absent and name.casefold() in map(str.casefold, names):
+                return seat.person
+        return None
+
+    def seat_for_newcomer(self) -> Seat:
+        """One that nobody has had, or else one that was left, or else the longest unattended."""
 
         def rank(seat: Seat) -> tuple[bool, bool, float]:
-            if seat.guest is None:
+            if seat.person is None:
                 return False, False, 0
-            return True, seat.typed_name != name, seat.guest.away_since
+            return True, seat.is_away, seat.person.away_since
 
         free = [seat for seat in self.seats if seat.is_open or (seat.for_friend and seat.is_away)]
         if not free:
@@ -81,9 +103,10 @@ class Seating:
         return min(free, key=rank)
 
     def sit(self, guest: Guest, seat: Seat, name: str) -> None:
-        if seat.guest:
-            self.guests.remove(seat.guest)
-        seat.typed_name, seat.guest = name, guest
+        displaced = seat.guest
+        seat.typed_name, seat.guest, seat.former = name, guest, None
+        if displaced and not self.seats_of(displaced):
+            self.guests.remove(displaced)
         self.guests.append(guest)
         self._name([seat])
 
@@ -91,13 +114,27 @@ class Seating:
         """Give the guest's seats to bots, and return them."""
         own = [seat for seat in self.seats if seat.guest is guest]
         for seat in own:
-            seat.guest, seat.bot, seat.for_friend = None, self._spare_bot, True
-        self._name(own)
+            seat.guest, seat.for_friend = None, True
+            seat.former, seat.former_name = guest, seat.name
+        self.give_to_spare_bot(own)
         self.guests.remove(guest)
         if not guest.connections:
-            self._unseated[guest.token] = reason  # to tell them when they return
+            self.farewells[guest.token] = reason
         guest.dismiss(reason)
         return own
+
+    def give_to_spare_bot(self, seats: Sequence[Seat]) -> None:
+        for seat in seats:
+            seat.bot = self._spare_bot
+        self._name(seats)
+
+    def reseat(self, guest: Guest) -> None:
+        """Give back the seats that the guest left, under the names that they had."""
+        for seat in self.seats:
+            if seat.former is guest:
+                seat.guest, seat.former, seat.name = guest, None, seat.former_name
+        self.farewells.pop(guest.token, None)
+        self.guests.append(guest)
 
     def name_open_seats(self) -> None:
         self._name([seat for seat in self.seats if seat.is_open])
@@ -110,5 +147,6 @@ class Seating:
             for seat in newcomers
         ]
         taken = {_READER, *(seat.name for seat in self.seats if seat not in newcomers)}
+        taken |= {seat.former_name for seat in self.seats if seat.former}
         for seat, name in zip(newcomers, told_apart(wanted, taken), strict=True):
             seat.name = name

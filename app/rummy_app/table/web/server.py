@@ -17,6 +17,9 @@ from rummy_env._support.checks import brief, whole_number
 
 # Up to this size an oversized message gets its refusal; past it the socket is closed unread.
 _MAX_FRAME_BYTES = 1 << 20
+_PING_SECONDS = 2.0
+PONG_SECONDS = 5.0
+"""Someone whose network has gone is away once a ping has had no answer for this long."""
 
 
 class TableServer:
@@ -46,6 +49,8 @@ class TableServer:
                 lifespan="off",
                 ws="websockets-sansio",
                 ws_max_size=_MAX_FRAME_BYTES,
+                ws_ping_interval=_PING_SECONDS,
+                ws_ping_timeout=PONG_SECONDS,
                 ws_per_message_deflate=False,
                 log_level="warning",
                 timeout_graceful_shutdown=2,
@@ -60,7 +65,10 @@ class TableServer:
 
     def run(self) -> None:
         """Serve until `stop` or Ctrl+C."""
-        asyncio.run(self._serve())
+        try:
+            asyncio.run(self._serve())
+        finally:
+            self._rooms.let_go()
 
     def stop(self) -> None:
         self._server.should_exit = True

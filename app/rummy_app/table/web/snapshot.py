@@ -5,7 +5,7 @@ import dataclasses
 from rummy_app.table import knocking
 from rummy_app.table.results import earnings, knock_sum, shown_hands, why_nobody_went_out
 from rummy_app.table.table import Table
-from rummy_app.table.web import permissions
+from rummy_app.table.web import guided, permissions
 from rummy_app.table.web.guests import Guest
 from rummy_app.table.web.hosted_game import HostedGame
 from rummy_app.table.web.messages import Message
@@ -41,6 +41,7 @@ def snapshot(room: Room, guest: Guest) -> Message:
         "retry": room.is_retry,
         "coached": room.coach is not None,
         "paused": room.paused,
+        "saved": room.is_saved,
         "seats": [_seat(room, seat, guest) for seat in seating.seats],
         "notices": [_notice(room, notice, guest) for notice in room.notices.shown_to(guest)],
         "game": _game(room, room.game, guest) if room.game and guest.dealt_in else None,
@@ -48,6 +49,7 @@ def snapshot(room: Room, guest: Guest) -> Message:
 
 
 def _seat(room: Room, seat: Seat, guest: Guest) -> Message:
+    may_admit = permissions.objection_to_admitting(room, guest, seat.person) is None
     return {
         "name": seat.name,
         "bot": seat.guest is None,
@@ -56,6 +58,7 @@ def _seat(room: Room, seat: Seat, guest: Guest) -> Message:
         "away": seat.is_away,
         "ready": seat.guest is not None and seat.guest.ready,
         "replaceable": permissions.objection_to_replacing(room, guest, seat.guest) is None,
+        "claimed_by": room.seating.name_of(seat.person) if may_admit and seat.person else None,
     }
 
 
@@ -88,6 +91,7 @@ def _game(room: Room, game: HostedGame, guest: Guest) -> Message:
         "over": table.is_over,
         "view": _plain(view),
         "players": [player._asdict() for player in game.players],
+        "holders": game.holders,
         "played_by": _played_by(game, view),
         "covered": covered,
         "handover": awaited and covered,
@@ -98,8 +102,9 @@ def _game(room: Room, game: HostedGame, guest: Guest) -> Message:
         "holding": _holding(view, can_move) if view.rules.knocking and not covered else None,
         "knock": knock._asdict() if (knock := knocking.whole_knock(view)) else None,
         "layoffs_barred": bar_to_laying_off(view) if can_move else None,
-        "result": _result(view),
+        "result": _result(game, view),
         "remark": remark and remark._asdict(),
+        "lesson": guided.lesson_at(table),
         "record": game.record,
         "standing_in": room.standing_in,
         "countdown": {"left": room.countdown.left, "running": room.countdown.running},
@@ -109,7 +114,7 @@ def _game(room: Room, game: HostedGame, guest: Guest) -> Message:
     }
 
 
-def _result(view: View) -> Message | None:
+def _result(game: HostedGame, view: View) -> Message | None:
     if (result := view.last_round) is None:
         return None
     hands = shown_hands(result, view.rules) if view.rules.knocking else None
@@ -118,6 +123,10 @@ def _result(view: View) -> Message | None:
         "note": why_nobody_went_out(view),
         "hands": hands and [vars(hand) for hand in hands],
         "sum": knock_sum(result),
+        "shares": [
+            [author._asdict() | {"turns": turns} for author, turns in own.items()]
+            for own in game.shares
+        ],
     }
 
 
