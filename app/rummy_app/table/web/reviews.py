@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
+from rummy_agents.coach.between_rounds import chances_after_rounds
 from rummy_app.table.web.messages import (
     MAX_RECORD_MOVES,
     GameChoice,
@@ -76,6 +77,7 @@ class Reviews:
         review = self._lineup.reviewer_for(record.rules, len(bots)).review(record, seat)
         return {
             "review": review.to_dict(),
+            "after_rounds": chances_after_rounds(record.game_at(), seat),
             "rules": record.rules.to_dict(),
             "players": [
                 {"name": name, "bot": bots[seat], "known": seat in known}

@@ -5,13 +5,12 @@ import { curve, dot, level, plot, upright } from "../plot.js";
 import { percent } from "../verdicts.js";
 
 export function chanceGraph(walk) {
-  const { positions, verdicts, faults, seat } = walk;
+  const { positions, chances, faults } = walk;
   const last = positions.length - 1;
   const point = ({ place, chance }) => [place / last, chance];
-  const winner = positions[last].ending?.winner ?? null;
-  const outcome = winner === null ? verdicts.at(-1)?.chance : Number(winner === seat);
-  const known = verdicts.length > 0;
-  const points = known && [[0, verdicts[0].chance], ...verdicts.map(point), [1, outcome]];
+  const known = chances.length > 0;
+  const ends = known && [chances[0].chance, chances.at(-1).chance];
+  const points = known && [[0, ends[0]], ...chances.map(point), [1, ends[1]]];
   const rounds = positions.map(({ ending }, place) => ending && upright(place / last, "grid"));
 
   const cursor = svg("g", {});
@@ -24,11 +23,10 @@ export function chanceGraph(walk) {
     oninput: () => walk.goTo(slider.valueAsNumber),
   });
   walk.follow(() => {
-    const latest = verdicts.findLast(({ place }) => place <= walk.place) ?? verdicts[0];
-    const chance = walk.isAtEnd ? outcome : latest?.chance;
+    const latest = chances.findLast(({ place }) => place <= walk.place) ?? chances[0];
     slider.value = walk.place;
     slider.ariaValueText = walk.when(walk.position);
-    fill(reading, known && percent(chance));
+    fill(reading, known && percent(latest.chance));
     fill(cursor, upright(walk.place / last, "cursor"));
   });
   const marks = [

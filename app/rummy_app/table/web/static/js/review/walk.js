@@ -7,12 +7,17 @@ export class Walk {
   #listeners = [];
 
   /** From the server's answer. */
-  constructor({ review, rules, players, positions }) {
+  constructor({ review, rules, players, positions, after_rounds }) {
     const places = new Map(positions.map(({ step }, place) => [step, place]));
     Object.assign(this, { rules, players, positions, seat: review.seat });
     this.totalCost = review.total_cost;
     /** The reviewed seat's moves, each with its `place` among the positions. */
     this.verdicts = review.moves.map((move) => ({ ...move, place: places.get(move.step) }));
+    const endings = positions.flatMap(({ ending, round }, place) =>
+      ending ? [{ place, chance: after_rounds[round - 1] }] : [],
+    );
+    /** Wherever the seat's chance of winning is known, in order. */
+    this.chances = [...this.verdicts, ...endings].sort((a, b) => a.place - b.place);
     /** The costliest first. */
     this.faults = this.verdicts.filter(isFault).sort((a, b) => b.cost - a.cost);
   }
