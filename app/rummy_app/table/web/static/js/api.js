@@ -43,6 +43,8 @@ export const reviewGame = (source, seat) => post("review", { ...source, seat });
 
 export const openRetry = (source, setup) => post("retry", { ...source, ...setup });
 
+export const openGuided = (choice) => post("guided", choice);
+
 /** A file's text. The server knows the encodings that editors use. */
 export async function readRecord(file) {
   const limit = menu.max_record_bytes;
@@ -50,7 +52,7 @@ export async function readRecord(file) {
   return (await call("read", { method: "POST", body: file })).record;
 }
 
-export async function joinRoom(code, name) {
+export async function joinRoom(code, name, token) {
   await refreshMenu();
-  return post("join", { code, name });
+  return post("join", { code, name, token });
 }

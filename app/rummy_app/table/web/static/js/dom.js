@@ -66,18 +66,25 @@ export function redrawList(parent, items, build) {
   return arrange(parent, children);
 }
 
-/** As `fill` with elements, but a child that already looks like its replacement stays. */
+/**
+ * As `fill` with elements, but a child that already looks like its replacement stays. So does one
+ * that is given again, which its owner keeps up to date.
+ */
 export function refill(parent, ...content) {
   const spare = [...parent.children];
-  const children = [...html("div", {}, content).children].map((fresh) => {
-    // A control is compared by what it shows now, since the player may have set it.
-    const source = fresh.outerHTML.replace(/ (checked|selected)=""/g, "");
-    const isSame = (old) => sources.get(old) === source && settings(old) === settings(fresh);
-    const place = spare.findIndex(isSame);
-    const child = place < 0 ? fresh : spare.splice(place, 1)[0];
-    sources.set(child, source);
-    return child;
-  });
+  const children = content
+    .flat(Infinity)
+    .filter(Boolean)
+    .map((fresh) => {
+      if (fresh.parentNode === parent) return fresh;
+      // A control is compared by what it shows now, since the player may have set it.
+      const source = fresh.outerHTML.replace(/ (checked|selected)=""/g, "");
+      const isSame = (old) => sources.get(old) === source && settings(old) === settings(fresh);
+      const place = spare.findIndex(isSame);
+      const child = place < 0 ? fresh : spare.splice(place, 1)[0];
+      sources.set(child, source);
+      return child;
+    });
   arrange(parent, children);
 }
 

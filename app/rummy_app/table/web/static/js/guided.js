@@ -71,8 +71,8 @@ function chooseRound() {
     }
   }
   const about = "Play one short round, with each move explained. It is not counted.";
-  const body = [html("p", {}, about), choices, meanwhile(session.state), trouble];
-  openDialog({ name: "guided", title: "Learn by playing", body });
+  const body = () => [html("p", {}, about), choices, meanwhile(session.state), trouble];
+  openDialog({ name: "guided", draw: () => ({ title: "Learn by playing", body: body() }) });
 }
 
 function meanwhile(state) {

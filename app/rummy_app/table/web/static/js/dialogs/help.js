@@ -8,7 +8,7 @@ import { openDialog } from "./dialog.js";
 
 const TITLE = "How to play";
 
-/** A control that only one game has, or that needs the review, is marked so. */
+/** A control that only one game has, or that needs something on offer, is marked so. */
 const POINTER = [
   ["Tap the stock or the discard pile to draw, and tap cards to select them."],
   ["Select three or more to meld, or one to see the melds that it fits.", "classic"],
@@ -36,7 +36,8 @@ const KEYS = [
   ["S", "Change the sort"],
   ["P", "Pile and pickups"],
   ["R", "Review, after a round", "review"],
-  ["N", "Deal anew"],
+  ["N", "Next round, or deal anew"],
+  ["V", "Show your hand, on a shared device", "people"],
   ["M", "Mute"],
   ["?", "Help"],
 ];
@@ -67,7 +68,10 @@ export function openHelp(rules) {
 }
 
 function pagesOf({ rulebook, knocking }) {
-  const absent = [knocking ? "classic" : "gin", !offers("review") && "review"];
+  const absent = [
+    knocking ? "classic" : "gin",
+    ...["review", "people"].filter((part) => !offers(part)),
+  ];
   const inThisGame = (control) => !absent.includes(control.at(-1));
   const pointer = POINTER.filter(inThisGame).map(([line]) => line);
   return {

@@ -3,6 +3,7 @@
 import { menu } from "../api.js";
 import { button, html } from "../dom.js";
 import { countdownField, labelled, option, select, toggle } from "../fields.js";
+import { guidedButton } from "../guided.js";
 import { invitation } from "../invitation.js";
 import { prefer, preferences } from "../preferences.js";
 import { request, session } from "../session.js";
@@ -25,6 +26,7 @@ function tableMenu({ code, coached, devices, may, retry, seats, settings }) {
     !may.settings && html("p.note", {}, "Only the host can change those."),
     coached && coachField(settings.hints),
     toggle("Four-colour suits", preferences.fourColours, (fourColours) => prefer({ fourColours })),
+    guidedButton("Learn by playing a guided round", "link"),
   ];
   const actions = [
     button("Statistics", () => openStatistics(session.state.rules)),

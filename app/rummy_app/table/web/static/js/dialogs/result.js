@@ -4,6 +4,7 @@ import { offers } from "../api.js";
 import { cardRow } from "../cards/art.js";
 import { button, fill, html, icon } from "../dom.js";
 import { download } from "../games.js";
+import { guidedActions, guidedSummary } from "../guided.js";
 import { openReview } from "../review/review.js";
 import { ownTicket, request, session } from "../session.js";
 import { dealAnew, leaveTable } from "../table/leaving.js";
@@ -29,6 +30,7 @@ function roundResult(state) {
   const outOfRounds = endsMatch(state) && winner === null;
   const limit = counted(rules.max_rounds, "round");
   const body = [
+    state.game.lesson && guidedSummary(state.game.lesson),
     outOfRounds && html("p.note", {}, `Nobody won within the limit of ${limit}.`),
     note && html("p.note", {}, note),
     winner !== null && result.knock && html("p.note", {}, `${howItEnded(state)}.`),
@@ -37,7 +39,7 @@ function roundResult(state) {
       {},
       state.seats.map((_, seat) => (hands ? ginResult : seatResult)(state, result, seat)),
     ),
-    rules.target_score > 0 && html("div.sheet", {}),
+    rules.target_score > 0 && !state.game.lesson && html("div.sheet", {}),
   ];
   const title = [winner !== null && icon("cup"), outcome(state)];
   return { title, body, actions: actions(state), fit: fitSheet };
@@ -134,6 +136,7 @@ function wayOn({ game, may, seats }) {
 
 function actions(state) {
   const { over, record } = state.game;
+  if (state.game.lesson) return guidedActions();
   const waiting = html("p.note", {}, `Waiting for ${over ? "the host" : "the others"}…`);
   const ways = {
     again: button(state.retry ? "Try again" : "Play again", () => dealAnew(), "primary"),

@@ -17,6 +17,7 @@ import { openHouseRules } from "../dialogs/house-rules.js";
 import { openStatistics } from "../dialogs/statistics.js";
 import { button, byId, html, keepingFocus, redraw, refill } from "../dom.js";
 import { countdownField, labelled, option, select, textInput, tiles } from "../fields.js";
+import { guidedButton, guidedOffer } from "../guided.js";
 import { prefer, preferences } from "../preferences.js";
 import { StoredRecord } from "../storage.js";
 import { capitalised } from "../words.js";
@@ -36,14 +37,9 @@ const HELP = { none: "Off", hints: "On", coach: "Coach" };
 const stored = new StoredRecord("deal", "sessionStorage");
 // The button outlasts each redraw, so that the focus can return to it from its panel.
 const houseRules = button("", () => openHouseRules(preset().name));
-const [presets, summary, seating] = ["div", "small", "div.fields"].map((tag) => html(tag, {}));
-const fields = html(
-  "div.fields",
-  {},
-  presets,
-  html("div.chosen-rules", {}, summary, houseRules),
-  seating,
-);
+const summary = html("small", {});
+const rulesLine = html("div.chosen-rules", {}, summary, houseRules);
+const fields = html("div.fields", {});
 
 onChange(() => isShown() && keepingFocus(fields, drawFields));
 onMenuChange(() => isShown() && closeDialog());
@@ -83,7 +79,9 @@ export function showDeal() {
     button("Games", openGames, "link"),
     button("Statistics", showStatistics, "link"),
     button("How to play", showHelp, "link"),
+    guidedButton("Learn", "link"),
   ]);
+  form.before(...guidedOffer());
 }
 
 export function showJoinByCode() {
@@ -92,12 +90,6 @@ export function showJoinByCode() {
 }
 
 function drawFields() {
-  const names = menu.rules.map(({ name }) => [name, html("strong", {}, capitalised(name))]);
-  refill(
-    presets,
-    tiles("Rules", names, preset().name, (rules) => choose({ rules })),
-  );
-
   const rules = chosenRules(preset().name);
   summary.textContent = rules.summary;
   summary.classList.toggle("refused", Boolean(rules.refused));
@@ -107,9 +99,12 @@ function drawFields() {
     changes > 0 && [" ", html("b.count", {}, changes)],
   ]);
 
+  const names = menu.rules.map(({ name }) => [name, html("strong", {}, capitalised(name))]);
   const sizes = preset().players.map((players) => [players, `${players} players`]);
   refill(
-    seating,
+    fields,
+    tiles("Rules", names, preset().name, (rules) => choose({ rules })),
+    rulesLine,
     tiles("Seats", sizes, seatCount(), (players) => choose({ players })),
     html("div.rows", {}, nameField(), others().map(seatField)),
     html("div.pair", {}, settingFields()),

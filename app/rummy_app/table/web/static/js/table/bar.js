@@ -25,10 +25,11 @@ fill(
 renderMute();
 onChange(renderMute);
 
-export function renderBar({ game: { view }, rules, retry }) {
+export function renderBar({ game: { lesson, view }, rules, retry }) {
   const target = view.rules.target_score;
   const about = target ? `Round ${view.round} · to ${target}` : `${capitalised(rules)} rules`;
-  byId("about").textContent = retry ? "Retry · not counted" : about;
+  const aside = lesson ? "Guided round" : "Retry · not counted";
+  byId("about").textContent = retry ? aside : about;
 }
 
 export function toggleMute() {

@@ -6,7 +6,7 @@ import { byId, html, redrawList, setAttributes } from "../dom.js";
 import { session } from "../session.js";
 import { withMotion } from "./motion.js";
 import { cycleSort, meldMarks, moveCard, orderedHand } from "./order.js";
-import { selection } from "./selection.js";
+import { isLit, selection } from "./selection.js";
 
 const hand = byId("hand");
 let drawn = null;
@@ -33,6 +33,7 @@ export function renderHand({ game }) {
       ...marks,
       "aria-description": marks["data-melded"] ? "in a meld" : "",
       "aria-pressed": selection.cards.includes(cards[place]),
+      "data-lit": isLit(cards[place]),
       "data-new": cards[place] === drawn && game.can_move,
       tabindex: place === tabStop ? 0 : -1,
     });
