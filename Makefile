@@ -9,7 +9,7 @@ RUMMY := $(BIN)/rummy
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
 DEMO_RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: setup demo play test test-slow test-gpu lint bots bots-page
+.PHONY: setup demo play test test-slow test-gpu lint wasm bots bots-page
 .DELETE_ON_ERROR:
 
 setup: $(VENV)/.has-dev
@@ -50,6 +50,10 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Builds js/rummy.wasm again, after a change to a kernel. It needs wasm-ld, which is part of lld.
+wasm: $(VENV)/.has-core
+	$(BIN)/python -m rummy_agents.export.portable.module
 
 # Retrains the learned bots. It goes on with the runs in runs/bots: delete that to start anew.
 # $(call train,RECIPE,FLAGS)

@@ -55,6 +55,16 @@ def move_times(
     ]
 
 
+def gain_over_a_batch(bot: rummy_agents.LearnedBot, positions: Sequence[Observation]) -> Figure:
+    """`act` runs the network in a kernel, and `act_batch` runs it in numpy. They take turns."""
+    batches = [{key: row[None] for key, row in seen.items()} for seen in positions]
+    ratios = [
+        seconds(list, map(bot.act_batch, batches)) / seconds(list, map(bot.act, positions))
+        for _ in range(9)
+    ]
+    return Figure("act_batch on one row / bot.act", float(np.median(ratios)), least=3)
+
+
 def evaluation_time(bot: rummy_agents.LearnedBot, rival: str) -> Figure:
     def play(deals: int) -> None:
         rummy_agents.evaluate([bot, rival], deals=deals)
@@ -77,6 +87,7 @@ def main() -> None:
     positions = choices(bot, options.positions)
     figures = [
         *move_times("bot.act", bot.act, positions, most=1),
+        gain_over_a_batch(bot, positions),
         *move_times("onnxruntime", onnx_player(bot), positions, most=10),
         *(evaluation_time(bot, rival) for rival in ("guide", "holder")),
     ]

@@ -85,8 +85,11 @@ class Bot {
 
   #choice(position) {
     const chance = [this.#seed, this.#moves];
-    if (this.#style >= 0) return checked(wasm.rummy_rule_bot_act(this.#style, ...position, ...chance));
-    return checked(wasm.rummy_bot_act(...networkFor(routeOf(position)), ...position, ...chance, ...room));
+    if (this.#style >= 0)
+      return checked(wasm.rummy_rule_bot_act(this.#style, ...position, ...chance));
+    return checked(
+      wasm.rummy_bot_act(...networkFor(routeOf(position)), ...position, ...chance, ...room),
+    );
   }
 }
 

@@ -82,6 +82,7 @@ export const detail = new Struct("detail");
 /** A call's result, or else its error, thrown with `lead` before the cause. */
 export function checked(result, lead = "") {
   if (result >= 0) return result;
-  const told = (_, name) => (name === "cards" ? namesIn(detail.get(name)).join(" ") : detail.get(name));
+  const told = (_, name) =>
+    name === "cards" ? namesIn(detail.get(name)).join(" ") : detail.get(name);
   throw new RummyError(lead + DATA.errors[result].replace(/\{(\w+)\}/g, told));
 }

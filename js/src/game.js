@@ -124,8 +124,10 @@ export class Game {
     const { brought, ended } = state.play(action);
 
     const seat = this.toMove;
-    const seen = brought === "drew_known_card" ? [CARDS[state.field("stock", state.field("stock_size"))]] : [];
-    if (place === "stock") this.#history.push(event(seat, brought === "declined" ? "pass" : name, seen, top));
+    const seen =
+      brought === "drew_known_card" ? [CARDS[state.field("stock", state.field("stock_size"))]] : [];
+    if (place === "stock")
+      this.#history.push(event(seat, brought === "declined" ? "pass" : name, seen, top));
     else this.#history.push(event(seat, name, top ? [top] : cards));
     this.#actions.push(action);
     this.#status = state.status();

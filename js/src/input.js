@@ -17,7 +17,9 @@ export function quoted(value) {
 
 export function wholeNumber(name, value, low, high) {
   if (Number.isInteger(value) && value >= low && value <= high) return value;
-  throw new RummyError(`${name} must be a whole number from ${low} to ${high}, not ${quoted(value)}`);
+  throw new RummyError(
+    `${name} must be a whole number from ${low} to ${high}, not ${quoted(value)}`,
+  );
 }
 
 export function oneOf(name, value, choices) {
@@ -29,7 +31,8 @@ export function oneOf(name, value, choices) {
 
 export function list(name, value, most) {
   if (!Array.isArray(value)) throw new RummyError(`${name} must be a list, not ${quoted(value)}`);
-  if (value.length > most) throw new RummyError(`${name} has ${value.length} items: ${most} at most`);
+  if (value.length > most)
+    throw new RummyError(`${name} has ${value.length} items: ${most} at most`);
   return Array.from(value); // which fills any holes
 }
 
@@ -44,7 +47,8 @@ export function withKeys(name, value, keys) {
 
 /** The seed as a BigInt, or a fresh one that a Number can hold. */
 export function seedOf(seed) {
-  if (seed === undefined || seed === null) return crypto.getRandomValues(new BigUint64Array(1))[0] >> 11n;
+  if (seed === undefined || seed === null)
+    return crypto.getRandomValues(new BigUint64Array(1))[0] >> 11n;
   const isWhole = typeof seed === "bigint" || Number.isSafeInteger(seed);
   if (isWhole && seed >= 0 && seed <= MAX_SEED) return BigInt(seed);
   throw new RummyError(

@@ -42,8 +42,9 @@ async function load(index) {
 }
 
 async function read(url) {
-  // Node cannot fetch a file. Asked for this way, its module is nothing that a bundler must resolve.
-  const files = url.protocol === "file:" && globalThis.process?.getBuiltinModule("node:fs/promises");
+  // Node cannot fetch a file. Asked for this way, its module is nothing for a bundler to resolve.
+  const files =
+    url.protocol === "file:" && globalThis.process?.getBuiltinModule("node:fs/promises");
   if (files) return new Blob([await files.readFile(url)]);
   const response = await fetch(url);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);

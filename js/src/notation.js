@@ -27,7 +27,8 @@ export function cardId(name, where) {
   throw new RummyError(`${where}: ${quoted(name)} is not a card: write one as in TD, 4H or AS`);
 }
 
-export const cardIds = (names, where) => list(where, names, CARDS.length).map((n) => cardId(n, where));
+export const cardIds = (names, where) =>
+  list(where, names, CARDS.length).map((n) => cardId(n, where));
 
 export function bitsOf(names, where) {
   let bits = 0n;
@@ -47,7 +48,8 @@ export function namesIn(bits) {
 
 /** A move as `{action}`, or as `{call, card}` for a pass or a knock, which depend on the game. */
 export function readMove(move) {
-  if (typeof move !== "string") return { action: wholeNumber("an action", move, 0, MOVES.length - 1) };
+  if (typeof move !== "string")
+    return { action: wholeNumber("an action", move, 0, MOVES.length - 1) };
   const [verb, ...words] = move.length > LONGEST_MOVE ? [] : move.trim().toLowerCase().split(/\s+/);
   const cards = words.map((word) => CARDS[findCard(word)]).filter(Boolean);
   const place = words.filter((word) => findCard(word) < 0).join(" ");

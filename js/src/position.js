@@ -8,7 +8,17 @@ import { loadRules, putRules } from "./rules.js";
 import { State } from "./state.js";
 
 const NEEDED = ["rules", "phase", "hand", "hand_sizes", "melds", "discard_pile"];
-const OPTIONAL = ["stock_size", "seat", "taken", "shown", "scores", "round", "turn", "stock", "history"];
+const OPTIONAL = [
+  "stock_size",
+  "seat",
+  "taken",
+  "shown",
+  "scores",
+  "round",
+  "turn",
+  "stock",
+  "history",
+];
 /** A whole view has these too. */
 const FROM_A_VIEW = ["format", "to_move", "legal_moves", "winner", "last_round"];
 const MOST_EVENTS = 10_000;
@@ -41,7 +51,8 @@ function fieldsOf(position) {
   if (players < 2) throw new RummyError("hand_sizes needs a size for each seat");
   const bySeat = (key, read) => {
     const values = list(key, position[key] ?? [], players);
-    if (values.length % players) throw new RummyError(`${key} needs one for each of ${players} seats`);
+    if (values.length % players)
+      throw new RummyError(`${key} needs one for each of ${players} seats`);
     return values.map(read);
   };
   const number = (key, low, high, unknown) =>
@@ -80,7 +91,12 @@ function meldOf(cards) {
 /** Three numbers for each, as `rummy_lay_out` takes them. */
 function eventsOf(history, { players, pile }) {
   const events = list("history", history, MOST_EVENTS).flatMap((given) => {
-    const { seat, move, cards, passed } = withKeys("an event", given, ["seat", "move", "cards", "passed"]);
+    const { seat, move, cards, passed } = withKeys("an event", given, [
+      "seat",
+      "move",
+      "cards",
+      "passed",
+    ]);
     const shown = bitsOf(cards ?? [], "an event's cards");
     if (move === "reshuffle" || move === "turn over") return [0, DATA.restock_event, shown];
 
@@ -93,7 +109,8 @@ function eventsOf(history, { players, pile }) {
     if (place !== "stock") return [mover, action, played.length ? bitsOf(played, "") : shown];
 
     // While only passes have been made, the card passed over still lies on top.
-    const over = passed ?? (call && history.every((each) => each?.move === move) ? CARDS[pile.at(-1)] : null);
+    const over =
+      passed ?? (call && history.every((each) => each?.move === move) ? CARDS[pile.at(-1)] : null);
     const passing = [mover, action, bitsOf(over ? [over] : [], "passed")];
     return shown ? [...passing, mover, DATA.seen_draw_event, shown] : passing;
   });
@@ -101,9 +118,13 @@ function eventsOf(history, { players, pile }) {
 }
 
 function checkLegalMoves(moves, state) {
-  const stated = new Set(list("legal_moves", moves, MOVES.length).map((m) => readMove(m).action ?? 0));
+  const stated = new Set(
+    list("legal_moves", moves, MOVES.length).map((m) => readMove(m).action ?? 0),
+  );
   const legal = state.legalActions();
   const wrong = legal.find((action) => !stated.delete(action)) ?? [...stated][0];
   if (wrong === undefined) return;
-  throw new RummyError(`legal_moves and the rest of the position disagree about ${MOVES[wrong].name}`);
+  throw new RummyError(
+    `legal_moves and the rest of the position disagree about ${MOVES[wrong].name}`,
+  );
 }

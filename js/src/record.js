@@ -31,7 +31,8 @@ export function recordOf(game, names) {
     const now = state.status();
     if (ended || now.toMove !== toMove) endTurn(toMove);
     if (ended && now.toMove !== null) lines.push(...dealOf(state));
-    if (brought === "restocked" && !now.stockIsKnown) lines.push(`reshuffle: ${state.stock().join(" ")}`);
+    if (brought === "restocked" && !now.stockIsKnown)
+      lines.push(`reshuffle: ${state.stock().join(" ")}`);
   }
   const { toMove } = state.status();
   if (game.isOver && toMove !== null) turn.push("forfeit");
@@ -61,7 +62,13 @@ function inWords(rules) {
 function checkedNames(names, players) {
   names ??= Array.from({ length: players }, (_, seat) => `Player ${seat + 1}`);
   const { longest_name: longest } = DATA.record;
-  const fits = (name) => typeof name === "string" && name.trim() && !/[\p{Cc}\p{Cs}]/u.test(name) && [...name].length <= longest;
+  const fits = (name) =>
+    typeof name === "string" &&
+    name.trim() &&
+    !/[\p{Cc}\p{Cs}]/u.test(name) &&
+    [...name].length <= longest;
   if (list("names", names, players).filter(fits).length === players) return names;
-  throw new RummyError(`names must hold a name of 1 to ${longest} printable characters for each of ${players} seats`);
+  throw new RummyError(
+    `names must hold a name of 1 to ${longest} printable characters for each of ${players} seats`,
+  );
 }

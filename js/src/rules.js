@@ -18,7 +18,8 @@ export function loadRules(rules = "basic") {
   const { preset = "basic", ...changes } = withKeys("rules", given, ["preset", ...NAMES]);
   const all = { ...PRESETS[oneOf("rules", preset, Object.keys(PRESETS))] };
   for (const [name, value] of Object.entries(changes)) all[name] = checkedRule(name, value);
-  const isSaid = (name) => name in all && !(DATA.rules[name].house && all[name] === DATA.rules[name].default);
+  const isSaid = (name) =>
+    name in all && !(DATA.rules[name].house && all[name] === DATA.rules[name].default);
   const loaded = Object.fromEntries(NAMES.filter(isSaid).map((name) => [name, all[name]]));
   arrange([], loaded); // the engine refuses rules that mean nothing together
   return Object.freeze(loaded);
@@ -63,7 +64,8 @@ function arrange(hand, rules) {
 function checkedRule(name, value) {
   const { default: usual, choices, low, high } = DATA.rules[name];
   if (choices) return oneOf(name, value, choices);
-  if (typeof usual !== "boolean") return value === usual ? usual : wholeNumber(name, value, low, high);
+  if (typeof usual !== "boolean")
+    return value === usual ? usual : wholeNumber(name, value, low, high);
   if (typeof value === "boolean") return value;
   throw new RummyError(`${name} must be true or false, not ${quoted(value)}`);
 }

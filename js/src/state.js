@@ -128,7 +128,9 @@ export class State {
 
   /** From its top. */
   stock() {
-    return this.#list("stock", this.field("stock_size")).map((card) => CARDS[card]).reverse();
+    return this.#list("stock", this.field("stock_size"))
+      .map((card) => CARDS[card])
+      .reverse();
   }
 
   #list(name, count) {

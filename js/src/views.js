@@ -56,7 +56,7 @@ function meldsOf(state, history) {
   const ranks = new Set(inSets.map(([rank]) => rank));
   const melds = [...ranks].map((rank) => inSets.filter((card) => card.startsWith(rank)));
   // The engine marks each run's two ends, and the run is every bit from one to the other.
-  for (let lows = state.field("run_lows"), highs = state.field("run_highs"); lows; ) {
+  for (let lows = state.field("run_lows"), highs = state.field("run_highs"); lows;) {
     const [low, high] = [lows & -lows, highs & -highs];
     melds.push(namesIn(2n * high - low));
     [lows, highs] = [lows ^ low, highs ^ high];

@@ -15,7 +15,8 @@ const POSITION = {
   discard_pile: ["KD", "8C"],
 };
 
-const refused = (cause) => (error) => error instanceof RummyError && !assert.match(error.message, cause);
+const refused = (cause) => (error) =>
+  error instanceof RummyError && !assert.match(error.message, cause);
 
 function playOut(game, bot) {
   while (!game.isOver) game.step(bot.act(game.observe(game.toMove)));
@@ -28,7 +29,7 @@ function seeded(state) {
 }
 
 // First, while no other network has been loaded.
-test("a bot loaded for one setting has that network alone, until it prepares for more", async () => {
+test("a bot loaded for one setting has that network alone, until it prepares more", async () => {
   const bot = await loadBot("expert", { rules: "basic" });
   assert.notEqual(playOut(new Game({ seed: 1 }), bot).winner, null);
   const gin = new Game({ rules: "gin", seed: 1 });
@@ -52,7 +53,9 @@ test("moves are sampled by their probabilities", async () => {
   const seen = game.observe(game.toMove);
   const shares = new Float32Array(MOVES.length);
   for (let draw = 0; draw < 4000; draw++) shares[bot.act(seen)] += 1 / 4000;
-  bot.predict(seen).probabilities.forEach((chance, n) => assert.ok(Math.abs(chance - shares[n]) < 0.03));
+  bot
+    .predict(seen)
+    .probabilities.forEach((chance, n) => assert.ok(Math.abs(chance - shares[n]) < 0.03));
 });
 
 test("a rule bot predicts the move that it then plays", async () => {
@@ -91,7 +94,12 @@ test("cards may be written in any case and order, and a ten as 10", () => {
   const game = new Game({ seed: 1 });
   assert.deepEqual(game.actionsFor(" Meld jh 10h  9H"), game.actionsFor("meld 9H TH JH"));
   const hand = ["4h", "5H", "6H", "10d", "AS"];
-  assert.deepEqual(bestMelds(hand), { melds: [["4H", "5H", "6H"]], layoffs: [], unmelded: ["TD", "AS"], deadwood: 11 });
+  assert.deepEqual(bestMelds(hand), {
+    melds: [["4H", "5H", "6H"]],
+    layoffs: [],
+    unmelded: ["TD", "AS"],
+    deadwood: 11,
+  });
   assert.equal(handValue(hand, { ace_points: 15 }), 40);
 });
 
@@ -126,7 +134,10 @@ test("bad input names its cause", async () => {
     [() => bot.act(game.observe(1 - game.toMove)), /no move to make/],
     [() => bot.act(game.view(1 - game.toMove)), /no move to make/],
     [() => bot.act({ ...seen, observation: seen.observation.slice(1) }), /1078 or 1184 numbers/],
-    [() => bot.act({ ...seen, observation: Array.from(seen.observation, (n) => n / 127) }), /scaled/],
+    [
+      () => bot.act({ ...seen, observation: Array.from(seen.observation, (n) => n / 127) }),
+      /scaled/,
+    ],
     [() => bot.act({ observation: seen.observation }), /action_mask must be 563/],
     [ask({ hand: undefined }), /lacks hand/],
     [ask({ pile: [] }), /unknown key "pile"/],
@@ -156,7 +167,8 @@ test("bad input names its cause", async () => {
 
 test("any bytes at all get a legal move or an error, and harm nothing", async () => {
   const bots = await Promise.all(rummy.BOTS.map((name) => loadBot(name, { deterministic: true })));
-  const play = () => ["basic", "gin"].map((rules) => playOut(new Game({ rules, seed: 7 }), bots[0]).actions);
+  const play = () =>
+    ["basic", "gin"].map((rules) => playOut(new Game({ rules, seed: 7 }), bots[0]).actions);
   const [before, random] = [play(), seeded(1)];
   let moves = 0;
   for (let trial = 0; trial < 3000; trial++) {
@@ -164,7 +176,8 @@ test("any bytes at all get a legal move or an error, and harm nothing", async ()
     if (trial % 2) game.step("draw discard");
     const seen = game.observe(game.toMove);
     for (const row of Object.values(seen))
-      for (let count = 2 ** (trial % 10); count--; ) row[Math.floor(random() * row.length)] = random() * 256;
+      for (let count = 2 ** (trial % 10); count--;)
+        row[Math.floor(random() * row.length)] = random() * 256;
     for (const bot of bots) {
       try {
         assert.ok(seen.action_mask[bot.act(seen)]);

@@ -8,6 +8,10 @@ const bot = await rummy.loadBot(rummy.BOTS[0], { deterministic: true });
 answerEach((position) =>
   orRefusal(() => {
     const { observation, action_mask } = stateOf(position).observe(position.seat ?? 0);
-    return { observation: base64(observation), action_mask: base64(action_mask), move: bot.choose(position) };
+    return {
+      observation: base64(observation),
+      action_mask: base64(action_mask),
+      move: bot.choose(position),
+    };
   }),
 );

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from rummy_agents import LearnedBot
+from rummy_agents import LearnedBot, load
 from rummy_env import ACTION_NAMES, LAYOUT, Game, Rules, RummyError
 from tests.learned.positions import deck_with, positions, untrained
 
@@ -32,6 +32,17 @@ def test_it_plays_only_legal_moves(rules, players, patience):
     np.testing.assert_allclose(probabilities.sum(axis=1), 1, atol=1e-5)
     assert ((values >= 0) & (values <= 1)).all()
     assert probabilities[np.arange(len(values)), bot.act_batch(seen)].all()
+
+
+@pytest.mark.parametrize(("rules", "players"), [("basic", 2), ("match", 3), ("gin", 2)])
+@pytest.mark.parametrize("deterministic", [False, True])
+def test_one_position_is_played_as_a_batch_of_one_is(rules, players, deterministic):
+    alone, batched = (load("expert", seed=0, deterministic=deterministic) for _ in range(2))
+    seen = positions(rules, players)
+    rows = [{key: seen[key][row : row + 1] for key in seen} for row in range(0, 1600, 5)]
+    moves = [alone.act({key: value[0] for key, value in each.items()}) for each in rows]
+    # Sums in another order can tip a tie.
+    assert np.mean(moves == np.concatenate([batched.act_batch(each) for each in rows])) > 0.99
 
 
 def test_it_takes_the_discard_and_goes_out_when_it_can():

@@ -66,7 +66,7 @@ for rules in ("basic", "match"):
 
 @pytest.mark.slow
 def test_a_new_rule_new_features_and_new_keywords_break_nothing(tmp_path):
-    for folder in (*PACKAGES, "configs", "checkpoints", "tests"):
+    for folder in (*PACKAGES, "configs", "checkpoints", "js", "c", "tests"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=lambda *_: ["__pycache__"])
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     for name, place, addition in CHANGES:

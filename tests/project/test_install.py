@@ -91,6 +91,9 @@ def test_a_wheel_plays_without_torch_and_trains_with_the_extra_while_read_only(t
     install.check_playing()
     assert 'pip install "rummy-env[train]"' in install.rummy("train", status=1)
     assert "rummy-env[export]" in install.rummy("export", "easy", "--out", "easy.onnx", status=1)
+    for kind, name in (("js", "module.js"), ("site", "index.html")):
+        install.rummy("export", "easy", "--to", kind, "--out", kind)
+        assert (install.work / kind / name).is_file()
     assert not list(install.venv.glob("**/site-packages/rummy_*/**/*.nbi"))
 
     install.set_writable(True)

@@ -1,6 +1,6 @@
 """What a bot is."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Protocol, TypeGuard, runtime_checkable
 
 import numpy as np
@@ -116,7 +116,7 @@ class BatchBot:
         Args:
             observation: The mover's `observation` [entry] and `action_mask` [action].
         """
-        return int(self._act(*checked_rows(observation, batched=False))[0])
+        return int(self._act(self._choose_one, *checked_rows(observation, batched=False))[0])
 
     def act_batch(self, observations: Observation) -> Array:
         """A legal action for each row of a batch.
@@ -127,16 +127,18 @@ class BatchBot:
         Returns:
             [row]: the actions. For tensors on a GPU, they are a tensor there.
         """
-        return self._act(*checked_rows(observations, batched=True))
+        return self._act(self._choose, *checked_rows(observations, batched=True))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}>"
 
-    def _act(self, observations: DeviceArray, masks: DeviceArray) -> Array:
+    def _act(
+        self, choose: Callable[[Array, Array], Array], observations: DeviceArray, masks: DeviceArray
+    ) -> Array:
         backend = backend_of(observations)
         if not self._plays_on_gpu:
             observations, masks = backend.host(observations), backend.host(masks)
-        actions: Array = backend.array(self._choose(observations, masks))
+        actions: Array = backend.array(choose(observations, masks))
         if (actions < 0).any():
             raise RummyError(
                 f"{self.name} has no move to make: the seat is waiting, the game is over, "
@@ -147,6 +149,10 @@ class BatchBot:
     def _choose(self, observations: Array, masks: Array) -> Array:
         """An action for each row, negative where there is none."""
         raise NotImplementedError
+
+    def _choose_one(self, observations: Array, masks: Array) -> Array:
+        """The same for just one row, which a bot may have a quicker way to play."""
+        return self._choose(observations, masks)
 
     def _next_seed(self) -> int:
         return NO_SEED if self.deterministic else next_seed(self._random)

@@ -10,11 +10,13 @@ from rummy_agents.bots.learned.bot_file import BotFile, Network
 from rummy_agents.bots.learned.goals import in_own_units
 from rummy_agents.bots.learned.network import Output, forward_numpy, with_prior
 from rummy_agents.bots.learned.network_bot import NetworkBot
-from rummy_agents.bots.learned.routing import Routes, route_rows
-from rummy_agents.bots.sampling import decide
+from rummy_agents.bots.learned.program import ROOM, run_program
+from rummy_agents.bots.learned.routing import Routes, route_row, route_rows
+from rummy_agents.bots.sampling import decide, sample
 from rummy_agents.features import Features
 from rummy_env import NUM_ACTIONS
 from rummy_env._support.arrays import Array
+from rummy_env.engine.backends.cpu import kernel
 
 _CHUNK = 128  # positions in one pass of the network: few enough to stay in the processor's cache
 _NOT_AN_OPTION = np.float32(-1e30)  # finite, so that a row with no option gives no NaN
@@ -69,6 +71,19 @@ class LearnedBot(NetworkBot):
                 ]
         return actions
 
+    def _choose_one(self, observations: Array, masks: Array) -> Array:
+        """For one position numpy's calls cost more than the sums, so a kernel runs the network."""
+        network = self.file.networks[route_row(_routes(self.file), observations[0])]
+        features = network.feature_set.of(observations, masks, self.file.patience)
+        if (count := features.counts[0]) <= 0:
+            return self._choose(observations, masks)
+        options = features.options.ravel()
+        if count == 1:
+            return options.max(keepdims=True)
+        room = np.empty(network.program[ROOM] + len(options), np.float32)
+        slot = _sampled_slot(network.program, *features.inputs, options, room, self._next_seed())
+        return options[slot : slot + 1]
+
     def _by_network(
         self, observations: Array, masks: Array, even_if_forced: bool = False
     ) -> Iterator[tuple[Network, Array, Features]]:
@@ -80,6 +95,15 @@ class LearnedBot(NetworkBot):
             own = slice(None) if len(rows) == len(routes) else rows  # a slice copies nothing
             seen = observations[own], masks[own]
             yield network, rows, network.feature_set.of(*seen, self.file.patience, even_if_forced)
+
+
+@kernel
+def _sampled_slot(
+    program: Array, tokens: Array, context: Array, options: Array, room: Array, seed: int
+) -> int:
+    logits = room[program[ROOM] :]
+    run_program(program, tokens[0], context[0], room, logits)
+    return sample(logits, options, 0, seed)[0]
 
 
 def _forward(network: Network, features: Features) -> Output:

@@ -52,6 +52,9 @@ def route(routes: Array, row: Row) -> int:
     return int(routes[table + place])
 
 
+route_row = kernel(route)
+
+
 @kernel
 def route_rows(routes: Array, observations: Array, networks: Array) -> None:
     for index in range(len(observations)):

@@ -3,6 +3,7 @@
 It runs as a process of its own, because numba takes the settings below from its environment.
 """
 
+import functools
 import importlib
 import os
 import subprocess
@@ -30,6 +31,7 @@ _SETTINGS = {
 }
 
 
+@functools.cache
 def portable_text(module: str) -> str:
     """The calls that a module lists, as LLVM's text. It takes a minute or so."""
     done = subprocess.run(

@@ -15,7 +15,7 @@ from rummy_env.errors import RummyError
 
 _WASM, _WASM_FEATURES = "wasm32-unknown-unknown", "+simd128,+bulk-memory,+sign-ext"
 _WASM_IMPORTS = "exp", "log"
-_PROCESSORS = re.compile(r"(x86_64|amd64|i[3-6]86|aarch64|arm64|armv7\w*|riscv64|wasm32)(-[\w.]+)+")
+_PROCESSORS = re.compile(r"(x86_64|amd64|aarch64|arm64|armv7\w*|wasm32)(-[\w.]+)+")
 _EXAMPLES = "x86_64-linux-gnu, x86_64-pc-windows-msvc, arm64-apple-ios or aarch64-linux-android"
 
 
