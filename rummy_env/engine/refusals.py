@@ -1,7 +1,8 @@
 """Why a move is refused. Python, JavaScript and C all tell the cause from this table."""
 
 from collections import namedtuple
-from typing import Any, NamedTuple
+from collections.abc import Collection
+from typing import Any, NamedTuple, Protocol, cast
 
 import numpy as np
 
@@ -47,8 +48,19 @@ REASONS = {
     "no_knocking": "these rules have no knocking: a round ends when a hand is empty",
     "no_meld_shown": "a knock shows at least one meld",
 }
-Reasons = namedtuple("Reasons", REASONS)  # type: ignore[misc]
-WHY: Any = Reasons(*range(1, len(REASONS) + 1))
+
+
+class Numbered(Protocol):
+    def __getattr__(self, name: str) -> int: ...
+
+
+def numbered(names: Collection[str], first: int) -> Numbered:
+    """Each name's number as an attribute, which compiled code can read."""
+    kind: Any = namedtuple("Numbered", names)  # type: ignore[misc]
+    return cast(Numbered, kind(*range(first, first + len(names))))
+
+
+WHY = numbered(REASONS, first=1)
 ALLOWED = 0
 
 

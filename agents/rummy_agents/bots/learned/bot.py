@@ -79,9 +79,11 @@ class LearnedBot(NetworkBot):
             return self._choose(observations, masks)
         options = features.options.ravel()
         if count == 1:
-            return options.max(keepdims=True)
-        room = np.empty(network.program[ROOM] + len(options), np.float32)
-        slot = _sampled_slot(network.program, *features.inputs, options, room, self._next_seed())
+            slot = int(options.argmax())
+        else:
+            room = np.empty(network.program[ROOM] + len(options), np.float32)
+            tokens, context, seed = features.tokens[0], features.context[0], self._next_seed()
+            slot = _sampled_slot(network.program, tokens, context, options, room, seed)
         return options[slot : slot + 1]
 
     def _by_network(
@@ -102,7 +104,7 @@ def _sampled_slot(
     program: Array, tokens: Array, context: Array, options: Array, room: Array, seed: int
 ) -> int:
     logits = room[program[ROOM] :]
-    run_program(program, tokens[0], context[0], room, logits)
+    run_program(program, tokens, context, room, logits)
     return sample(logits, options, 0, seed)[0]
 
 

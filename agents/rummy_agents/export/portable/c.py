@@ -52,6 +52,7 @@ def header(weights_size: int, room_size: int) -> str:
         "ROOM_SIZE": room_size,
     }
     offsets = {name: part.offset for name, part in rummy_env.LAYOUTS[-1].items()}
+    del offsets["spare"]  # it moves with each new rule
     choices = [_numbered(name, spec.choices) for name, spec in RULE_SPECS.items() if spec.choices]
     lists = {"bot": RULE_BOTS, "phase": PHASES, "knock": KNOCK_KINDS}
     return Template((shipped("c") / "rummy.h.in").read_text("utf-8")).substitute(
@@ -118,7 +119,7 @@ def _prototype(call: Callable[..., int]) -> str:
         if isinstance(how, Struct):
             declared = f"*{name}{' /* or NULL */' if how.may_be_null else ''}"
         else:
-            declared = f"{name}[{how.count}]" if how.count else f"*{name}"
+            declared = f"{name}[{how.length}]" if how.length else f"*{name}"
         parameters.append(f"{'' if how.is_output else 'const '}{kind} {declared}")
     comment = (inspect.getdoc(call) or "").replace("\n", "\n * ").replace(" * \n", " *\n")
     listed = ",\n    ".join(parameters)

@@ -1,13 +1,12 @@
 """What a call can refuse, each with a code below zero and a sentence."""
 
-from collections import namedtuple
 from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
 from rummy_env.engine.backends.portable import calls
 from rummy_env.engine.jit import inner
-from rummy_env.engine.refusals import REASONS, Verdict
+from rummy_env.engine.refusals import REASONS, Verdict, numbered
 from rummy_env.engine.rule_fields import NEEDS
 
 # A refused move's code is minus its reason. The rest keep their numbers: add at a table's end.
@@ -41,13 +40,12 @@ _FAULTS = {
     "early_turn": "turn is {number}, but this position takes {limit} to reach",
     "melds_before_knock": "under knocking, melds are laid down only by a knock in progress",
 }
-Faults = namedtuple("Faults", _FAULTS)  # type: ignore[misc]
-FAULT: Any = Faults(*range(_FIRST_FAULT, _FIRST_FAULT + len(_FAULTS)))
+FAULT = numbered(_FAULTS, _FIRST_FAULT)
 NEED_REASONS = tuple(range(_FIRST_NEED, _FIRST_NEED + len(NEEDS)))
 
 ERRORS: dict[int, tuple[str, str]] = {
     **{-reason: named for reason, named in enumerate(REASONS.items(), 1)},
-    **{-reason: named for reason, named in zip(FAULT, _FAULTS.items(), strict=True)},
+    **{-reason: named for reason, named in enumerate(_FAULTS.items(), _FIRST_FAULT)},
     **{-r: (f"needless_{n.rule}", n.fault) for r, n in zip(NEED_REASONS, NEEDS, strict=True)},
     **calls.ERRORS,
 }

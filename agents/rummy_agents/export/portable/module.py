@@ -18,9 +18,9 @@ def sources_digest() -> str:
     """Changes whenever the module would: with a kernel, a constant, a layout or the compiler."""
     compiler = [
         *sorted(Path(portable.__file__).parent.glob("*.py")),
-        inspect.getfile(cpu_instructions),
+        Path(inspect.getfile(cpu_instructions)),
     ]
-    parts = [Path(path).read_text("utf-8") for path in compiler]
+    parts = [path.read_text("utf-8") for path in compiler]
     parts += [f"{source_digest(call)} {parameters_of(call)}" for call in interface.CALLS]
     return hashlib.sha256("".join(parts).encode()).hexdigest()
 

@@ -31,10 +31,10 @@ class Struct(NamedTuple):
 
 
 class Items(NamedTuple):
-    """A pointer to `count` numbers. With no count, a second parameter gives one."""
+    """A pointer to `length` numbers. With no length, a second parameter gives one."""
 
     dtype: str
-    count: int | None = None
+    length: int | None = None
     is_output: bool = False
 
 
@@ -60,7 +60,7 @@ def passed_by_caller(function: Callable[..., int]) -> dict[str, Number | Struct 
     for name, how in parameters_of(function).items():
         if not isinstance(how, Local):
             passed[name] = how
-        if isinstance(how, Items) and how.count is None:
+        if isinstance(how, Items) and how.length is None:
             passed[f"{name}_size"] = Number("int32")
     return passed
 

@@ -82,7 +82,7 @@ def _as_cfunc(function: Callable[..., int]) -> Any:
             faults.append(f"{address} == 0")
             arguments.append(f"items_at({name}, 1)[0]")
         else:
-            count = how.count or f"{name}_size"
+            count = how.length or f"{name}_size"
             faults.append(f"{count} < 0 or ({count} > 0 and {address} == 0)")
             arguments.append(f"items_at({name}, {count})")
 
@@ -97,7 +97,7 @@ def _as_cfunc(function: Callable[..., int]) -> Any:
         f"        return {calls.DAMAGED}\n"
     )
     signature = numba.int32(*map(_numba_type, passed.values()))
-    options = OPTIONS | {"no_cfunc_wrapper": False}
+    options: dict[str, Any] = OPTIONS | {"no_cfunc_wrapper": False}
     return numba.cfunc(signature, **options)(defined(source, function, _int64=np.int64, **scope))
 
 

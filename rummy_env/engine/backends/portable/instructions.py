@@ -50,7 +50,6 @@ def zeros_on_stack(_: Any, record: Any) -> Any:
     return kind(record), generate
 
 
-@lower_builtin(load_flags, types.Array, types.int64)  # more exact than the CPU's, so it is chosen
 def _load_flags(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     """With WebAssembly's vectors, LLVM silently miscompiles the CPU's test of 32 bytes at once."""
     row = context.make_array(signature.args[0])(context, builder, arguments[0])
@@ -63,3 +62,7 @@ def _load_flags(context: Any, builder: Any, signature: Any, arguments: Any) -> A
         bits = builder.zext(builder.bitcast(are_set, ir.IntType(_VECTOR_BYTES)), _WORD)
         flags = builder.or_(flags, builder.shl(bits, start))
     return flags
+
+
+# These types are more exact than those that the CPU registers, so this is the one chosen.
+lower_builtin(load_flags, types.Array, types.int64)(_load_flags)
