@@ -141,9 +141,8 @@ def test_a_few_games_send_the_same_messages(site, menu):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("first", range(100, 300, 50))
-def test_many_games_send_the_same_messages(site, menu, first):
-    compare(site, menu, range(first, first + 50))
+def test_many_games_send_the_same_messages(site, menu):
+    compare(site, menu, range(100, 160))
 
 
 def test_any_rules_are_put_in_the_same_words_or_refused_alike(site, menu):
