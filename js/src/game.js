@@ -109,8 +109,8 @@ export class Game {
     return twin;
   }
 
-  record(names) {
-    return recordOf(this, names);
+  record(names, playedBy) {
+    return recordOf(this, names, playedBy);
   }
 
   #seat(seat) {

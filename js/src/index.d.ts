@@ -150,8 +150,11 @@ export class Game {
   view(seat: number): View;
   /** An independent game in the same position, with the same cards to come. */
   copy(): Game;
-  /** The game as text that `rummy review` opens. It holds every hidden card. */
-  record(names?: string[]): string;
+  /**
+   * The game as text that `rummy review` opens. It holds every hidden card. `playedBy` has, for
+   * each action, null or whoever made it in place of the seat's player.
+   */
+  record(names?: string[], playedBy?: (string | null)[]): string;
 }
 
 export interface Prediction {

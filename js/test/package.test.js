@@ -130,6 +130,7 @@ test("bad input names its cause", async () => {
     [() => game.view(null), /seat .* not null/],
     [() => game.record(["Ann"]), /each of 2 seats/],
     [() => game.record(["Ann", "B\nob"]), /printable/],
+    [() => game.record(["Ann", "Bob"], ["Guide"]), /playedBy has 1 items: 0 at most/],
     [() => bot.act(), /must be an object/],
     [() => bot.act(game.observe(1 - game.toMove)), /no move to make/],
     [() => bot.act(game.view(1 - game.toMove)), /no move to make/],

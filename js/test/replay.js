@@ -27,6 +27,10 @@ function inFull(game, moves) {
     knocks: Object.entries(game.knocks()),
     tried: moves.map((move) => orRefusal(() => (game.copy().step(move), game.actionsFor(move)))),
     record: game.record(seats.map((seat) => `Zoë, "${seat}" # holds:`)),
+    substituted: game.record(
+      null,
+      game.actions.map((_, step) => (step % 3 ? null : 'A:  "b" #')),
+    ),
   };
 }
 

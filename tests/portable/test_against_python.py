@@ -93,6 +93,9 @@ def check_in_full(game, moves, told):
     record = Record.from_text(told["record"])
     assert (record.rules, record.names[1]) == (game.rules, 'Zoë, "1" # holds:')
     assert record.game_at().view(0) == game.view(0)
+    assert told["record"].startswith("format: 1\n")
+    played_by = tuple(None if step % 3 else 'A:  "b" #' for step in range(len(game.actions)))
+    assert Record.from_text(told["substituted"]).played_by == played_by
 
 
 def check_games(package, bot, numbers):

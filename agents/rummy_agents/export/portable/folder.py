@@ -33,6 +33,8 @@ def write_folder(out: Path, files: Mapping[str, bytes]) -> tuple[Path, ...]:
     with writing_to(out):
         for name in earlier - set(files):
             (out / name).unlink(missing_ok=True)
+            with contextlib.suppress(OSError):  # only the folders that this has emptied
+                os.removedirs((out / name).parent)
     _write_listing(out, set(files))
     return tuple(out / name for name in files)
 
