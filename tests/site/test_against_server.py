@@ -119,7 +119,7 @@ def comparable(message):
     game["countdown"] = game["countdown"] | {"left": game["countdown"]["left"] is not None}
     if game["record"]:
         record = Record.from_text(game["record"])
-        game["record"] = record.rules, record.names, record.actions, record.game_at().scores
+        game["record"] = record.rules, record.names, record.actions, record.played_by
     return message | {"code": None, "coached": None, "game": game}
 
 

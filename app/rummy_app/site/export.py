@@ -49,12 +49,12 @@ def export_site(bot: BotLike, out: str | os.PathLike[str]) -> tuple[Path, ...]:
     }
     assets = _files_in(_FRONT_END) | _files_in(_OWN) | package
     assets["js/local/exported.js"] = _constants(exported, "export const")
+    template, worker = assets.pop("index.html").decode(), assets.pop("sw.js")
+    files = installing_files()
     # Each export's files have addresses of their own, so that no cache can mix two exports.
-    version = _digest(assets)
-    template, worker = assets.pop("index.html"), assets.pop("sw.js")
-    files = {f"{version}/{name}": content for name, content in assets.items()}
-    files |= installing_files()
-    files["index.html"] = page(template.decode(), version, assets).encode()
+    version = _digest(assets | files | {"index.html": page(template, "", assets)})
+    files |= {f"{version}/{name}": content for name, content in assets.items()}
+    files["index.html"] = page(template, version, assets)
     files["sw.js"] = _constants({"VERSION": version, "FILES": list(files)}, "const") + worker
     return write_folder(Path(out), files)
 
@@ -68,7 +68,8 @@ def _menu(bot: str) -> Message:
     title = "".join(filter(str.isprintable, bot))[:MAX_NAME_LENGTH].strip() or "Bot"
     exported = shipped.get(bot, {"name": bot, "title": title, "group": "own"})
     usual = menu["usual"] | {"opponents": [bot] * len(menu["usual"]["opponents"])}
-    return menu | {"bots": [exported, *rule_bots], "usual": usual, "offers": []}
+    bots = [exported, *rule_bots]
+    return menu | {"bots": bots, "usual": usual, "offers": [], "guided_rounds": []}
 
 
 def _files_in(folder: Path) -> dict[str, bytes]:

@@ -15,7 +15,7 @@ _FROM_DISK = """<script>
     </script>"""
 
 
-def page(template: str, folder: str, assets: Iterable[str]) -> str:
+def page(template: str, folder: str, assets: Iterable[str]) -> bytes:
     """The front end's page, with its files moved into `folder`."""
     moved = re.sub(r'\b(href|src)="(?!#)', rf'\1="{folder}/', template)
     # Without these, each level of imports would cost a round trip.
@@ -28,7 +28,8 @@ def page(template: str, folder: str, assets: Iterable[str]) -> str:
         _FROM_DISK,
     ]
     head = "".join(f"  {line}\n  " for line in additions)
-    return moved.replace("<html", "<html data-site", 1).replace("</head>", f"{head}</head>", 1)
+    marked = moved.replace("<html", "<html data-site", 1)  # storage.js looks for this
+    return marked.replace("</head>", f"{head}</head>", 1).encode()
 
 
 def installing_files() -> dict[str, bytes]:

@@ -1,7 +1,6 @@
 """A site in Chromium, on a phone's screen, from a plain file server."""
 
 import gzip
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -18,8 +17,8 @@ def test_the_first_move_needs_one_network_and_little_else(visit, host):
     you = visit(host)
     you.deal("Gin", ["expert"])  # whose network is the largest
     assert follow_a_hint(you.page.evaluate, you.press)
-    assert {status for _, status in host.answers} == {200}
-    files = [Path(name, "index.html" * Path(name).is_dir()) for name, _ in host.answers]
+    assert host.missing == []
+    files = host.sent
     assert [file.suffix for file in files].count(".bin") == 1
     size = sum(len(gzip.compress(file.read_bytes(), compresslevel=6)) for file in files)
     print(f"{size:,} bytes in {len(files)} files")
@@ -63,7 +62,7 @@ def test_a_game_is_counted_and_its_download_can_be_reviewed(visit, host, tmp_pat
     statistics = you.page.evaluate(f"JSON.parse(localStorage['rummy{host.path}statistics'])")
     tally = statistics["tables"][f"custom/{len(others) + 1}"]
     assert (tally["played"], tally["won"]) == (1, record.game_at().winner == 0)
-    assert {status for _, status in host.answers} == {200}
+    assert host.missing == []
 
 
 def test_nothing_is_offered_that_needs_a_server(visit, host):

@@ -1,7 +1,5 @@
 /** Keeps one export for play with no network. The export defines VERSION and FILES above. */
 
-const PATIENCE_MS = 3000;
-
 const { scope } = registration;
 const PAGE = `${scope}index.html`;
 // Sites on one host share their caches, so each one's begin with its own address.
@@ -12,10 +10,9 @@ const ADDRESSES = FILES.map((file) => scope + file);
 addEventListener("install", (event) => event.waitUntil(keepEverything()));
 addEventListener("activate", (event) => event.waitUntil(takeOver()));
 addEventListener("fetch", (event) => {
-  const { request } = event;
-  const [address] = request.url.split(/[?#]/);
-  if (address === scope || address === PAGE) event.respondWith(latestPage(request));
-  else if (ADDRESSES.includes(address)) event.respondWith(keptOrFetched(request));
+  const [asked] = event.request.url.split(/[?#]/);
+  const address = asked === scope ? PAGE : asked;
+  if (ADDRESSES.includes(address)) event.respondWith(keptOrFetched(address, event.request));
 });
 
 /** If any file is missing, as in the middle of an upload, the last export stays. */
@@ -36,14 +33,6 @@ async function takeOver() {
   await clients.claim();
 }
 
-/** The host's page comes first, so that a new export shows at the next visit. */
-async function latestPage(request) {
-  const fetched = fetch(request, { cache: "no-cache" });
-  const tooLate = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
-  const answer = await Promise.race([fetched, tooLate]).catch(() => null);
-  if (answer?.ok || answer?.type === "opaqueredirect") return answer;
-  return (await kept(PAGE)) ?? fetched;
+async function keptOrFetched(address, request) {
+  return (await caches.match(address, { cacheName: CACHE, ignoreVary: true })) ?? fetch(request);
 }
-
-const kept = (address) => caches.match(address, { cacheName: CACHE, ignoreVary: true });
-const keptOrFetched = async (request) => (await kept(request.url)) ?? fetch(request);

@@ -5,7 +5,7 @@ import { keepForOffline } from "./local/offline.js";
 import { handle } from "./local/requests.js";
 import { Room } from "./local/room.js";
 import { dropTable, savedTable, saveTable } from "./local/saved.js";
-import { loadBots, randomId, UnfetchedError } from "./local/setup.js";
+import { loadBots, randomId, UnfetchedError, withPresentBots } from "./local/setup.js";
 import { snapshot } from "./local/snapshot.js";
 
 const NO_SUCH_TABLE = 404;
@@ -43,11 +43,11 @@ export class Connection {
 
   async #sit() {
     const { code } = this.ticket;
-    const bots = savedTable(code) && (await loadBots(savedTable(code)));
+    const bots = savedTable(code) && (await loadBots(withPresentBots(savedTable(code))));
     const saved = savedTable(code); // another tab may have played on meanwhile
     if (!this.#isOpen) return;
     if (!saved) return this.#end("that game has been closed", false, NO_SUCH_TABLE);
-    this.#room = new Room(saved, bots, (room) => {
+    this.#room = new Room(withPresentBots(saved), bots, (room) => {
       saveTable({ code, holder: this.#holder, ...room.saved });
       this.#deliver(snapshot(room, code));
     });

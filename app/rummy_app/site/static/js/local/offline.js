@@ -18,6 +18,13 @@ export async function keepForOffline() {
   }
 }
 
+/** A kept site starts from the cache. Once a new export is there whole, the page moves to it. */
+async function followExports({ serviceWorker }) {
+  if (!serviceWorker?.controller) return;
+  serviceWorker.addEventListener("controllerchange", () => location.reload()); // the game is saved
+  await (await serviceWorker.ready).update();
+}
+
 function waitForAPause() {
   clearTimeout(timer);
   timer = setTimeout(keepForOffline, IDLE_MS);
@@ -27,3 +34,4 @@ for (const type of ["pointermove", "pointerdown", "keydown"])
   addEventListener(type, waitForAPause, true);
 document.addEventListener("visibilitychange", keepForOffline);
 waitForAPause();
+followExports(navigator).catch(() => {}); // with no network, the kept export stays

@@ -68,7 +68,7 @@ async function hint(room) {
   const move = adviser.choose(room.table.view);
   // A pass is no action, and a knock is picked out by its discard.
   const cards = MOVES.find(({ name }) => name === move)?.cards ?? move.split(" ").slice(1);
-  return { type: "hint", move, cards, reason: null };
+  return { type: "hint", move, cards, reason: null, aim: null, lit: [] };
 }
 
 function nextRound(room) {

@@ -18,9 +18,8 @@ export const randomId = () =>
 export function newTable(request, game = newGame()) {
   const rules = new TableRules(request);
   const { countdown = rules.usualCountdown, hints = true, pace = "normal" } = request;
-  const bots = request.others.map(({ player }) => botNamed(player));
-  const names = toldApart([nameFrom(request.name ?? ""), ...bots.map(({ title }) => title)]);
-  const seats = names.map((name, seat) => ({ name, bot: bots[seat - 1]?.name ?? null }));
+  const opponents = request.others.map(({ player }) => player);
+  const seats = seatsOf(nameFrom(request.name ?? ""), opponents);
   const settings = { countdown, hints, pace };
   return { ...rules.choice, seats, settings, version: 1, notices: [], game };
 }
@@ -38,10 +37,23 @@ export function newGame() {
   };
 }
 
+/** A saved game may seat the bot of an earlier export. This export's takes over. */
+export function withPresentBots(saved) {
+  if (saved.seats.every(({ bot }) => bot === null || botNamed(bot).name === bot)) return saved;
+  const [person, ...others] = saved.seats;
+  return {
+    ...saved,
+    seats: seatsOf(
+      person.name,
+      others.map(({ bot }) => bot),
+    ),
+  };
+}
+
 /** Those that the table seats, by name. Each fetches only the network that it plays there. */
 export async function loadBots(saved) {
   const names = new Set([STAND_IN, ...saved.seats.flatMap(({ bot }) => bot ?? [])]);
-  const load = async (name) => [name, await botFor(saved, botNamed(name).name)];
+  const load = async (name) => [name, await botFor(saved, name)];
   return new Map(await Promise.all([...names].map(load)));
 }
 
@@ -58,8 +70,13 @@ async function botFor(saved, name, options) {
   });
 }
 
-/** A saved game may name the bot of an earlier export. This export's takes its seat. */
 const botNamed = (name) => MENU.bots.find((bot) => bot.name === name) ?? EXPORTED;
+
+function seatsOf(person, opponents) {
+  const bots = opponents.map(botNamed);
+  const names = toldApart([person, ...bots.map(({ title }) => title)]);
+  return names.map((name, seat) => ({ name, bot: bots[seat - 1]?.name ?? null }));
+}
 
 function nameFrom(typed) {
   const name = typed.trim().replace(/\s+/g, " ");

@@ -28,6 +28,7 @@ export function snapshot(room, code) {
     retry: false,
     coached: false,
     paused: room.paused,
+    saved: false, // on a server's disk
     seats: room.seats.map(seatOf),
     notices: room.notices.map(({ deal, after, ...notice }) => {
       return { ...notice, own: false, after: deal === room.dealId ? after : null };
@@ -38,7 +39,8 @@ export function snapshot(room, code) {
 
 function seatOf({ name }, seat) {
   const yours = seat === PERSON;
-  return { name, bot: !yours, open: false, yours, away: false, ready: false, replaceable: false };
+  const withNoFriends = { open: false, away: false, ready: false, replaceable: false };
+  return { name, bot: !yours, yours, ...withNoFriends, claimed_by: null };
 }
 
 function gameOf(room) {
@@ -46,12 +48,14 @@ function gameOf(room) {
   const view = { ...table.view };
   if (!canMove) view.legal_moves = [];
   if (table.mover !== null) view.last_round = null;
+  const standIn = { name: seats[PERSON].name, stand_in: true };
   return {
     id: game.id,
     over: table.game.isOver,
     view,
     players: seats.map(({ name }, seat) => ({ name, bot: seat !== PERSON })),
-    played_by: playedBy(room, view),
+    holders: seats.map(({ name }) => [name]),
+    played_by: standIns(room, view).map((stoodIn) => (stoodIn ? standIn : null)),
     covered: false,
     handover: false,
     can_move: canMove,
@@ -61,8 +65,9 @@ function gameOf(room) {
     holding: rules.knocking ? holding(room, view) : null,
     knock: wholeKnock(view),
     layoffs_barred: canMove ? rules.about(view, "layoffs_barred") : null,
-    result: view.last_round && result(rules, view),
+    result: view.last_round && result(room, view),
     remark: null,
+    lesson: null,
     record: room.record,
     standing_in: game.standing_in,
     countdown: { left: room.countdown.left, running: room.countdown.running },
@@ -72,13 +77,28 @@ function gameOf(room) {
   };
 }
 
-/** For each event, the bot that played it for the person, if one did. */
-function playedBy({ game, seats, table }, { history }) {
+/** For each event, whether a bot played it for the person. */
+function standIns({ game, table }, { history }) {
   // Each event of a seat is one action, and the round's are the latest.
   let step = table.game.actions.length - history.filter(({ seat }) => seat !== null).length;
-  const standIn = { name: seats[PERSON].name, stand_in: true };
-  const wasStoodIn = ({ seat }) => seat !== null && game.stood_in.includes(step++);
-  return history.map((event) => (wasStoodIn(event) ? standIn : null));
+  return history.map(({ seat }) => seat !== null && game.stood_in.includes(step++));
+}
+
+/** By seat, in how many of the round's turns its player moved, and a bot for them. */
+function shares(room, view) {
+  const turns = room.seats.map(() => new Map());
+  const stoodIn = standIns(room, view);
+  let before = {};
+  for (const [place, { seat, move }] of view.history.entries()) {
+    if (seat === null) continue;
+    const standIn = stoodIn[place];
+    if (move.startsWith("draw") || seat !== before.seat || standIn !== before.standIn)
+      turns[seat].set(standIn, (turns[seat].get(standIn) ?? 0) + 1);
+    before = { seat, standIn };
+  }
+  return room.seats.map(({ name }, seat) =>
+    Array.from(turns[seat], ([stand_in, turns]) => ({ name, stand_in, turns })),
+  );
 }
 
 function plays(table) {
@@ -102,12 +122,13 @@ function holding({ isAwaited, rules, table }, view) {
   };
 }
 
-function result(rules, view) {
-  const round = view.last_round;
+function result(room, view) {
+  const [{ rules }, round] = [room, view.last_round];
   return {
     earnings: view.scores.map((_, seat) => earnings(round, seat)),
     note: rules.about(view, "nobody_went_out"),
     hands: rules.knocking ? shownHands(round, view.rules) : null,
     sum: knockSum(round),
+    shares: shares(room, view),
   };
 }
