@@ -80,6 +80,7 @@ def test_nothing_is_offered_that_needs_a_server(visit, host):
     expect(you.dialog).not_to_contain_text("Open a file")
 
 
+@pytest.mark.slow
 def test_a_network_that_does_not_come_is_named_and_can_be_tried_again(visit, host):
     you = visit(host)
     you.page.route("**/*.bin", lambda route: route.abort(), times=1)
