@@ -14,8 +14,8 @@ from tests.table.serving import PATIENCE_SECONDS
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 
-# The page drops a press that comes too quickly to be meant. This dates each a second further on,
-# so that what a test's presses do is the same on a machine of any speed.
+# Two quick taps on a card are a double-tap. This dates each press a second further on, so that
+# what a test's presses do is the same on a machine of any speed.
 UNHURRIED = """{
     let presses = 0;
     for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => presses++, true);
@@ -23,6 +23,27 @@ UNHURRIED = """{
     Object.defineProperty(Event.prototype, "timeStamp", {
         get() { return get.call(this) + 1000 * presses; },
     });
+}"""
+
+# The page's socket is `line`. With `cut` none can be made. With `quiet` nothing passes and nothing
+# says so, as on a lost network. With `late` a list, answers wait in it until `catchUp()`.
+BREAKABLE_LINE = """WebSocket = class extends WebSocket {
+  constructor(url) {
+    super(window.cut ? `${url}/nowhere` : url);
+    window.line = this;
+    this.addEventListener("message", (event) => {
+      window.late?.push(event);
+      if (window.quiet || window.late) event.stopImmediatePropagation();
+    });
+  }
+  send(data) {
+    if (!window.quiet) super.send(data);
+  }
+  catchUp() {
+    const events = late;
+    window.late = null;
+    for (const event of events) this.onmessage(event);
+  }
 }"""
 
 NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
@@ -81,6 +102,7 @@ class Visitor:
         self.dialog = self.page.get_by_role("dialog")
         self.review = self.page.locator("#review")
         self.toast = self.page.locator("#toast")
+        self.offline = self.page.locator("#offline")
         self.prompt = self.page.locator("#prompt")
 
     def _listen(self, socket):
@@ -108,6 +130,22 @@ class Visitor:
     def deal_anew(self):
         with self.changing_the_game():
             self.press("n", "Enter")
+
+    def abandon_the_match(self):
+        """From a round's result, where N would deal the next round."""
+        self.press("Escape")
+        with self.changing_the_game():
+            for button in ("Menu", "New deal", "Deal"):
+                self.button(button).click()
+
+    def expect_cover_for(self, name):
+        heading = self.page.get_by_role("heading", name=f"Pass the device to {name}")
+        expect(heading).to_be_visible()
+
+    def uncover(self):
+        expect(self.page.locator("#handover")).to_be_visible()
+        with self.changing_the_game():
+            self.press("v")
 
     def misfits(self):
         """Whatever is off the screen, out of its place or scrolling."""
@@ -161,21 +199,20 @@ class Visitor:
     def now(self):
         return self.page.evaluate("(performance.timeOrigin + performance.now()) / 1000")
 
-    # These three stamp a press with its time, so that a busy machine cannot stretch a gap.
+    # These stamp a press with its time, so that a busy machine cannot stretch a gap.
 
-    def click_at(self, when, spot, count=1):
-        for kind in ("mousePressed", "mouseReleased"):
-            self._input("Mouse", when, type=kind, button="left", clickCount=count, **spot)
+    def click_at(self, when, spot, count=1, seconds=0, to=None):
+        left = {"button": "left", "clickCount": count}
+        self._input("Mouse", when, type="mousePressed", **left, **spot)
+        if to:
+            self._input("Mouse", when, type="mouseMoved", button="left", **to)
+        self._input("Mouse", when + seconds, type="mouseReleased", **left, **to or spot)
 
-    def tap_at(self, when, spot):
-        for kind, points in (("touchStart", [spot]), ("touchEnd", [])):
-            self._input("Touch", when, type=kind, touchPoints=points)
-
-    def press_at(self, when, key):
-        text = {"Space": " ", "Enter": "\r"}[key]
-        names = {"key": " " if key == "Space" else key, "windowsVirtualKeyCode": ord(text)}
-        self._input("Key", when, type="keyDown", text=text, **names)
-        self._input("Key", when, type="keyUp", **names)
+    def tap_at(self, when, spot, seconds=0, to=None):
+        self._input("Touch", when, type="touchStart", touchPoints=[spot])
+        if to:
+            self._input("Touch", when, type="touchMove", touchPoints=[to])
+        self._input("Touch", when + seconds, type="touchEnd", touchPoints=[])
 
     def _input(self, device, when, **event):
         self._devtools.send(f"Input.dispatch{device}Event", event | {"timestamp": when})

@@ -35,6 +35,11 @@ class Player:
     def click(self, selector, times=1):
         self._point(self._over(selector), *[DOWN, UP] * times)
 
+    def hold(self, selector, until):
+        self._point(self._over(selector), DOWN)
+        self.see(until)
+        self._point(UP)
+
     def drag(self, source, target):
         self._point(self._over(source), DOWN, self._over(target), UP)
 
@@ -63,6 +68,17 @@ def card(name):
     return f"#hand button:has([data-card='{name}'])"
 
 
+def test_a_hold_uncovers_a_hand(serve, you):
+    you.browser.open(serve(two_turn_win).url)
+    you.see("#deal")
+    seat = "document.querySelector('[aria-label=\"Seat 2\"]')"
+    you.browser.evaluate(f"({seat}.value = 'person', {seat}.dispatchEvent(new Event('change')))")
+    you.click("#deal .primary")
+    you.see("#handover h2", "Player 1")
+    you.hold(".hold", until=".hold[data-hold=done]")
+    you.see_hand_of(10)
+
+
 def test_a_round(serve, you):
     you.browser.open(serve(two_turn_win, bots=["holder"], hint_bot="expert").url)
     you.see("#deal")
@@ -82,7 +98,7 @@ def test_a_round(serve, you):
     you.press(" ")
     you.see_hand_of(7)
     you.press("a")
-    you.see("dialog[open]:not([data-settling])", "You win!")
+    you.see("dialog[open]", "You win!")
     you.press("r")
     you.see("#review .board")
     you.press(HOME)

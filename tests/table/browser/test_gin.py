@@ -61,14 +61,14 @@ def test_an_undercut_a_bots_gin_and_a_won_match(serve, visit):
     you.press("k")
     expect(title).to_have_text("Guide undercut the knock")
 
-    you.deal_anew()
+    you.abandon_the_match()
     you.press("Space")
     expect(title).to_have_text("Guide went gin")
     expect(you.page.locator("#log li")).to_have_text(
         ["Guide took 7, went gin, discarding 5", "You passed"]
     )
 
-    you.deal_anew()
+    you.abandon_the_match()
     you.press("d")
     expect(you.prompt).to_have_text("You can go gin!")
     you.press("h")
@@ -103,7 +103,7 @@ def test_a_hint_and_a_review_fit_the_screen_and_tell_the_lay_offs(serve, visit):
 def test_a_shared_device_keeps_nothing_of_a_covered_hand(serve, visit):
     device = visit(serve(lambda *_: may_knock(Rules.load("gin").replace(knock_limit=0))).url)
     device.deal("Gin", ["person"])
-    device.button("Show my hand").click()
+    device.uncover()
     expect(device.prompt).to_contain_text("or pass")
     device.press("Enter")
     expect(device.toast).to_have_text("First take the upcard, or pass.")

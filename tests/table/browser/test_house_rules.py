@@ -56,7 +56,7 @@ def test_the_table_tells_what_each_house_rule_did(serve, visit):
         "cards 58Rummy \N{MULTIPLICATION SIGN}2+116"
     )
 
-    you.deal_anew()
+    you.abandon_the_match()
     you.card("2S").dblclick()
     expect(you.dialog).to_contain_text("The stock ran out")
 

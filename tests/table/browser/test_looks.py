@@ -71,7 +71,7 @@ def test_a_time_out_is_told_clear_of_the_cover(serve, visit, monkeypatch):
     lasting = "setTimeout = ((set) => (run, ms) => ms === 4000 || set(run, ms))(setTimeout)"
     device = visit(serve(two_turn_win).url, PHONE, script=lasting)
     device.deal("Match", ["person"], countdown=None)
-    device.button("Show my hand").tap()
+    device.uncover()
     expect(device.page.get_by_role("heading", name="Pass the device to Player 2")).to_be_visible()
     expect(device.toast).to_contain_text("ran out of time")
     for size in SIZES:

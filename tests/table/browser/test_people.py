@@ -5,17 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.table.browsing import PHONE
+from tests.table.browsing import BREAKABLE_LINE, PHONE
 from tests.table.client import Client, cards_named, go_out
 from tests.table.deals import DEAD_HAND, one_turn_win, two_turn_win
 
 MARKUP = "<img src=x><b>AS</b>"
-BREAKABLE_LINE = """WebSocket = class extends WebSocket {
-  constructor(url) {
-    super(window.cut ? `${url}/nowhere` : url);
-    window.line = this;
-  }
-}"""
 
 
 def test_two_browsers_in_one_room_are_sent_no_hidden_card(serve, visit):
@@ -94,16 +88,16 @@ def test_a_shared_device_hides_each_hand_between_turns(serve, visit):
     device.page.get_by_role("combobox", name="Seat 2").select_option("person")
     device.page.get_by_label("Name for seat 2").fill("Bea")
     device.deal(others=["person"])
-    device.button("Show my hand").tap()
+    device.uncover()
     device.expect_to_draw()
     device.press("Space")
     device.expect_hand_size(11)
     device.card("2S").tap()
     device.button("Discard").tap()
 
-    expect(device.page.get_by_role("heading", name="Pass the device to Bea")).to_be_visible()
+    device.expect_cover_for("Bea")
     assert set(device.cards_in("body #table")) == {"7H", "2S"}
-    device.press("Enter")
+    device.uncover()
     device.expect_to_draw()
     assert set(device.hand()) == set(DEAD_HAND.split())
 
@@ -147,7 +141,7 @@ def test_leaving_while_offline_reaches_the_table_later(serve, visit):
     host = Client.host(server, "friend")
     friend = join(visit, server, host)
     friend.page.evaluate("window.cut = true; line.close()")
-    expect(friend.page.locator("#offline")).to_be_visible()
+    expect(friend.offline).to_be_visible()
     for button in ("Menu", "Leave"):
         friend.button(button).click()
     expect(friend.dialog).to_contain_text("You are offline")

@@ -203,7 +203,7 @@ def test_looking_things_up_stops_the_countdown(serve, visit):
 
     you = visit(serve(after_a_pickup).url)
     you.deal("Match", others=["person"] * 3, countdown=300)
-    you.button("Show my hand").click()
+    you.uncover()
     expect(you.page.get_by_role("timer")).to_have_text(re.compile(r"^\d{3}$"))
     you.page.get_by_role("button", name="Player 2, 1 card").click()
     assert you.cards_in("dialog") == ["2H"]

@@ -86,10 +86,10 @@ def test_a_deal_that_is_refused_is_no_loss(serve, visit):
     you.press("d")
     you.expect_hand_size(11)
     room = server.rooms[you.messages[-1]["code"]]
-    room.version += 1  # as if a move had crossed with the request
+    own_id, room.game.id = room.game.id, "another"  # as if another deal had crossed with it
     you.press("n", "Enter")
     expect(you.toast).to_contain_text("The table has changed")
-    room.version -= 1
+    room.game.id = own_id
     you.press("a")
     expect(you.dialog).to_contain_text("You win!")
     you.button("Play again").click()

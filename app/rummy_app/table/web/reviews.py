@@ -55,7 +55,7 @@ class Reviews:
             raise RefusedError("a review waits for the end of the round", 409)
         if len(hosted.table.game.actions) > MAX_RECORD_MOVES:
             raise RefusedError(f"a review takes at most {MAX_RECORD_MOVES:,} moves", 413)
-        return partial(Record, hosted.table.game.copy(), hosted.names)
+        return hosted.recorder()
 
     async def _in_turn(self, work: Callable[[], T]) -> T:
         if self._waiting >= MAX_WAITING:

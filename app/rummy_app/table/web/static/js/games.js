@@ -18,10 +18,10 @@ export const forgetGames = () => stored.write({ games: [] });
 export const keptGame = (id) => readGames()?.find((game) => game.id === id);
 
 /** Keep a finished game, once however often the page is loaded. */
-export function keepGame({ game: { id, record, players, view }, rules }) {
+export function keepGame({ game: { id, record, holders, view }, rules }) {
   if (!readGames() || !record || keptGame(id)) return;
   const { seat, winner, scores } = view;
-  const names = players.map(({ name }) => name);
+  const names = holders.map((all) => all.join(" / "));
   const ended = new Date().toISOString();
   const game = { id, ended, rules, names, seat, winner, scores, cost: null, record };
   stored.update(({ games = [] }) => ({

@@ -5,9 +5,10 @@ import { offers, refreshMenu } from "./api.js";
 import { loadSymbols } from "./cards/art.js";
 import { collectCosts } from "./costs.js";
 import { closeDialog } from "./dialogs/dialog.js";
-import { byId, showScreen } from "./dom.js";
+import { showScreen } from "./dom.js";
 import { followAddresses } from "./navigation.js";
 import { tellNotices } from "./notices.js";
+import { watchConnection } from "./offline.js";
 import { guardPresses } from "./presses.js";
 import { showDeal, showJoinByCode } from "./screens/deal.js";
 import { codeIn, showJoin } from "./screens/join.js";
@@ -29,7 +30,6 @@ let borrowed = null;
 let returning = false;
 
 on("state", (state, before) => {
-  byId("offline").hidden = true;
   if (!before) {
     // The invitation is used up.
     history.replaceState(history.state, "", location.pathname + location.hash);
@@ -44,7 +44,6 @@ on("state", (state, before) => {
 });
 
 on("closed", ({ reason, status, back }, before) => {
-  byId("offline").hidden = true;
   if (before) closeDialog();
   returning = Boolean(back);
   if (back) {
@@ -52,11 +51,10 @@ on("closed", ({ reason, status, back }, before) => {
     sit(back);
   } else showEntrance();
   refreshMenu();
-  // A ticket from an earlier run of the server is no news.
-  if (reason && (before || status !== NO_SUCH_TABLE)) toast(refusal(reason));
+  // That a table from an earlier visit has closed is no news.
+  if (reason && (before || status !== NO_SUCH_TABLE)) toast(refusal(reason), "lasting");
 });
 
-on("offline", () => (byId("offline").hidden = false));
 on("refused", ({ reason }) => toast(refusal(reason)));
 
 function showEntrance(address) {
@@ -66,6 +64,7 @@ function showEntrance(address) {
 }
 
 guardPresses();
+watchConnection();
 // With no seat there is no socket to tell of a restart.
 setInterval(() => session.state || document.hidden || refreshMenu(), MENU_CHECK_MS);
 await loadSymbols();

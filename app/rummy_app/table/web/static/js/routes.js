@@ -10,6 +10,7 @@ export async function call(route, options) {
   const response = await fetch(`api/${route}`, options).catch(() => null);
   const answer = await response?.json().catch(() => null);
   if (answer && response.ok) return answer;
-  const passing = !answer?.reason || response.status >= 500;
-  throw Object.assign(new Error(answer?.reason ?? UNREACHABLE), { passing });
+  const status = response?.status;
+  const passing = !answer?.reason || status >= 500;
+  throw Object.assign(new Error(answer?.reason ?? UNREACHABLE), { passing, status });
 }

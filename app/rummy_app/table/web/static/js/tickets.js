@@ -6,16 +6,22 @@ import { StoredRecord } from "./storage.js";
 const tabTicket = new StoredRecord("seat", "sessionStorage");
 const latestTicket = new StoredRecord("seat");
 const leaving = new StoredRecord("leaving");
+const left = new StoredRecord("left");
 
 export function savedTickets() {
-  const valid = (ticket) => (ticket?.token ? ticket : null);
-  return { tab: valid(tabTicket.read()), latest: valid(latestTicket.read()) };
+  const valid = (record) => (record.read()?.token ? record.read() : null);
+  return { tab: valid(tabTicket), latest: valid(latestTicket), left: valid(left) };
 }
 
 export function saveTicket(ticket) {
   tabTicket.write(ticket);
   latestTicket.write(ticket);
+  if (savedTickets().left?.token === ticket.token) forgetLeft();
 }
+
+/** This tab's seat has gone to a bot, and its ticket is the way to get it back. */
+export const rememberLeft = () => left.write(savedTickets().tab ?? {});
+export const forgetLeft = () => left.write({});
 
 /** Note something on this tab's ticket. */
 export function amendTicket(notes) {
@@ -34,8 +40,10 @@ function replaceTicket(ticket) {
 
 /** The tickets of seats that were left, of which the server has not yet heard. */
 export const ticketsLeaving = () => leaving.read()?.tickets ?? [];
+export const isLeaving = (ticket) => ticketsLeaving().some(({ token }) => token === ticket.token);
 
-export function markLeaving(ticket, isLeaving) {
+export function markLeaving(ticket, isPending) {
+  if (isPending === isLeaving(ticket)) return;
   const others = ticketsLeaving().filter(({ token }) => token !== ticket.token);
-  leaving.write({ tickets: isLeaving ? [...others, ticket] : others });
+  leaving.write({ tickets: isPending ? [...others, ticket] : others });
 }

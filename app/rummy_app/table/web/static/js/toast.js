@@ -2,19 +2,23 @@
 
 import { byId, fill } from "./dom.js";
 
-const SHOWN_MS = 4000;
+const SHORTEST_MS = 4000;
+const MS_PER_LETTER = 70;
 
 const line = byId("toast");
 let timer;
 
 addEventListener("resize", placeToast);
+addEventListener("click", () => line.dataset.kind === "lasting" && clearToast(), { capture: true });
 
+/** `kind` is `refusal`, `news`, or `lasting` for one that stays until the next click. */
 export function toast(content, kind = "refusal") {
   clearToast();
   line.dataset.kind = kind;
   placeToast();
   fill(line, content).showPopover();
-  timer = setTimeout(clearToast, SHOWN_MS);
+  const readingMs = Math.max(SHORTEST_MS, MS_PER_LETTER * line.textContent.length);
+  if (kind !== "lasting") timer = setTimeout(clearToast, readingMs);
 }
 
 /**

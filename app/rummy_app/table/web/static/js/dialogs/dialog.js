@@ -27,7 +27,7 @@ onChange(() => shown && keepingFocus(dialog, redrawDialog, shown.body));
  * what was drawn. A part that looks the same is kept, so a handler must look up what it needs.
  *
  * `onDismiss` takes the place of closing when the dialog is left unanswered.
- * `unbidden` is for one that comes up by itself.
+ * `unbidden` is for one that comes up by itself, which a key meant for the table must not answer.
  */
 export function openDialog({ name, draw, unbidden, onDismiss = closeDialog }) {
   const title = html("h2", { id: "dialog-title" });
@@ -38,8 +38,8 @@ export function openDialog({ name, draw, unbidden, onDismiss = closeDialog }) {
   fill(dialog, header, body, footer);
   redrawDialog();
   if (!shown) return;
-  (dialog.querySelector(".primary") ?? body).focus();
-  screenChanged(unbidden && dialog);
+  ((!unbidden && dialog.querySelector(".primary")) || body).focus();
+  screenChanged();
 }
 
 /** A `draw` that is given the table's state, and applies only while there is a game. */

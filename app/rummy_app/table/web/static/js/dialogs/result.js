@@ -7,6 +7,7 @@ import { download } from "../games.js";
 import { guidedActions, guidedSummary } from "../guided.js";
 import { openReview } from "../review/review.js";
 import { ownTicket, request, session } from "../session.js";
+import { creditedName, sharesInWords } from "../table/credit.js";
 import { dealAnew, leaveTable } from "../table/leaving.js";
 import { avatar } from "../table/plate.js";
 import { scoreSheet } from "../table/records.js";
@@ -39,6 +40,7 @@ function roundResult(state) {
       {},
       state.seats.map((_, seat) => (hands ? ginResult : seatResult)(state, result, seat)),
     ),
+    sharesInWords(state).map((line) => html("p.note", {}, line)),
     rules.target_score > 0 && !state.game.lesson && html("div.sheet", {}),
   ];
   const title = [winner !== null && icon("cup"), outcome(state)];
@@ -61,7 +63,7 @@ function endsMatch({ game, retry }) {
 export function outcome(state) {
   const { rules, winner } = state.game.view;
   if (winner !== null) {
-    const name = nameOf(state, winner);
+    const name = creditedName(state, winner);
     const prize = rules.target_score ? " the match" : "";
     return name === "You" ? `You win${prize}!` : `${name} wins${prize}`;
   }
@@ -87,7 +89,7 @@ function ginResult(state, result, seat) {
     "li",
     { "data-out": scored },
     avatar(seat, state.game.players[seat].bot),
-    html("strong.name", {}, nameOf(state, seat)),
+    html("strong.name", {}, creditedName(state, seat)),
     html("small.earnings", {}, scored && capitalised(typeset(sum))),
     html("strong.points", {}, `+${result.points[seat]}`),
     html(
@@ -116,7 +118,7 @@ function seatResult(state, result, seat) {
     "li",
     { "data-out": out },
     avatar(seat, state.game.players[seat].bot),
-    html("strong.name", {}, nameOf(state, seat)),
+    html("strong.name", {}, creditedName(state, seat)),
     html("small.earnings", {}, earnings.map(earning)),
     html("strong.points", {}, `+${result.points[seat]}`),
     hand.length > 0 && html("div.left", {}, cardRow(hand), left),

@@ -1,12 +1,16 @@
 /** Taking a seat at a friend's table. */
 
 import { joinRoom, menu } from "../api.js";
-import { button, html } from "../dom.js";
+import { button, fill, html } from "../dom.js";
 import { labelled, textInput } from "../fields.js";
 import { prefer, preferences } from "../preferences.js";
 import { sit } from "../session.js";
-import { savedTickets } from "../tickets.js";
+import { forgetLeft, savedTickets } from "../tickets.js";
+import { clearToast, toast } from "../toast.js";
+import { refusal } from "../words.js";
 import { seatForm, showPanel } from "./panel.js";
+
+const NO_SUCH_TABLE = 404;
 
 /** The room code in a pasted link, or in a code that was typed in any case and spacing. */
 export function codeIn(text) {
@@ -15,11 +19,11 @@ export function codeIn(text) {
 }
 
 export function showJoin(code, onBack) {
-  const { latest } = savedTickets();
   const onType = (text) => {
     code = codeIn(text);
     // A link that is being typed must be left whole until its code is.
     if (/room=\w{6}/i.test(text)) codeInput.value = code;
+    offerReturn();
   };
   const codeInput = textInput(code, onType, {
     class: "code-input",
@@ -28,16 +32,50 @@ export function showJoin(code, onBack) {
     placeholder: "Code or link",
     required: true,
   });
-  const seated = latest?.code === code;
-  const whose = latest?.name ? `${latest.name}’s` : "your";
+  const ways = html("div.rows", {});
   const form = seatForm(
-    seated ? "Join as someone else" : "Join",
-    () => joinRoom(code, preferences.name),
+    "Join",
+    () => join(code, ticketsFor(code).find(hasTypedName)),
     html("h2", {}, "Join a friend’s table"),
-    seated && button(`Return to ${whose} seat`, () => sit(latest), "primary"),
+    ways,
     html("div.rows", {}, labelled("Code", codeInput), nameField()),
   );
+  function offerReturn() {
+    const tickets = ticketsFor(code || savedTickets().left?.code);
+    const offer = (ticket) => returnButton(ticket, offerReturn);
+    fill(ways, tickets.map(offer)).hidden = tickets.length === 0;
+    form.lastChild.textContent = code && tickets.length > 0 ? "Join as someone else" : "Join";
+  }
+  offerReturn();
   showPanel(form, button("Deal a game of your own", onBack, "link"));
+}
+
+/** One for each seat that this browser has, or had, at that table. */
+function ticketsFor(code) {
+  const tickets = Object.values(savedTickets()).filter((ticket) => ticket && ticket.code === code);
+  return [...new Map(tickets.map((ticket) => [ticket.token, ticket])).values()];
+}
+
+/** The same name in the same browser is the same person, whichever button they press. */
+const hasTypedName = ({ name }) => name?.toLowerCase() === preferences.name.trim().toLowerCase();
+
+async function join(code, ticket) {
+  return { ...ticket, ...(await joinRoom(code, preferences.name, ticket?.token)) };
+}
+
+function returnButton(ticket, onClosed) {
+  const goBack = async () => {
+    try {
+      sit(await join(ticket.code, ticket));
+      clearToast();
+    } catch (error) {
+      toast(refusal(error.message));
+      if (error.status !== NO_SUCH_TABLE || savedTickets().left?.code !== ticket.code) return;
+      forgetLeft();
+      onClosed();
+    }
+  };
+  return button(`Return to ${ticket.name ? `${ticket.name}’s` : "your"} seat`, goBack, "primary");
 }
 
 export function nameField() {

@@ -4,6 +4,7 @@ import { openHelp } from "../dialogs/help.js";
 import { button, byId, html, redraw } from "../dom.js";
 import { invitation } from "../invitation.js";
 import { leave, request } from "../session.js";
+import { removePlayer } from "../table/leaving.js";
 import { avatar } from "../table/plate.js";
 import { showPanel } from "./panel.js";
 
@@ -33,5 +34,7 @@ function guestRow(seat, number) {
   const name = html("span.name", {}, seat.open ? "Waiting for a friend…" : seat.name);
   const tag = (seat.yours && "this device") || (seat.away && "away");
   const face = avatar(number, seat.bot && !seat.open);
-  return html("li", { "data-open": seat.open }, face, name, tag && html("small", {}, tag));
+  const remove =
+    seat.away && seat.replaceable && button("Remove…", () => removePlayer(number), "link");
+  return html("li", { "data-open": seat.open }, face, name, tag && html("small", {}, tag), remove);
 }

@@ -7,6 +7,7 @@ import { byId } from "../dom.js";
 import { request, session } from "../session.js";
 import { showHelp, toggleMute } from "./bar.js";
 import { cardIn, focusPlace, placeCard, slots, sortHand } from "./hand.js";
+import { uncover } from "./handover.js";
 import { dealAnew } from "./leaving.js";
 import * as moves from "./moves.js";
 import { select, toggleCard } from "./selection.js";
@@ -14,7 +15,7 @@ import { select, toggleCard } from "./selection.js";
 const focused = () => document.activeElement;
 
 const KEYS = {
-  " ": () => goOn(session.state.game.offered ? moves.pass : moves.drawStock),
+  " ": () => goOn(moves.drawOrPass),
   enter: () => goOn(moves.layDownSelection),
   backspace: moves.discardSelection,
   d: moves.takeDiscard,
@@ -25,7 +26,8 @@ const KEYS = {
   s: sortHand,
   p: openPile,
   r: reviewRounds,
-  n: () => dealAnew(),
+  n: dealNext,
+  v: uncover,
   m: toggleMute,
   "?": showHelp,
   arrowleft: (event) => step(-1, event),
@@ -61,12 +63,16 @@ function isForTable(key, { altKey, ctrlKey, metaKey, target }) {
   return !pressesButton;
 }
 
-/** Space and Enter also lead on from a hand-over or a finished round. */
+/** After a round, Space and Enter bring its result back. */
 function goOn(inPlay) {
-  const { handover, view } = session.state.game;
-  if (handover) request("uncover");
-  else if (view.phase === "over") openResult();
+  if (session.state.game.view.phase === "over") openResult();
   else inPlay();
+}
+
+function dealNext() {
+  const { over, view } = session.state.game;
+  if (view.phase === "over" && !over) request("ready");
+  else dealAnew();
 }
 
 function step(direction, { shiftKey }) {

@@ -16,19 +16,22 @@ on("state", ({ game }, before) => {
 });
 
 export function dealAnew(onNo) {
-  const { devices, may } = session.state;
+  const { game, may } = session.state;
   if (!may.deal) return request("deal"); // the server says why not
-  const fate = `This game will be abandoned${devices > 1 ? ", for everyone at the table" : ""}.`;
+  const fate = ({ devices }) =>
+    `This game will be abandoned${devices > 1 ? ", for everyone at the table" : ""}.`;
   const onYes = () => {
-    givenUp = session.state.game.id;
-    request("deal");
+    givenUp = game.id;
+    request("deal", { game: game.id });
   };
-  giveUp({ title: "Deal anew?", yes: "Deal", fate, onYes, onNo });
+  giveUp({ title: "Deal anew?", yes: "Deal", fate, onYes, onNo }, ({ may }) => may.deal);
 }
 
 export function leaveTable(onNo) {
-  const toBot = session.offline ? LEAVING_OFFLINE : "A bot will take your seat.";
-  const fate = session.state.devices > 1 ? toBot : "This game will be abandoned.";
+  const fate = ({ devices }) => {
+    if (devices === 1) return "This game will be abandoned.";
+    return session.offline ? LEAVING_OFFLINE : "A bot will play your seat until you join again.";
+  };
   const onYes = () => {
     countGame(session.state);
     leave();
@@ -37,20 +40,31 @@ export function leaveTable(onNo) {
 }
 
 export function removePlayer(seat, onNo) {
+  const { name, away } = session.state.seats[seat];
+  // Whoever was to be removed for being away may have come back.
+  const isAsSeen = (now) => now?.replaceable && now.name === name && (now.away || !away);
   askFirst({
-    title: `Remove ${session.state.seats[seat].name}?`,
-    warning: "A bot takes their seat, cards and points. They can join again between games.",
+    title: `Remove ${name}?`,
+    warning: "A bot takes their seat, cards and points, unless you let them back in.",
     yes: "Remove",
-    onYes: () => request("replace", { seat }),
+    onYes: () => request("replace", { seat, name }),
     onNo,
+    applies: () => isAsSeen(session.state?.seats[seat]),
   });
 }
 
-function giveUp({ fate, ...question }) {
-  if (session.state.game.over || session.state.retry) {
+/** The question is about the game in play, and goes with it. */
+function giveUp({ fate, ...question }, isAllowed = () => true) {
+  const { game, retry } = session.state;
+  if (game.over || retry) {
     closeDialog();
     question.onYes();
     return;
   }
-  askFirst({ ...question, warning: counts(session.state) ? `${fate} It counts as a loss.` : fate });
+  const isInPlay = (now) => now?.id === game.id && !now.over;
+  askFirst({
+    ...question,
+    warning: () => fate(session.state) + (counts(session.state) ? " It counts as a loss." : ""),
+    applies: () => isInPlay(session.state?.game) && isAllowed(session.state),
+  });
 }

@@ -5,39 +5,52 @@ import { request, session } from "../session.js";
 import { playTune } from "../sound.js";
 import { toast } from "../toast.js";
 import { sentence, withChips } from "../words.js";
-import { knockDiscard, selectedLayoffs, selection } from "./selection.js";
+import { knockDiscard, select, selectedLayoffs, selection } from "./selection.js";
+import { inSequence } from "./sequence.js";
 
 const coaching = () => preferences.coach && { coach: true };
 
-export const play = (move) => request("move", { move, ...coaching() });
+export const play = inSequence((move) => request("move", { move, ...coaching() }));
 export const pass = () => play("pass");
 export const takeDiscard = () => play("draw discard");
 export const discard = (card) => play(`discard ${card}`);
-export const undo = () => request("undo");
-export const autoMeld = () => request("auto_meld", coaching());
-export const askHint = () => request("hint", { explain: true });
+export const undo = inSequence(() => request("undo"));
+export const autoMeld = inSequence(() => request("auto_meld", coaching()));
+export const askHint = inSequence(() => request("hint", { explain: true }));
+export const drawOrPass = inSequence(() => (session.state.game.offered ? pass() : drawStock()));
 
 /** During the first offer the server would read this as a pass, which a tap may not mean. */
-export function drawStock() {
+export const drawStock = inSequence(() => {
   if (session.state.game.offered) refuse();
   else play("draw stock");
+});
+
+/** Whether a tap on the discard pile would put a card there, and not take one. */
+export function takesSelection({ can_move, view }) {
+  return can_move && view.phase === "play" && selection.cards.length > 0;
 }
 
+export const usePile = inSequence(() => {
+  if (takesSelection(session.state.game)) return discardSelection();
+  select([]); // or the second tap of a double-tap would discard
+  takeDiscard();
+});
+
 /** One that is not allowed is sent too, so that the server says how far off it is. */
-export function knock() {
+export const knock = inSequence(() => {
   const { can_move, holding, view } = session.state.game;
   if (!holding) return;
   if (!can_move || view.phase !== "play") return refuse();
   const chosen = knockDiscard();
   play(chosen?.knock ?? `${holding.call} ${chosen?.card ?? selection.cards[0]}`);
-}
+});
 
-export function discardSelection() {
+export const discardSelection = inSequence(() => {
   if (selection.cards.length === 1) discard(selection.cards[0]);
   else refuse("Select one card to discard.");
-}
+});
 
-export function layDownSelection() {
+export const layDownSelection = inSequence(() => {
   if (session.state.knocking) return refuse("Press K to knock, or Backspace to discard.");
   const { cards, hint } = selection;
   const layoffs = selectedLayoffs().map(({ move }) => move);
@@ -47,7 +60,7 @@ export function layDownSelection() {
   else if (layoffs.length === 1) play(layoffs[0]);
   else if (layoffs.includes(hint?.move)) play(hint.move);
   else document.querySelector(".target").focus(); // the player chooses the place
-}
+});
 
 /** For a card brought to a meld that offers it no place. */
 export function refuseMeld() {

@@ -4,9 +4,8 @@ import { cardBack, fullCard } from "../cards/art.js";
 import { cardName } from "../cards/notation.js";
 import { openPile } from "../dialogs/look.js";
 import { byId, icon, redraw, redrawList, setAttributes } from "../dom.js";
-import { session } from "../session.js";
 import { counted } from "../words.js";
-import { discardSelection, drawStock, takeDiscard } from "./moves.js";
+import { drawStock, takesSelection, usePile } from "./moves.js";
 import { selection } from "./selection.js";
 
 const CARDS_SHOWN = 3;
@@ -15,7 +14,7 @@ export const stock = byId("stock");
 export const discards = byId("discards");
 
 stock.onclick = drawStock;
-discards.onclick = () => (takesSelection(session.state.game) ? discardSelection() : takeDiscard());
+discards.onclick = usePile;
 byId("look").onclick = openPile;
 
 export function renderPiles({ game }) {
@@ -33,10 +32,6 @@ export function renderPiles({ game }) {
   redrawList(discards, pile.slice(-CARDS_SHOWN), fullCard);
   setAttributes(discards, { "aria-label": discardsLabel(game), ...offer("draw discard") });
   redraw(byId("look"), pile.length, (count) => [icon("look"), `Pile ${count}`]);
-}
-
-function takesSelection({ can_move, view }) {
-  return can_move && view.phase === "play" && selection.cards.length > 0;
 }
 
 function discardsLabel(game) {

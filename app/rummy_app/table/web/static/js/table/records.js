@@ -3,7 +3,8 @@
 import { inGame, openDialog } from "../dialogs/dialog.js";
 import { byId, html, redraw, redrawList } from "../dom.js";
 import { figures } from "../figures.js";
-import { actorOf, deed, movesOf, nameOf } from "../words.js";
+import { actorOf, deed, movesOf } from "../words.js";
+import { creditedName } from "./credit.js";
 
 export function renderRecords(state) {
   const [scores, table] = [byId("scores"), scoreSheet(state)];
@@ -39,7 +40,7 @@ export function scoreSheet(state, mostRows = Infinity) {
   }
   return figures({
     label: "Score sheet",
-    head: [isMatch ? "Round" : "", ...state.seats.map((_, seat) => nameOf(state, seat))],
+    head: [isMatch ? "Round" : "", ...state.seats.map((_, seat) => creditedName(state, seat))],
     rows: isMatch ? rows : [],
     foot: [isMatch ? "Total" : "Points", ...view.scores],
   });

@@ -6,6 +6,7 @@ import { on, session } from "../session.js";
 import { playTune } from "../sound.js";
 import { clearToast, placeToast } from "../toast.js";
 import { renderActions } from "./actions.js";
+import { askAboutClaims } from "./admitting.js";
 import { renderBar } from "./bar.js";
 import { renderClock } from "./clock.js";
 import { renderCoach } from "./coach.js";
@@ -55,7 +56,7 @@ export function showTable(state, before) {
   const kept = sameDeal ? selection.cards.filter((card) => game.view.hand.includes(card)) : [];
   if (news.drawn || game.view.phase === "draw") markDrawn(news.drawn);
   if (moved && before?.game?.can_move && !game.standing_in) clearToast();
-  if (stageOf(game) !== (before?.game && stageOf(before.game))) screenChanged();
+  if (!sameDeal) screenChanged();
 
   showScreen("table").dataset.version = state.version;
   if (!sameDeal) for (const id of ["hand", "melds", "discards"]) byId(id).replaceChildren();
@@ -67,9 +68,5 @@ export function showTable(state, before) {
   placeToast();
   announce(state, news);
   followEnding(state, before);
-}
-
-/** The same press means something else in another stage. */
-function stageOf(game) {
-  return [dealOf(game), game.view.to_move, game.view.phase, game.covered].join();
+  askAboutClaims(state);
 }

@@ -1,0 +1,39 @@
+/** The bar that says why the table cannot be reached, and what to do, for as long as it cannot. */
+
+import { onDialogToggle } from "./dialogs/dialog.js";
+import { byId, html, redraw } from "./dom.js";
+import { on, session } from "./session.js";
+
+const UNREACHABLE = [
+  "The table cannot be reached.",
+  "Check your network, and that “rummy play” is still running. This page keeps trying.",
+];
+const STOPPED = "The table’s server has stopped.";
+const SAVED = "Your game is saved. It goes on here once “rummy play” is started again.";
+const UNSAVED = "Your game could not be saved. Start “rummy play” again to deal another.";
+
+const bar = byId("offline");
+/** Only the first failure can say so: after it, nobody answers. */
+let hasStopped = false;
+
+export function watchConnection() {
+  on("offline", ({ stopped }) => {
+    hasStopped ||= stopped;
+    const words = hasStopped ? [STOPPED, session.state?.saved ? SAVED : UNSAVED] : UNREACHABLE;
+    bar.togglePopover(true);
+    redraw(bar, words, ([what, advice]) => [html("strong", {}, what), " ", advice]);
+  });
+  for (const type of ["state", "closed"]) on(type, hide);
+  onDialogToggle(bringToFront);
+}
+
+function hide() {
+  hasStopped = false;
+  bar.togglePopover(false);
+}
+
+function bringToFront() {
+  if (!session.offline) return;
+  bar.togglePopover(false);
+  bar.togglePopover(true);
+}
