@@ -19,7 +19,8 @@ let hasStopped = false;
 export function watchConnection() {
   on("offline", ({ stopped }) => {
     hasStopped ||= stopped;
-    const words = hasStopped ? [STOPPED, session.state?.saved ? SAVED : UNSAVED] : UNREACHABLE;
+    const outlook = session.state?.saved === false ? UNSAVED : SAVED;
+    const words = hasStopped ? [STOPPED, outlook] : UNREACHABLE;
     bar.togglePopover(true);
     redraw(bar, words, ([what, advice]) => [html("strong", {}, what), " ", advice]);
   });
