@@ -20,10 +20,10 @@ def leave(you):
     expect(you.button("Deal")).to_be_visible()
 
 
-def hosting(visit, server):
+def hosting(visit, server, rules="Basic"):
     """A browser that has dealt, and Bea's client."""
     host = visit(server.url)
-    host.deal(others=["friend"])
+    host.deal(rules, ["friend"])
     code = host.messages[-1]["code"]
     bea = Client(server, call(server, "/api/join", {"code": code, "name": "Bea"})[1])
     expect(host.page.locator("#lobby")).to_contain_text("Bea")
@@ -46,6 +46,22 @@ def test_someone_who_left_a_match_comes_back_to_their_cards(serve, visit):
     host.until(lambda: host.state["seats"][1]["name"] == "Bea")
     go_out(host)
     expect(bea.dialog.locator(".results .name")).to_have_text(["Ann", "You"])
+
+
+@pytest.mark.slow
+def test_a_host_who_left_comes_back_to_the_same_seat_and_score(serve, visit):
+    server = serve(one_turn_win)
+    host, bea = hosting(visit, server, "Match")
+    host.press("d", "a")
+    expect(host.dialog).to_contain_text("You went out")
+    host.press("Escape")
+    leave(host)
+    bea.until(lambda: bea.state["is_host"])
+    bea.do("ready")
+    host.page.goto(f"{server.url}?room={bea.ticket['code']}")
+    host.button("Return to Player 1\u2019s seat").click()
+    expect(host.page.locator("#own-plate")).to_contain_text("58 pts")
+    bea.until(lambda: [seat["name"] for seat in bea.state["seats"]] == ["Player 1", "Bea"])
 
 
 @pytest.mark.slow

@@ -11,7 +11,7 @@ const tool = (name, label, title, onclick) =>
 
 const buttons = {
   sort: tool("sort", "Sort", "Sort by suit or rank (S)", sortHand),
-  hint: tool("hint", "Hint", "Ask the strongest bot (H)", moves.askHint),
+  hint: tool("hint", "Hint", "Ask a bot (H)", moves.askHint),
   undo: tool("undo", "Undo", "Take back this turn (U)", moves.undo),
   auto: tool("auto", "Auto", "Lay down all that you can (A)", moves.autoMeld),
   meld: button("Meld", moves.layDownSelection, "primary"),
