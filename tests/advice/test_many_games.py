@@ -13,6 +13,7 @@ from rummy_agents import GRADES, evaluate, review
 from rummy_agents.coach.annotating import without_reviews
 from rummy_app.cli import app
 from rummy_env import Game, Record, Rules
+from tests.table.deals import played_by_bots
 
 KITCHEN = Path(__file__).parents[2] / "examples" / "kitchen.rummy"
 
@@ -97,6 +98,26 @@ def test_one_file_prints_the_same_with_annotate_and_annotating_again_adds_nothin
     assert path.read_text() == once
 
 
+@pytest.mark.parametrize("folders", [["reviewed"], ["."], ["a", "b/c", "."]])
+def test_annotated_copies_are_never_counted_as_more_games(games, folders):
+    shutil.rmtree(games / "gin")
+    shutil.copy(next(games.glob("*.rummy")), games / "played again.rummy")
+    before = json.loads(run(games, "--json").stdout)
+    assert before["games"] == 3
+    for folder in folders:
+        assert run(games, "--annotate", games / folder).exit_code == 0
+    assert json.loads(run(games, "--json").stdout) == before
+    assert json.loads(run(*games.rglob("*.rummy"), "--json").stdout)["games"] == 3
+
+
+def test_an_annotated_copy_counts_once_its_original_is_gone(games):
+    shutil.rmtree(games / "gin")
+    run(games, "--annotate", games / "reviewed")
+    next(games.glob("*.rummy")).unlink()
+    for folder in games, games / "reviewed":
+        assert json.loads(run(folder, "--json").stdout)["games"] == 2
+
+
 def test_annotating_never_replaces_another_game(games, tmp_path):
     first, second = sorted(games.glob("*.rummy"))
     (out := tmp_path / "out").mkdir()
@@ -105,3 +126,19 @@ def test_annotating_never_replaces_another_game(games, tmp_path):
     assert (result.exit_code, "is another file" in result.stderr) == (1, True)
     assert (out / first.name).read_text() == second.read_text()
     assert "# review: " in (out / second.name).read_text()
+
+
+def test_a_move_made_in_anothers_seat_is_charged_to_whoever_made_it(tmp_path):
+    game, path = played_by_bots(Rules(max_turns=12)), tmp_path / "relieved.rummy"
+    half = len(game.actions) // 2
+    movers = [before.to_move for before in Record(game).games()][: len(game.actions)]
+    played_by = ["Cy" if step >= half and seat == 0 else None for step, seat in enumerate(movers)]
+    path.write_text(Record(game, ["Ann", "Bob"], played_by=played_by).to_text())
+    anns = review(path, 0)
+    own, cys = ([m.cost for m in anns.moves if m.played_by == by] for by in (None, "Cy"))
+    assert min(sum(own), sum(cys)) > 0
+    assert anns.total_cost == pytest.approx(sum(own))
+    players = json.loads(run(path, path, "--json").stdout)["players"]
+    totals = {player["name"]: player["total_cost"] for player in players}
+    assert (totals["Ann"], totals["Cy"]) == pytest.approx((sum(own), sum(cys)))
+    assert run(path, "--all").stdout.count("played by Cy") == len(cys)

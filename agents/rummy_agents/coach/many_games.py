@@ -1,8 +1,10 @@
 """Reviewing many records, and adding up what each player's moves cost."""
 
+import contextlib
+import hashlib
 import os
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -127,12 +129,28 @@ def _records_in(paths: Sequence[Path], annotate: Path | None) -> dict[Path, Path
             found.setdefault(_whole(file), file)
     if not found:
         raise RummyError(f"there are no {_SUFFIX} files in {', '.join(map(str, paths))}")
-    common = os.path.commonpath(roots)
-    return {file: whole.relative_to(common) for whole, file in found.items()}
+    common, copies = os.path.commonpath(roots), _annotated_copies(found)
+    return {file: whole.relative_to(common) for whole, file in found.items() if whole not in copies}
+
+
+def _annotated_copies(files: Iterable[Path]) -> set[Path]:
+    """The files that are another of these, of the same name, but for a review's remarks."""
+    read = []
+    for file in files:
+        with contextlib.suppress(RummyError):  # which is reported when the file's turn comes
+            plain = without_reviews(text := read_text(file))
+            game = file.name, hashlib.sha256(plain.encode()).digest()
+            read.append((plain != text, len(file.parts), file, game))
+    games, copies = set(), set()
+    for is_annotated, _, file, game in sorted(read):  # so the original comes before its copies
+        if is_annotated and game in games:
+            copies.add(file)
+        games.add(game)
+    return copies
 
 
 def _records_under(folder: Path, annotate: Path | None) -> list[Path]:
-    """Annotated copies that go to a folder within this one are not games of their own."""
+    """Less a folder within it that is being written to, or its files would be copied into it."""
     files = sorted(f for f in folder.rglob("*") if f.suffix.lower() == _SUFFIX and not f.is_dir())
     if annotate and _whole(folder) in _whole(annotate).parents:
         return [file for file in files if _whole(annotate) not in _whole(file).parents]
