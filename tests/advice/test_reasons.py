@@ -2,8 +2,10 @@
 
 import pytest
 
+from rummy_agents import Coach, load
 from rummy_agents.coach.reasons import Reasons
-from rummy_env import Rules, action_id
+from rummy_agents.coach.slight_reasons import SlightReasons
+from rummy_env import Game, Rules, action_id
 from rummy_env.notation.cards import bitboard
 from tests.env.playing import deal, play
 
@@ -95,3 +97,65 @@ def test_a_lay_off_is_a_gift_only_to_a_seat_that_may_make_it(meld_first):
     play(game, "draw stock; meld 4H 5H 6H")
     gift = reasons(game)._gift(bitboard(["3H"]))
     assert gift == (None if meld_first else "Bob can take 3♥ and lay it off.")
+
+
+@pytest.mark.parametrize(
+    ("rules", "reason"),
+    [
+        ("basic", "cards in your hand stay free to join other melds, and only going out wins"),
+        ("match", "cards in your hand stay free to join other melds."),
+        (Rules(rummy_multiplier=2), "going out all in one turn multiplies what the other hands"),
+    ],
+)
+def test_a_meld_that_gives_nothing_away_can_wait_and_is_not_called_final(rules, reason):
+    game = deal("8C 8D 8H 8S 2C KS QD 3D JC 5H", BOB, up="9D", stock="AH", rules=rules)
+    play(game, "draw stock")
+    four = "meld 8C 8D 8H 8S"
+    assert against(game, four, "discard KS").startswith(f"Melding 8♣ 8♦ 8♥ 8♠ can wait: {reason}")
+    assert reasons(game).for_holding([action_id(four)]).startswith(f"Hold back for now: {reason}")
+
+
+def slight(game):
+    return SlightReasons(game.observe(0)["observation"], game.rules, "Bob")
+
+
+@pytest.mark.parametrize(
+    ("move", "reason"),
+    [
+        ("discard 8S", "8♠ is in no meld, and 2 unseen cards would put it in one."),
+        ("discard 8H", "8♥ is in no meld, and 3 unseen cards would put it in one."),
+        ("discard KS", "K♠ is in no meld, and no single draw would put it in one."),
+        ("discard 3H", "Your melds can spare 3♥, which lets you keep the other cards."),
+        ("discard 5H", "Without 5♥ you have 10 cards in no meld."),
+        ("meld 4H 5H 6H", "Melding 4♥ 5♥ 6♥ leaves you 8 cards, with 7 outside melds."),
+    ],
+)
+def test_what_a_move_does_by_itself(move, reason):
+    game = play(deal(HAND, BOB, up="9D", stock="3H"), "draw stock")
+    assert slight(game).in_favour(action_id(move)) == reason
+
+
+@pytest.mark.parametrize(
+    ("worse", "better", "reason"),
+    [
+        ("8S", "KS", "8♠ goes with 8♥, and K♠ has no such partner."),
+        (
+            "JC",
+            "KS",
+            "K♠ is safer to throw: Bob could hold 6 pairs to meld with J♣, and 4 with K♠.",
+        ),
+    ],
+)
+def test_slight_differences_between_discards(worse, better, reason):
+    game = play(deal(HAND, BOB, up="9D", stock="3H"), "draw stock")
+    assert slight(game).against(*(action_id(f"discard {c}") for c in (worse, better))) == reason
+
+
+@pytest.mark.parametrize("rules", ["basic", "match", "gin"])
+def test_every_reason_gives_a_fact_and_not_just_the_bots_choice(rules):
+    game, bot, coach = Game(rules, seed=3), load("medium", seed=3), Coach()
+    while not game.rounds:
+        for verdict in coach.judge(game.view(game.to_move)).moves:
+            facts = [each for each in verdict.reason.split(". ") if "bot" not in each]
+            assert any(facts), verdict
+        game.step(bot.act(game.observe(game.to_move)))

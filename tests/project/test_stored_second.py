@@ -31,6 +31,11 @@ BOTS = {
     "costs": SECOND / "costs.safetensors",
     "own": f"tests.project.stored_network:Tiny@{SECOND / 'own.safetensors'}",
 }
+# That release gave no reason for this move.
+MENDED_REASONS = {
+    "The bot prefers discarding Q♣.": "Q♣ is in no meld, and 1 unseen card would put it in one. "
+    "No simple count decides it: the bot favours discarding Q♣ from experience."
+}
 
 
 def stored_json(name):
@@ -69,6 +74,7 @@ def test_a_review_keeps_every_key_and_figure():
     stored = stored_json("review.json")
     review = rummy_agents.review(SECOND / "game.rummy", 1, BOTS["costs"]).to_dict()
     for move, stored_move in zip(review["moves"], stored.pop("moves"), strict=True):
+        stored_move["reason"] = MENDED_REASONS.get(stored_move["reason"], stored_move["reason"])
         assert figures(move, *stored_move) == pytest.approx(stored_move, abs=2e-4)
     assert figures(review, *stored) == pytest.approx(stored, abs=2e-3)
 

@@ -5,6 +5,9 @@ import bisect
 GRADES = ("best", "good", "inaccuracy", "mistake", "blunder")
 """What a reviewed move may be called, from the best to the worst."""
 
+FAULTS = GRADES[2:]
+"""Those that are worth a remark."""
+
 THRESHOLDS = {"round": (0.02, 0.05, 0.10), "match": (0.01, 0.025, 0.05)}
 """By goal, the least cost of an inaccuracy, a mistake and a blunder.
 

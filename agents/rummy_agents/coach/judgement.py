@@ -10,10 +10,11 @@ from rummy_agents.bots.learned.goals import goal_of
 from rummy_agents.coach.appraisal import Appraisal
 from rummy_agents.coach.grades import grade_of
 from rummy_agents.coach.reasons import Reasons
+from rummy_agents.coach.slight_reasons import SlightReasons
 from rummy_agents.coach.wording import spoken
 from rummy_env import IllegalMoveError, Rules, action_id, action_name
 from rummy_env.boundary.calls import called_actions, in_words
-from rummy_env.engine.actions import DRAW_STOCK, is_lay_down
+from rummy_env.engine.actions import DRAW_STOCK, is_draw, is_lay_down
 from rummy_env.notation.knocks import PASS, read_call
 from rummy_env.notation.moves import action_number
 
@@ -103,6 +104,10 @@ class Judgement:
     def _reasons(self) -> Reasons:
         return Reasons(self._seen, self._rules, self._next_name, self._is_offered)
 
+    @functools.cached_property
+    def _slight(self) -> SlightReasons:
+        return SlightReasons(self._seen, self._rules, self._next_name)
+
     def _reason(self, action: int) -> str:
         best, cost = self._best, self._costs[action]
         if action == DRAW_STOCK and len(self._costs) == 1:
@@ -127,21 +132,20 @@ class Judgement:
     def _by_comparison(self, action: int) -> str:
         best, cost = self._best, self._costs[action]
         if action == best:
-            fact = self._for_the_best()
-        elif not cost:
+            return self._for(best)
+        if not cost:
             return f"This is as good as {spoken(self.best)}."
-        else:
-            fact = self._reasons.against(action, best)
-        return fact or f"The bot prefers {spoken(self.best)}."
+        return self._reasons.against(action, best) or self._slight.against(action, best)
 
-    def _for_the_best(self) -> str | None:
-        best, reasons = self._best, self._reasons
-        if is_lay_down(best):
-            return reasons.for_laying(best)
-        worse = [action for action, cost in self._costs.items() if cost]
-        runner_up = next((action for action in worse if not is_lay_down(action)), None)
-        facts = [
-            reasons.for_holding(action for action in worse if is_lay_down(action)),
-            None if runner_up is None else reasons.against(runner_up, best),
-        ]
-        return " ".join(filter(None, facts))
+    def _for(self, action: int) -> str:
+        """What speaks for a move, beside those that cost more."""
+        reasons, costs = self._reasons, self._costs
+        if is_lay_down(action):
+            return reasons.for_laying(action) or self._slight.in_favour(action)
+        worse = (each for each in costs if costs[each] > costs[action] and not is_lay_down(each))
+        runner_up = next(worse, None)
+        fact = None if runner_up is None else reasons.against(runner_up, action)
+        if fact is None and is_draw(action):
+            fact = reasons.for_drawing(action)
+        holding = reasons.for_holding([each for each in costs if is_lay_down(each)])
+        return " ".join(filter(None, [holding, fact or self._slight.in_favour(action)]))

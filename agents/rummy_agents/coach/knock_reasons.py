@@ -1,6 +1,7 @@
 """Why one move is better than another under knocking, where deadwood is what counts."""
 
 import functools
+from collections.abc import Sequence
 
 from rummy_agents.analysis.hand import completers
 from rummy_agents.analysis.knocking import Prospect, barred_in, best_knock, prospect
@@ -56,6 +57,9 @@ class KnockReasons(Reasons):
             return risk
         return f"Discarding {listed(discard)} leaves {cards_that(ginning, 'give')} you gin. {risk}"
 
+    def for_holding(self, lay_downs: Sequence[int]) -> None:
+        """Melds stay in the hand until a knock, so there is nothing to explain."""
+
     def no_other_turn(self) -> str:
         if self._is_at_the_wall(self._stock_size):
             return f"The stock is {self._wall_words()}, so a discard leaves the round void."
@@ -80,7 +84,7 @@ class KnockReasons(Reasons):
             return None
         return (
             f"With {top} you can wait on {cards_that(most, 'complete')} a meld; "
-            f"without it, on {without}."
+            f"without it, on {without or 'none'}."
         )
 
     def _for_the_stock(self) -> str | None:

@@ -1,7 +1,7 @@
 """Why one move is better than another, in facts that a player can check on the table."""
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 
 from rummy_agents.analysis.hand import (
     Outlook,
@@ -38,11 +38,12 @@ class Reasons:
         self._stock_size = row[at.STOCK_SIZE]
         self._stock_is_known = any(row[at.STOCK : at.STOCK + CARDS])
         self._next_holds = read_plane(row, at.SHOWN + CARDS)
+        self._only_going_out = "" if rules.target_score else ", and only going out wins the round"
         self._outlook = functools.cache(self._outlook_without)
 
     def against(self, worse: int, better: int) -> str | None:
         if is_draw(better):
-            return self._for_taking() if better == DRAW_DISCARD else self._for_the_stock()
+            return self.for_drawing(better)
         if is_lay_down(worse):
             return (
                 self._untidy(worse)
@@ -52,6 +53,9 @@ class Reasons:
         if is_lay_down(better):
             return self._breaks_a_meld(_cards(worse)) or self.for_laying(better)
         return self._between_discards(_cards(worse), _cards(better))
+
+    def for_drawing(self, action: int) -> str | None:
+        return self._for_taking() if action == DRAW_DISCARD else self._for_the_stock()
 
     def for_laying(self, action: int) -> str | None:
         """The points that a meld or lay-off gains. They decide nothing in a single round."""
@@ -64,13 +68,21 @@ class Reasons:
             "which would count for whoever goes out."
         )
 
-    def for_holding(self, lay_downs: Iterable[int]) -> str | None:
+    def for_holding(self, lay_downs: Sequence[int]) -> str | None:
         """Why the best move is a discard, though these melds and lay-offs are legal."""
-        opened = functools.reduce(int.__or__, map(self._opened_by, lay_downs), 0)
-        if not opened:
+        if not lay_downs:
             return None
-        also = "" if self._rules.target_score else ", and only going out wins the round"
-        return f"Laying down now would let others lay off {listed(opened, 'or')}{also}."
+        if opened := functools.reduce(int.__or__, map(self._opened_by, lay_downs)):
+            fact = f"laying down would let others lay off {listed(opened, 'or')}"
+        else:
+            fact = self._for_waiting()
+        return f"Hold back for now: {fact}{self._only_going_out}."
+
+    def _for_waiting(self) -> str:
+        """What cards gain by staying in the hand, besides giving others no room."""
+        if self._rules.rummy_multiplier > 1 and not v1_entry(self._row, at.LAID_EARLIER):
+            return "going out all in one turn multiplies what the other hands score you"
+        return "cards in your hand stay free to join other melds"
 
     def _for_taking(self) -> str | None:
         top, gain = self._position.top, self._gain_of_the_top()
@@ -87,7 +99,7 @@ class Reasons:
             return None
         return (
             f"With {listed(top)} you can wait on {cards_that(best, 'complete')} a meld; "
-            f"without it, on {now.melding.bit_count()}."
+            f"without it, on {now.melding.bit_count() or 'none'}."
         )
 
     def _for_the_stock(self) -> str | None:
@@ -116,9 +128,9 @@ class Reasons:
         return f"{opening(action)} lets others lay off {listed(opened, 'or')}." if opened else None
 
     def _needless(self, action: int, better: int) -> str | None:
-        if self._rules.target_score or is_lay_down(better):
+        if is_lay_down(better):
             return None
-        return f"Only going out wins the round, and {spoken(action)} cannot be taken back."
+        return f"{opening(action)} can wait: {self._for_waiting()}{self._only_going_out}."
 
     def _breaks_a_meld(self, card: int) -> str | None:
         fewest = max(loose_after_draw(self._hand, self._table) - 1, 0)
@@ -180,7 +192,7 @@ class Reasons:
         if (near_worse & self._next_holds) and not (near_better & self._next_holds):
             taken = listed(near_worse & self._next_holds)
             return f"{self._next} holds {taken}, and {listed(worse)} could go with that."
-        refused = read_plane(self._row, at.DISCARDED + CARDS)
+        refused = read_plane(self._row, at.DISCARDED + CARDS) & ~(worse | better)
         if (near_better & refused) and not (near_worse & refused):
             return (
                 f"{self._next} has discarded {listed(near_better & refused)}, close to "

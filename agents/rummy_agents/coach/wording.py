@@ -36,6 +36,11 @@ def faces(names: Sequence[str]) -> str:
     return " ".join(map(face, names))
 
 
+def kind_of(meld: Sequence[str]) -> str:
+    """What a meld is, or what two of its cards would become."""
+    return "set" if meld[0][0] == meld[1][0] else "run"
+
+
 def listed(cards: int, last_joiner: str = "and") -> str:
     *others, last = map(face, names_in(cards))
     return f"{', '.join(others)} {last_joiner} {last}" if others else last

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rummy_agents.coach.aims import aim_of
+from rummy_agents.coach.grades import FAULTS
+from rummy_agents.coach.plans import plan, rest_of_turn
 from rummy_app.table.guided.lessons import taught_move
 from rummy_app.table.guided.rounds import is_guided
 from rummy_app.table.knocking import chosen_move, picked_cards
 from rummy_app.table.lineup import Lineup
 from rummy_env import Game
 from rummy_env.events import Cards
-
-FAULTS = ("inaccuracy", "mistake", "blunder")
-"""The grades that are worth a remark."""
 
 
 class Hint(NamedTuple):
@@ -36,15 +36,15 @@ class Remark(NamedTuple):
 
 
 def hint(lineup: Lineup, game: Game, names: Sequence[str]) -> Hint:
-    """The coach's best move, so that following a hint is never a fault."""
+    """The first move of the coach's plan, so that following a hint is never a fault."""
     assert game.to_move is not None
     if is_guided(game):
         return Hint(taught_move(game))
-    coach = lineup.coach_for(game.rules, game.num_players)
-    if coach is None:
-        return bare_hint(lineup, game)
-    judgement = coach.judge(game.view(game.to_move), names)
-    return Hint(judgement.best, judgement.of(judgement.best).reason)
+    if coach := lineup.coach_for(game.rules, game.num_players):
+        turn, reason = plan(coach, game, names)
+    else:
+        turn, reason = rest_of_turn(game, lambda trial: bare_hint(lineup, trial).move), None
+    return Hint(turn[0], reason, *aim_of(game.view(game.to_move), turn))
 
 
 def bare_hint(lineup: Lineup, game: Game) -> Hint:

@@ -152,9 +152,9 @@ class Session:
 
     def _hint(self) -> None:
         hint = coaching.hint(self._lineup, self._table.game, self._names)
-        self._say(f"Hint: {hint.move}", "green")
-        for sentence in filter(None, (hint.reason, hint.aim)):
-            self._say(sentence)
+        for words, style in (hint.aim, ""), (f"Hint: {hint.move}", "green"), (hint.reason, ""):
+            if words:
+                self._say(words, style)
 
     def _toggle_coach(self) -> None:
         self._lineup.reviewer_for(self._table.game.rules, len(self._names))
