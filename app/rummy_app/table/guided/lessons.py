@@ -4,7 +4,7 @@ import functools
 from typing import NamedTuple
 
 import rummy_agents
-from rummy_agents.coach.wording import face, faces
+from rummy_agents.coach.wording import face, faces, kind_of
 from rummy_app.table.guided.rounds import LEARNER, OPPONENT
 from rummy_app.table.knocking import arranged, chosen_move, picked_cards
 from rummy_env import Game, View
@@ -13,11 +13,11 @@ from rummy_env.notation.knocks import GIN, PASS
 
 _GOALS = {
     False: "Be the first to empty your hand, by laying down melds: cards that go together.",
-    True: "Arrange your hand into melds: cards that go together. The rest is your deadwood.",
+    True: "Collect melds, cards that go together, until few points are left outside them.",
 }
 _MELDS = {
-    "Set": "three or four cards of one rank",
-    "Run": "three or more cards in a row, in one suit",
+    "set": "three or four cards of one rank",
+    "run": "three or more cards in a row, in one suit",
 }
 
 
@@ -39,7 +39,7 @@ def lesson(game: Game, view: View) -> Lesson:
     move = taught_move(game)
     if view.phase == "draw":
         return _drawing(view, move)
-    said = _under_knocking(view, move) if view.rules.knocking else _classic(view, move)
+    said = _under_knocking(view, move) if view.rules.knocking else _classic(game, view, move)
     if view.taken and view.history[-1].kind == "draw" and not _is_of_use(view, view.taken):
         aside = f"{face(view.taken)} makes no meld yet. Undo puts it back, or play on."
         return said._replace(text=f"{aside} {said.text}")
@@ -65,23 +65,25 @@ def _drawing(view: View, move: str) -> Lesson:
         text = f"You may draw the top discard instead of a hidden card. {face(top)} {use}: take it."
         return Lesson("Draw", text, move, partners)
     if move == PASS:
-        text = f"The first card is on offer, but {face(top)} is no use to you: press Pass."
+        text = f"You may take the face-up card, but {face(top)} is no use to you: press Pass."
     else:
         text = "Each turn begins with a draw. Tap the stock, the face-down pile."
+        if view.rules.knocking:
+            text = f"{_deadwood(view)} {text}"
     if view.history:
         return Lesson("Draw", text, move)
     return Lesson("Goal", f"{_GOALS[view.rules.knocking]} {text}", move)
 
 
-def _classic(view: View, move: str) -> Lesson:
+def _classic(game: Game, view: View, move: str) -> Lesson:
     verb, cards = move.split()[0], picked_cards(move)
     if verb == "meld":
-        topic = _kind(cards)
-        text = f"{_defined(cards)} Select the lit cards, then press Meld."
+        topic = kind_of(cards).capitalize()
+        text = f"{_defined(cards)} Select those cards, then press Meld."
     elif verb == "layoff":
-        topic = "Lay off"
+        topic, meld = "Lay off", _meld_laid_on(game, move)
         text = (
-            "You may add a card to anyone's meld on the table. "
+            f"You may add a card to anyone's meld on the table, such as {faces(meld)}. "
             f"Select {faces(cards)}, then press Lay off."
         )
     else:
@@ -103,17 +105,13 @@ def _under_knocking(view: View, move: str) -> Lesson:
         )
         return Lesson("Knock", text, move, cards)
     discard = f"End your turn: select {face(card)}, then press Discard."
-    untaught = [meld for meld in kept.melds if view.taken in meld] or kept.melds
-    if view.taken is None and len(untaught) > 1:  # a view does not say which card the stock gave
-        untaught = []
-    if not untaught:
-        text = (
-            f"Cards outside melds count their number, and pictures 10: get yours down to {limit}. "
-            f"{discard}"
-        )
+    # A view does not say which card the stock gave, so only a first meld is known to be new.
+    new = [meld for meld in kept.melds if view.taken in meld or len(kept.melds) == 1]
+    if not new:
+        text = f"Throw away high cards that are in no meld, to get down to {limit}. {discard}"
         return Lesson("Discard", text, move, cards)
-    text = f"{_defined(untaught[0])} It stays in your hand, and is not deadwood. {discard}"
-    return Lesson(_kind(untaught[0]), text, move, cards)
+    text = f"{_defined(new[0])} It stays in your hand, and is not deadwood. {discard}"
+    return Lesson(kind_of(new[0]).capitalize(), text, move, cards)
 
 
 def _discarding(view: View, cards: Cards) -> str:
@@ -125,7 +123,7 @@ def _discarding(view: View, cards: Cards) -> str:
 
 def _watching(view: View) -> Lesson:
     if view.rules.knocking:
-        text = "Your deadwood is the points outside your melds: an ace is 1, and a picture 10."
+        text = "It draws and discards, and keeps its melds hidden. Watch the pile."
     else:
         text = "It draws, may lay cards down, and discards. Watch what it leaves on the pile."
     return Lesson(f"{OPPONENT}'s turn", text)
@@ -162,10 +160,19 @@ def _meld_with(view: View, card: str) -> Cards:
     return next((meld for meld in melds if card in meld), ())
 
 
-def _kind(meld: Cards) -> str:
-    return "Set" if meld[0][0] == meld[1][0] else "Run"
+def _meld_laid_on(game: Game, layoff: str) -> Cards:
+    after = game.copy()
+    after.step(layoff)
+    laid = set(picked_cards(layoff))
+    grown = next(meld for meld in after.view(LEARNER).melds if laid <= set(meld))
+    return tuple(card for card in grown if card not in laid)
+
+
+def _deadwood(view: View) -> str:
+    points = arranged(view.hand, view.rules).deadwood
+    return f"Cards outside melds are deadwood. Yours add up to {points}: an ace is 1, a picture 10."
 
 
 def _defined(meld: Cards) -> str:
-    kind = _kind(meld)
-    return f"{faces(meld)} is a {kind.lower()}: {_MELDS[kind]}."
+    kind = kind_of(meld)
+    return f"{faces(meld)} is a {kind}: {_MELDS[kind]}."
