@@ -10,7 +10,9 @@ export function figures({ label, head, rows, foot }) {
       html("th", { scope: "row" }, heading),
       cells.map((cell) => html("td", {}, cell ?? "–")),
     );
-  const headings = head.map((heading) => html("th", { scope: "col" }, heading));
+  const headings = head.map((heading) =>
+    html("th", { scope: "col" }, html("span", {}, html("span.name", {}, heading))),
+  );
   return html(
     "table.figures",
     { "aria-label": label },

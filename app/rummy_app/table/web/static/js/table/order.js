@@ -1,4 +1,4 @@
-/** The order of the cards in a hand: sorted, with Gin's melds first, or as the player dragged them. */
+/** The order of a hand's cards: sorted, with Gin's melds first, or as the player dragged them. */
 
 import { RANKS } from "../cards/notation.js";
 import { prefer, preferences } from "../preferences.js";
