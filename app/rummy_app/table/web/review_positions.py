@@ -29,7 +29,7 @@ def positions(record: Record) -> Iterator[Message]:
                 break
         played = whole_knock(table.view(seat)) or table.history[len(view.history)]
         event = {"seat": seat, "move": played.move, "cards": played.cards}
-        yield position | {"step": step, "event": event}
+        yield position | {"step": step, "event": event, "played_by": record.played_by[step]}
         if table.mover is None:
             closing, result = table.view(seat), table.game.rounds[-1]
             yield _position(closing, result.hands, record) | {"ending": _ending(closing, result)}

@@ -5,12 +5,12 @@ import { gradeBadge, reasonWords } from "../verdicts.js";
 import { deed, instruction, typeset, wayOut } from "../words.js";
 
 export function commentary(walk) {
-  const { players, position, verdict } = walk;
+  const { position, verdict } = walk;
   const when = html("small", {}, walk.when(position));
   const heading = html("p.heading", {}, verdict && gradeBadge(verdict), when);
   if (!position.event) return [heading, html("p.played", {}, ending(walk))];
   const { event, top } = position;
-  const name = html(`strong.seat-${event.seat}`, {}, players[event.seat].name);
+  const name = html(`strong.seat-${event.seat}`, {}, walk.playerIn(event.seat));
   const better = verdict?.cost > 0 && ["Better: ", betterMove(verdict, top), "."];
   return [
     heading,
@@ -25,11 +25,13 @@ function betterMove({ best, move }, top) {
   return [instruction(best, top), waits && " without knocking"];
 }
 
-function ending({ players, position: { ending, holdings }, rules }) {
-  if (!ending) return "The record ends here.";
+function ending(walk) {
+  const { players, position, rules } = walk;
+  const { ending, holdings } = position;
+  if (!ending) return "The game stops here, unfinished.";
   const { went_out: out, knock, multiplier, note, scorer, sum, winner } = ending;
   return [
-    note ?? `${players[out].name} ${wayOut(knock, multiplier)}.`,
+    note ?? `${walk.playerIn(out)} ${wayOut(knock, multiplier)}.`,
     holdings?.map((holding, seat) => laidOff(players[seat], holding?.layoffs)),
     sum && ` ${players[scorer].name} scored: ${typeset(sum)}.`,
     winner !== null && rules.target_score > 0 && ` ${players[winner].name} wins the match.`,

@@ -18,8 +18,9 @@ export class Walk {
     );
     /** Wherever the seat's chance of winning is known, in order. */
     this.chances = [...this.verdicts, ...endings].sort((a, b) => a.place - b.place);
-    /** The costliest first. */
-    this.faults = this.verdicts.filter(isFault).sort((a, b) => b.cost - a.cost);
+    const own = this.verdicts.filter(({ played_by }) => !played_by);
+    /** The costliest first. A move that someone else made in the seat is not the player's fault. */
+    this.faults = own.filter(isFault).sort((a, b) => b.cost - a.cost);
   }
 
   get position() {
@@ -33,6 +34,14 @@ export class Walk {
 
   get isAtEnd() {
     return this.place === this.positions.length - 1;
+  }
+
+  /** Who made the seat's latest move, which may not be whoever was dealt the seat. */
+  playerIn(seat) {
+    const soFar = this.positions.slice(0, this.place + 1);
+    const substitute = soFar.findLast(({ event }) => event?.seat === seat)?.played_by;
+    const { name } = this.players[seat];
+    return substitute ? `${substitute} (for ${name})` : name;
   }
 
   /** Such as "Round 2, turn 7". */
