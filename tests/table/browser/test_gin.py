@@ -136,10 +136,10 @@ def test_gin_has_two_seats_and_house_rules_of_its_own(serve, visit):
     you.page.get_by_role("radio", name="Gin").check()
     expect(you.page.get_by_role("radio", name="players")).to_have_count(1)
     you.button("House rules").tap()
-    expect(you.dialog.get_by_label("Meld first")).to_have_count(0)
+    expect(you.dialog.get_by_label("Meld before laying off")).to_have_count(0)
     you.dialog.get_by_label("Knock limit").select_option(label="Gin only")
-    you.dialog.get_by_label("Restock").select_option(label="Shuffle")
-    refusal = "“Wall” needs “Restock” set to “End”."
+    you.dialog.get_by_label("If the stock runs out").select_option(label="Shuffle")
+    refusal = "“Cards never drawn” needs “If the stock runs out” set to “End round”."
     expect(you.dialog.get_by_role("alert")).to_have_text(refusal)
     assert you.misfits() == []
     you.button("Done").tap()
@@ -147,7 +147,7 @@ def test_gin_has_two_seats_and_house_rules_of_its_own(serve, visit):
     expect(you.toast).to_have_text(refusal)
 
     you.button("House rules 2").tap()
-    you.dialog.get_by_label("Wall").select_option(label="None")
+    you.dialog.get_by_label("Cards never drawn").select_option(label="None")
     you.button("Done").tap()
     you.button("Deal").tap()
     expect(you.page.locator("#deadwood")).to_contain_text("Gin only")

@@ -16,8 +16,8 @@ def test_house_rules_are_chosen_remembered_and_played(serve, visit):
     before = you.stored("preferences")
     you.button("House rules").tap()
     you.dialog.get_by_label("Hand size").select_option(label="3")
-    you.dialog.get_by_label("Restock").select_option(label="Turn over")
-    you.dialog.get_by_label("Must discard").check()
+    you.dialog.get_by_label("If the stock runs out").select_option(label="Turn over")
+    you.dialog.get_by_label("Discard to go out").check()
     assert you.misfits() == []
     chosen = {"hand_size": 3, "restock": "turn_over", "must_discard": True}
     stored = you.stored("preferences")

@@ -8,10 +8,12 @@ import pytest
 from playwright.sync_api import expect
 
 import rummy_agents
-from rummy_env import Record
+from rummy_agents.coach.between_rounds import chances_after_rounds
+from rummy_env import Record, Rules
 from tests.table.browsing import DESKTOP, PHONE, centre, holding
 from tests.table.client import Client, cards_named, go_out
 from tests.table.deals import DEAD_HAND, one_turn_win, played_by_bots, two_turn_win
+from tests.table.errands import open_file, win_at_once
 
 STORED = Path(__file__).parents[1]
 GAMES, COSTS = ((STORED / f"{name}_v1.json").read_text("utf-8") for name in ("games", "costs"))
@@ -20,20 +22,6 @@ GAMES, COSTS = ((STORED / f"{name}_v1.json").read_text("utf-8") for name in ("ga
 @pytest.fixture
 def coached(serve):
     return lambda *dealer: serve(*dealer, hint_bot="expert")
-
-
-def open_file(you, text):
-    you.button("Games").click()
-    with you.page.expect_file_chooser() as chooser:
-        you.button("Open a file…").click()
-    chooser.value.set_files({"name": "a.rummy", "mimeType": "text/plain", "buffer": text.encode()})
-
-
-def win_at_once(you):
-    you.expect_to_draw()
-    you.press("d")
-    you.expect_hand_size(11)
-    you.press("a")
 
 
 def test_a_game_is_coached_reviewed_retried_and_kept(coached, visit):
@@ -134,6 +122,34 @@ def test_a_file_is_stepped_through_by_key_and_by_touch(coached, visit):
     assert sorted(you.cards_in(".own")) == sorted(record.game_at().rounds[-1].hands[1])
 
 
+@pytest.mark.slow
+def test_a_review_says_who_made_a_move_and_blames_nobody_else_for_it(coached, visit):
+    game = played_by_bots({"max_turns": 6})
+    seats = [Record(game).game_at(step).to_move for step in range(len(game.actions))]
+    record = Record(game, ["Ann", "Bo"], played_by=["Cy" if seat == 0 else None for seat in seats])
+    assert {move.grade for move in rummy_agents.review(record, 0).moves} - {"best", "good"}
+    you = visit(coached().url)
+    open_file(you, record.to_text())
+    expect(you.review.locator(".played strong")).to_have_text("Cy (for Ann)")
+    expect(you.review.locator(".faults li")).to_have_count(0)
+
+
+@pytest.mark.slow
+def test_between_rounds_the_chance_is_that_of_the_new_scores(coached, visit):
+    game = one_turn_win(Rules.load("match").replace(target_score=200))
+    bot = rummy_agents.load("guide", seed=0)
+    while not game.rounds:
+        game.step(bot.act(game.observe(game.to_move)))
+    [chance] = chances_after_rounds(game, 1)
+    you = visit(coached().url)
+    open_file(you, Record(game, ["Ann", "Bo"]).to_text())
+    expect(you.review.locator(".board")).to_be_visible()
+    you.press("End")
+    expect(you.review.locator(".played")).to_contain_text("Ann went out")
+    assert 0 < chance < 0.5
+    expect(you.review.locator(".chances b")).to_have_text(f"{1 - chance:.0%}")
+
+
 def test_a_friend_reviews_and_retries_a_round_and_sees_nothing_of_the_next(coached, visit):
     server = coached(one_turn_win)
     host = Client.host(server, "friend", rules="match", countdown=0)
@@ -177,7 +193,7 @@ def test_the_stored_samples_open_and_a_reset_keeps_the_games(coached, visit):
     expect(you.review.locator(".played")).to_contain_text("Ana took 7")
     you.press("Escape", "Escape")
     you.button("Statistics").tap()
-    expect(you.dialog.locator("tr").last).to_contain_text("Cost a round20%")
+    expect(you.dialog.locator("tr").last).to_contain_text("Chance given up20%")
     expect(you.dialog.locator(".trend circle")).to_have_count(3)
     assert you.misfits() == []
     for button in ("Reset…", "Reset"):

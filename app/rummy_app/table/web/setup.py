@@ -27,14 +27,28 @@ MATCH_COUNTDOWN = 45
 
 _GIN_ONLY = ("knock_limit", "undercut_bonus")
 _CLASSIC_ONLY = ("rummy_multiplier", "must_discard", "meld_first")
-_ZERO_LABELS = {"knock_limit": "Gin only", "wall": "None"}
-_MEANINGS = {
-    "hand_size": "Cards dealt to each player",
-    "knock_limit": "The most deadwood that may knock",
-    "wall": "A round is void with this many cards left in the stock",
-    "first_offer": "Each player may take or pass the first upcard",
+_PANEL_WORDS = {
+    "hand_size": ("Hand size", "Cards dealt to each player"),
+    "ace_points": ("An ace counts", "Points, when it is left in a hand"),
+    "rummy_multiplier": ("Going rummy scores", "Your whole hand in one turn"),
+    "must_discard": ("Discard to go out", "Your last card cannot be laid down"),
+    "meld_first": ("Meld before laying off", "You need a meld of your own first"),
+    "restock": ("If the stock runs out", "The pile can refill it"),
+    "going_out": ("A round ends", "With an empty hand, or with a knock"),
+    "knock_limit": ("Knock limit", "The most deadwood that may knock"),
+    "undercut_bonus": ("Undercut bonus", "When a knock fails"),
+    "wall": ("Cards never drawn", "The round is void when only these are left"),
+    "first_offer": ("Offer the first upcard", "Each player may take it, or pass"),
 }
-"""Where a player would put it otherwise than a rule file does."""
+"""Each house rule's label and meaning, as a player would put them."""
+
+_CHOICE_WORDS: dict[str, dict[object, str]] = {
+    "rummy_multiplier": {1: "No extra", 2: "Double", 3: "Triple"}
+    | {times: f"{times} times" for times in range(4, 11)},
+    "restock": {"shuffle": "Shuffle", "turn_over": "Turn over", "end": "End round"},
+    "knock_limit": {0: "Gin only"},
+    "wall": {0: "None"},
+}
 
 
 @dataclass(frozen=True)
@@ -152,13 +166,12 @@ def _house_rule(name: str) -> Message:
     """A field of the house-rules panel: every value that it may take, with its label."""
     spec = RULE_SPECS[name]
     values = [spec.value(number) for number in range(spec.low, spec.high + 1)]
-    options = [{"value": value, "label": _label(value)} for value in values]
-    if name in _ZERO_LABELS:
-        options[0]["label"] = _ZERO_LABELS[name]
+    words = _CHOICE_WORDS.get(name, {})
+    options = [{"value": value, "label": words.get(value, _label(value))} for value in values]
     if spec.default not in values:
         options.insert(0, {"value": spec.default, "label": "Usual"})
-    meaning = _MEANINGS.get(name, spec.meaning)
-    return {"name": name, "label": _label(name), "meaning": meaning, "options": options}
+    label, meaning = _PANEL_WORDS.get(name, (_label(name), spec.meaning))
+    return {"name": name, "label": label, "meaning": meaning, "options": options}
 
 
 def _label(value: object) -> str:

@@ -6,6 +6,9 @@ import { capitalised, withChips } from "./words.js";
 const FACE = /(10|[A2-9JQK])([♣♦♥♠])/g;
 const SUITS = { "♣": "C", "♦": "D", "♥": "H", "♠": "S" };
 
+/** What a game's cost is, for a player. */
+export const GIVEN_UP = "The winning chance that your moves gave up each round";
+
 export const isFault = ({ grade }) => !["best", "good"].includes(grade);
 
 /** A share of a game won. A small one keeps a decimal, so that it does not read as nothing. */

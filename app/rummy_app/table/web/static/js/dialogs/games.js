@@ -5,7 +5,7 @@ import { changed } from "../changes.js";
 import { button, html, iconButton } from "../dom.js";
 import { download, forgetGames, readGames } from "../games.js";
 import { openReview } from "../review/review.js";
-import { percent } from "../verdicts.js";
+import { GIVEN_UP, percent } from "../verdicts.js";
 import { capitalised, refusal } from "../words.js";
 import { askFirst, openDialog } from "./dialog.js";
 
@@ -45,7 +45,11 @@ export function openGames() {
 function list(games) {
   if (!games) return html("p", {}, UNREADABLE);
   if (games.length === 0) return html("p.note", {}, "Each game that you finish is kept here.");
-  return html("ul.games", {}, games.map(row));
+  const isCosted = games.some(({ cost }) => Number.isFinite(cost));
+  return [
+    html("ul.games", {}, games.map(row)),
+    isCosted && html("p.note", {}, `Given up: ${GIVEN_UP.toLowerCase()}.`),
+  ];
 }
 
 function row({ id, ended, rules, names, seat, winner, scores, cost, record }) {
@@ -59,16 +63,16 @@ function row({ id, ended, rules, names, seat, winner, scores, cost, record }) {
     html("strong.outcome", { "data-won": winner === seat }, outcome),
     html("span.name", {}, `against ${rivals}`),
     html("small.name", {}, facts.join(" · ")),
-    Number.isFinite(cost) && html("small.cost", {}, html("b", {}, percent(cost)), "a round"),
+    Number.isFinite(cost) && html("small.cost", {}, html("b", {}, percent(cost)), "given up"),
   );
   const save = iconButton("download", "Download", () => download(record, when));
-  return html("li", {}, review, save);
+  return html("li", { "data-game": id }, review, save);
 }
 
 function clear() {
   askFirst({
     title: "Clear recent games?",
-    warning: "Their records are erased from this browser. The statistics stay.",
+    warning: "They are erased from this browser. The statistics stay.",
     yes: "Clear",
     onYes() {
       forgetGames();

@@ -4,6 +4,7 @@ import { offers } from "../api.js";
 import { changed } from "../changes.js";
 import { html } from "../dom.js";
 import { tiles } from "../fields.js";
+import { guidedButton } from "../guided.js";
 import { openDialog } from "./dialog.js";
 
 const TITLE = "How to play";
@@ -62,7 +63,7 @@ export function openHelp(rules) {
     const pages = pagesOf(now);
     const topics = Object.keys(pages).map((name) => [name, name]);
     const body = [tiles("Topic", topics, topic, choose), html("div.page", {}, pages[topic])];
-    return { title: TITLE, body };
+    return { title: TITLE, body, actions: guidedButton("Learn by playing") };
   };
   openDialog({ name: "help", draw });
 }

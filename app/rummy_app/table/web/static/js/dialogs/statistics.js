@@ -9,7 +9,7 @@ import { figures } from "../figures.js";
 import { caption, curve, dot, level, plot } from "../plot.js";
 import { session } from "../session.js";
 import { readStatistics, resetStatistics, tallyOf } from "../statistics.js";
-import { percent } from "../verdicts.js";
+import { GIVEN_UP, percent } from "../verdicts.js";
 import { capitalised, counted } from "../words.js";
 import { askFirst, openDialog } from "./dialog.js";
 
@@ -20,7 +20,7 @@ const ROWS = {
   "Win streak": (tally) => tally.streak,
   "Longest streak": (tally) => tally.best_streak,
   "Best score": (tally) => tally.best_score,
-  "Fewest moves": (tally) => tally.fewest_moves,
+  "Fewest turns": (tally) => tally.fewest_moves,
   "Fastest win": (tally) => tally.fastest_win && minutes(tally.fastest_win),
 };
 /** The cost a round is a mean over this many games, since one game's is mostly luck. */
@@ -79,14 +79,15 @@ function sheet(statistics, rules) {
   const games = (costs ?? []).filter(isOfRules);
   const awaited = awaitedCosts().filter(isOfRules).length;
   const recent = sizes.map((players) => meanCost(atSize(games, players).slice(-RECENT_GAMES)));
-  const rows = [...Object.entries(ROWS).map(([name, read]) => [name, ...tallies.map(read)])];
+  const rows = Object.entries(ROWS).map(([name, read]) => [name, ...tallies.map(read)]);
   if (offers("review"))
-    rows.push(["Cost a round", ...recent.map((cost) => (cost === null ? null : percent(cost)))]);
+    rows.push(["Chance given up", ...recent.map((cost) => (cost === null ? null : percent(cost)))]);
   return [
     figures({ label: "Statistics", head: ["Players", ...sizes], rows }),
+    games.length === 1 && html("p.note", {}, `${GIVEN_UP}.`),
     games.length > 1 && trend(games.slice(-GAMES_PLOTTED)),
     awaited > 0 && html("p.note", {}, `The coach has yet to look at ${counted(awaited, "game")}.`),
-    !costs && html("p.note", {}, "The stored costs cannot be read. A reset starts them afresh."),
+    !costs && html("p.note", {}, "The coach’s figures are unreadable until a reset."),
   ];
 }
 
@@ -106,7 +107,7 @@ function trend(games) {
     const kind = `seat-${players - 2}`;
     return [own.map((game) => dot(point(game, game.cost), kind, 2.5)), curve(means, kind)];
   });
-  const label = `Winning chance given up a round, in your last ${games.length} games`;
+  const label = `${GIVEN_UP}, in your last ${games.length} games`;
   const scale = [1, 0.5, 0].map((y) => [level(y, "grid"), caption([0, y], percent(y * top))]);
   const key = sizes.map((players) => html(`b.seat-${players - 2}`, {}, ` ${players} players`));
   return html(

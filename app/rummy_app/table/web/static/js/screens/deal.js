@@ -17,7 +17,7 @@ import { openHouseRules } from "../dialogs/house-rules.js";
 import { openStatistics } from "../dialogs/statistics.js";
 import { button, byId, html, keepingFocus, redraw, refill } from "../dom.js";
 import { countdownField, labelled, option, select, textInput, tiles } from "../fields.js";
-import { guidedButton, guidedOffer } from "../guided.js";
+import { guidedOffer } from "../guided.js";
 import { prefer, preferences } from "../preferences.js";
 import { StoredRecord } from "../storage.js";
 import { capitalised } from "../words.js";
@@ -26,9 +26,9 @@ import { seatForm, showPanel } from "./panel.js";
 
 const BOT_GROUPS = {
   own: "Your bots",
-  difficulty: "Difficulties",
+  difficulty: "By strength",
   points: "Plays for points",
-  rule: "Rule bots",
+  rule: "Simple players",
 };
 const PEOPLE = { person: "Person here", friend: "Friend, by link" };
 const HELP = { none: "Off", hints: "On", coach: "Coach" };
@@ -79,7 +79,6 @@ export function showDeal() {
     button("Games", openGames, "link"),
     button("Statistics", showStatistics, "link"),
     button("How to play", showHelp, "link"),
-    guidedButton("Learn", "link"),
   ]);
   form.before(...guidedOffer());
 }
