@@ -73,7 +73,7 @@ def test_nothing_is_offered_that_needs_a_server(visit, host):
     )
     seat = you.page.get_by_role("combobox", name="Seat 2").locator("optgroup")
     labels = seat.evaluate_all("groups => groups.map(group => group.label)")
-    assert labels == ["Difficulties", "Rule bots"]
+    assert labels == ["By strength", "Simple players"]
     expect(you.page.get_by_label("Hints").locator("option")).to_have_text(["Off", "On"])
     you.button("Games").click()
     expect(you.dialog).to_contain_text("Each game that you finish is kept here.")
