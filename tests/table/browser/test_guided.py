@@ -5,9 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from rummy_env import Game
 from tests.table.browsing import DESKTOP, PHONE
 from tests.table.deals import DEAD_HAND, deal, two_turn_win
 from tests.table.test_guided import TOPICS
+from tests.table.test_hints import hint, own_positions
 
 # Where a card shows, though its neighbour lies over the rest.
 CORNER = {"x": 8, "y": 20}
@@ -139,3 +141,19 @@ def test_a_hint_lights_its_aim_and_says_why_melds_are_held_back(serve, visit, sc
         you.button("Discard").click()
     expect(note).to_be_empty()
     assert lit(you) == set()
+
+
+@pytest.mark.slow
+def test_a_hint_with_much_to_explain_leaves_the_melds_room_on_a_phone(serve, visit):
+    game = Game("basic", 2, seed=51)
+    for _ in own_positions(game, seed=51):
+        if "last turn" in (said := hint(game)).reason:
+            break
+        game.step(said.move)
+    assert len(said.aim + said.reason) > 280
+    you = visit(serve(lambda *_: game.copy(), hint_bot="expert").url, PHONE)
+    you.deal()
+    you.button("Hint").click()
+    expect(you.page.locator("#coach")).to_contain_text("last turn")
+    assert you.cards_in("#melds")
+    assert you.misfits() == []

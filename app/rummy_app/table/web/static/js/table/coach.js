@@ -18,8 +18,14 @@ export function renderCoach({ game }) {
   redraw(area, JSON.stringify(due) !== dismissed && due, (said) => said && note(said));
 }
 
+/** A line could otherwise break between a card and the comma or full stop after it. */
+function sentences(text) {
+  const parts = text.split(/(\w+[♣♦♥♠][.,:;])/).map(reasonWords);
+  return parts.map((part, place) => (place % 2 ? html("span.together", {}, part) : part));
+}
+
 function lessonNote({ topic, text }) {
-  const words = html("p", {}, html("span.badge", {}, topic), " ", reasonWords(text));
+  const words = html("p", {}, html("span.badge", {}, topic), " ", sentences(text));
   return html("div.coach-note.hint.lesson", {}, words);
 }
 
@@ -29,12 +35,12 @@ function note(said) {
     renderCoach(session.state);
   };
   const verdict = said.grade && [gradeBadge(said), " Better: ", instruction(said.best), ". "];
-  const aim = said.aim && [html("span.aim", {}, reasonWords(said.aim)), " "];
+  const aim = said.aim && [html("span.aim", {}, sentences(said.aim)), " "];
   return html(
     `div.coach-note.${said.grade ?? "hint"}`,
     {},
     !verdict && icon("hint"),
-    html("p", {}, verdict, aim, said.reason && reasonWords(said.reason)),
     iconButton("close", "Dismiss", dismiss),
+    html("p", {}, verdict, aim, said.reason && sentences(said.reason)),
   );
 }
