@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rummy_env import Game
-from tests.table.browsing import DESKTOP, PHONE
+from tests.table.browsing import DESKTOP, PHONE, holding
 from tests.table.deals import DEAD_HAND, deal, two_turn_win
 from tests.table.test_guided import TOPICS
 from tests.table.test_hints import hint, own_positions
@@ -121,6 +121,17 @@ def test_a_round_that_cannot_be_opened_says_why_and_can_be_asked_for_again(serve
     expect(you.dialog.get_by_role("alert")).to_contain_text("All 2 tables are in use")
     you.dialog.get_by_role("button", name="Classic").click()
     expect(topic(you)).to_have_text("Goal")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stored", ['{"format":1,"offered":true}', '{"format":2}'])
+def test_a_stored_offer_is_not_made_again_or_overwritten(serve, visit, stored):
+    """The first is the sample of format 1, which must open for ever: never edit it."""
+    you = visit(serve().url, script=holding("guided", stored))
+    expect(you.button("Learn")).to_be_visible()
+    expect(you.button("Learn by playing")).to_have_count(0)
+    you.deal()
+    assert you.page.evaluate("localStorage['rummy.guided']") == stored
 
 
 def three_melds_to_hold(*_):
