@@ -128,7 +128,7 @@ def test_a_round_that_cannot_be_opened_says_why_and_can_be_asked_for_again(serve
 def test_a_stored_offer_is_not_made_again_or_overwritten(serve, visit, stored):
     """The first is the sample of format 1, which must open for ever: never edit it."""
     you = visit(serve().url, script=holding("guided", stored))
-    expect(you.button("Learn")).to_be_visible()
+    expect(you.button("Deal")).to_be_visible()
     expect(you.button("Learn by playing")).to_have_count(0)
     you.deal()
     assert you.page.evaluate("localStorage['rummy.guided']") == stored
