@@ -1,6 +1,12 @@
 """Playing on a site in any browser, by doing what its hints say."""
 
+from pathlib import Path
+
 from tests.table.webdriver import wait_until
+
+# A match's second round. A bot played one of Ann's turns, and she has now taken the 9H.
+SAVED = Path(__file__).with_name("tables_v1.json").read_text()
+HAND = ["AS", "3S", "JS", "9H", "4D", "5D"]
 
 # The same deals and the same moves by the bots each time.
 SEEDED = """{
@@ -28,7 +34,7 @@ _KEYS = {
 _SCREEN = """({
     version: document.querySelector("#table").dataset.version,
     prompt: document.querySelector("#prompt").textContent,
-    mayAsk: Boolean(document.querySelector(".tool[title$='(H)']:not([aria-disabled=true])")),
+    mayAsk: Boolean(document.querySelector(".tool[title$='(H)'][aria-disabled=false]")),
     isOver: Boolean(document.querySelector("dialog[open] .results")),
 })"""
 

@@ -24,6 +24,7 @@ def test_ones_own_bot_replaces_an_earlier_export_and_leaves_nothing_of_it(site, 
     assert str(tmp_path) not in exported.read_text()
 
 
+@pytest.mark.slow
 def test_a_page_that_no_export_wrote_is_not_overwritten(tmp_path):
     (tmp_path / "index.html").write_text("mine")
     with pytest.raises(RummyError, match=r"would overwrite .*index\.html"):

@@ -1,17 +1,12 @@
 """Carrying on with a game that the browser has stored."""
 
 import json
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.site.playing import follow_a_hint
+from tests.site.playing import HAND, SAVED, follow_a_hint
 from tests.table.browsing import Visitor
-
-# A match's second round. A bot played one of Ann's turns, and she has now taken the 9H.
-SAVED = (Path(__file__).parents[1] / "tables_v1.json").read_text()
-HAND = ["AS", "3S", "JS", "9H", "4D", "5D"]
 
 
 def stored_tables(you, host):

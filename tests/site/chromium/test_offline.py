@@ -7,9 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from rummy_app.site import export_site
-from tests.site.browser.test_saving import HAND, SAVED
 from tests.site.hosting import hosted
-from tests.site.playing import IS_KEPT_OFFLINE, follow_a_hint
+from tests.site.playing import HAND, IS_KEPT_OFFLINE, SAVED, follow_a_hint
 from tests.table.browser.conftest import THRIFTY, _chromium
 from tests.table.webdriver import wait_until
 
