@@ -56,6 +56,17 @@ def test_a_panel_closes_with_the_table_that_it_was_about(serve, visit):
     expect(you.dialog).to_be_hidden()
 
 
+@pytest.mark.slow
+def test_two_tabs_each_join_under_the_name_that_they_show(serve, visit):
+    server = serve()
+    host = Client.host(server, "friend", "friend")
+    ana = visit(f"{server.url}?room={host.ticket['code']}")
+    ana.page.get_by_placeholder("Your name").fill("Ana")
+    another_tab(ana).join("Bea")
+    ana.button("Join").click()
+    expect(ana.page.locator("#lobby .name")).to_have_text(["Player 1", "Bea", "Ana"])
+
+
 def test_the_deal_screen_sums_up_the_house_rules_and_lasts_over_a_reload(serve, visit):
     you = visit(serve().url, script=holding("preferences", THREE_CARDS))
     summary = you.page.locator(".chosen-rules small")

@@ -32,17 +32,20 @@ export function showJoin(code, onBack) {
     placeholder: "Code or link",
     required: true,
   });
+  // The name is read from the field, since another tab may have stored someone else's.
+  const you = nameField();
+  const typedName = () => you.querySelector("input").value;
   const ways = html("div.rows", {});
   const form = seatForm(
     "Join",
-    () => join(code, ticketsFor(code).find(hasTypedName)),
+    () => join(code, typedName(), ticketNamed(code, typedName())),
     html("h2", {}, "Join a friend’s table"),
     ways,
-    html("div.rows", {}, labelled("Code", codeInput), nameField()),
+    html("div.rows", {}, labelled("Code", codeInput), you),
   );
   function offerReturn() {
     const tickets = ticketsFor(code || savedTickets().left?.code);
-    const offer = (ticket) => returnButton(ticket, offerReturn);
+    const offer = (ticket) => returnButton(ticket, typedName, offerReturn);
     fill(ways, tickets.map(offer)).hidden = tickets.length === 0;
     form.lastChild.textContent = code && tickets.length > 0 ? "Join as someone else" : "Join";
   }
@@ -57,16 +60,18 @@ function ticketsFor(code) {
 }
 
 /** The same name in the same browser is the same person, whichever button they press. */
-const hasTypedName = ({ name }) => name?.toLowerCase() === preferences.name.trim().toLowerCase();
-
-async function join(code, ticket) {
-  return { ...ticket, ...(await joinRoom(code, preferences.name, ticket?.token)) };
+function ticketNamed(code, typed) {
+  return ticketsFor(code).find(({ name }) => name?.toLowerCase() === typed.trim().toLowerCase());
 }
 
-function returnButton(ticket, onClosed) {
+async function join(code, name, ticket) {
+  return { ...ticket, ...(await joinRoom(code, name, ticket?.token)) };
+}
+
+function returnButton(ticket, typedName, onClosed) {
   const goBack = async () => {
     try {
-      sit(await join(ticket.code, ticket));
+      sit(await join(ticket.code, typedName(), ticket));
       clearToast();
     } catch (error) {
       toast(refusal(error.message));
