@@ -127,7 +127,7 @@ def test_the_review_fits_every_window(serve, visit, rules, players):
 @pytest.mark.slow
 def test_the_deal_screen_and_a_result_fit_every_upright_window(serve, visit):
     """On a phone that is on its side, these two scroll."""
-    upright = [size for size in SWEEP if size[1] >= 640]
+    upright = [size for size in SWEEP if size[1] >= 640] + [(360, 701), (1280, 701)]
     you = visit(serve(crowded).url)
     you.page.get_by_role("radio", name="4 players").check()
     assert faults_by_size(you, upright) == {}
