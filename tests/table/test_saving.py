@@ -230,3 +230,18 @@ def test_a_room_in_the_first_format_opens_whole(start, tmp_path):
     ]
     ann = Client(server, call(server, "/api/join", {"code": "ABCDEF", "token": tokens[1]})[1])
     assert (ann.state["seats"][0]["name"], ann.view["scores"]) == ("Ann", [58, 0])
+
+
+def test_a_table_opens_from_a_folder_that_cannot_be_written(start, tmp_path, caplog):
+    client = Client.host(server := start(), "guide")
+    stop(server)
+    (tmp_path / "tables" / f".{client.ticket['code']}.lock").mkdir()  # root ignores permissions
+    back = Client(start(), client.ticket)
+    assert (back.view, back.state["saved"]) == (client.view, False)
+    assert "Tables cannot be saved" in caplog.text
+
+
+def test_a_file_that_will_not_open_is_not_called_damaged(start, tmp_path):
+    (tmp_path / "tables" / "AAAAAA.json").mkdir(parents=True)
+    (closed,) = Client(start(), {"code": "AAAAAA", "token": "any"}).messages
+    assert ("saved game cannot be read: " in closed["reason"], closed["seat_kept"]) == (True, True)

@@ -31,6 +31,22 @@ def test_a_game_goes_on_after_a_restart(serve, visit, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_game_that_goes_back_to_its_last_save_says_so(serve, visit, tmp_path):
+    server = serve(two_turn_win, folder=tmp_path)
+    you = visit(server.url)
+    you.deal()
+    (file,) = tmp_path.glob("*.json")
+    (tmp_path / f".{file.stem}.partial").mkdir()  # so that no later save can be written
+    you.press("d")
+    you.expect_hand_size(11)
+    stop(server)
+    expect(you.offline).to_contain_text("Your latest moves could not be saved.")
+    serve(port=urlsplit(server.url).port, folder=tmp_path)
+    expect(you.toast).to_contain_text("the game has gone back")
+    you.expect_hand_size(10)
+
+
+@pytest.mark.slow
 def test_a_game_that_cannot_be_opened_again_says_so_until_a_click(serve, visit, tmp_path):
     server = serve(folder=tmp_path)
     you = visit(server.url)
@@ -56,7 +72,8 @@ def test_a_silent_network_is_told_and_so_is_a_lost_move(serve, visit, monkeypatc
     you.press("d", "a")
     expect(you.offline).to_contain_text("cannot be reached. Check your network")
     you.expect_hand_size(10)
-    you.page.evaluate("window.quiet = window.late = null")
+    # The page may have connected again meanwhile, and no real line goes on after dropping a state.
+    you.page.evaluate("window.quiet = window.late = null; line.close()")
     expect(you.offline).to_be_hidden()
     if not arrives:
         expect(you.toast).to_have_text("Your last move did not reach the table: make it again.")

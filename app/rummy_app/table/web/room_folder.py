@@ -56,11 +56,14 @@ class RoomFolder:
     def load(self, code: str) -> SavedRoom:
         try:
             self._lock(code)
-            return SavedRoom.read(self._file(code).read_bytes())
         except filelock.Timeout:
             raise RefusedError(
                 "that table is open at another address of this computer", 503
             ) from None
+        except OSError:
+            pass  # the folder cannot be written, which `save` will report
+        try:
+            return SavedRoom.read(self._file(code).read_bytes())
         except (OSError, RummyError) as error:
             raise self.unreadable(code, error) from None
 
@@ -70,6 +73,8 @@ class RoomFolder:
         _log.warning("%s was left as it is, since it cannot be opened: %s", self._file(code), error)
         if isinstance(error, LaterFormatError):
             return RefusedError("a later version of Rummy saved that table: upgrade to go on", 503)
+        if isinstance(error, OSError):
+            return RefusedError(f"that table's saved game cannot be read: {error.strerror}", 503)
         return RefusedError("that table's saved game is damaged, so it cannot go on", 503)
 
     def remove(self, code: str) -> None:

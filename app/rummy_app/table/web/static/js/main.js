@@ -40,7 +40,7 @@ on("state", (state, before) => {
   if (borrowed?.name && borrowed.code === state.code && state.devices > 1)
     toast(`You are back in ${borrowed.name}’s seat.`, "news");
   borrowed = null;
-  tellNotices(state);
+  tellNotices(state, before);
 });
 
 on("closed", ({ reason, status, back }, before) => {

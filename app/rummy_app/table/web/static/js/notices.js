@@ -8,8 +8,13 @@ import { toast } from "./toast.js";
 
 /** More would not be read in time. The log has them all. */
 const MOST_IN_A_TOAST = 2;
+const SET_BACK = "The server was restarted without the latest moves, so the game has gone back.";
 
-export function tellNotices({ notices }) {
+export function tellNotices({ notices, version }, before) {
+  if (version < before?.version) {
+    amendTicket({ told: notices.at(-1)?.number }); // their numbers have gone back too
+    return toast(SET_BACK, "lasting");
+  }
   const told = savedTickets().tab?.told ?? 0;
   const news = notices.filter(({ number, own }) => number > told && !own);
   if (news.length === 0) return;

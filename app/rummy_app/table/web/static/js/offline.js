@@ -10,7 +10,9 @@ const UNREACHABLE = [
 ];
 const STOPPED = "The table’s server has stopped.";
 const SAVED = "Your game is saved. It goes on here once “rummy play” is started again.";
-const UNSAVED = "Your game could not be saved. Start “rummy play” again to deal another.";
+const UNSAVED =
+  "Your latest moves could not be saved. Start “rummy play” again to go on from an earlier " +
+  "position, if there is one, or to deal anew.";
 
 const bar = byId("offline");
 /** Only the first failure can say so: after it, nobody answers. */
