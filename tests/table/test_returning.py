@@ -4,7 +4,7 @@ import pytest
 
 from rummy_app.table.web.messages import PACES
 from rummy_env import Record
-from tests.table.client import Client, call, drop, go_out, pair
+from tests.table.client import Client, call, cards_named, drop, go_out, pair
 from tests.table.deals import one_turn_win, two_turn_win
 
 
@@ -115,6 +115,35 @@ def test_during_a_game_a_name_alone_needs_the_hosts_word(serve, how):
     ann.until(lambda: ann.state["seats"][1]["claimed_by"] is None)
     assert [notice["kind"] for notice in ann.state["notices"]].count("asked") == 1
     assert back(server, bea, **fields).view == bea.view
+
+
+@pytest.mark.parametrize("how", ["turned down", "unanswered", "agreed"])
+def test_a_claim_ends_with_a_no_or_with_its_game(serve, how):
+    server = serve(two_turn_win)
+    ann, bea = pair(server, name="Ann")
+    go(bea, ann, "drops")
+    join(server, bea, name="Bea")
+    ann.until(lambda: ann.state["seats"][1]["claimed_by"] == "Bea")
+    if how != "unanswered":
+        ann.send("admit", seat=1, agreed=how == "agreed")
+        ann.next("state")
+    if how != "turned down":
+        ann.do("deal")
+    assert ann.state["seats"][1]["claimed_by"] is None
+    assert join(server, bea, name="Bea")[0] == 409
+
+
+def test_a_shared_device_that_comes_back_is_covered(serve):
+    server = serve(two_turn_win)
+    device, friend = pair(server, "person")
+    device.do("uncover")
+    friend.until(lambda: friend.state["version"] == device.state["version"])
+    drop(device, friend, seat=0)
+    again = Client(server, device.ticket)
+    assert (again.game["handover"], cards_named(again.messages)) == (
+        True,
+        set(friend.view["discard_pile"]),
+    )
 
 
 def test_only_the_host_lets_someone_back_in(serve):

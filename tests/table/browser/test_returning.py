@@ -120,6 +120,11 @@ def test_the_host_is_asked_about_someone_who_has_only_the_name(serve, visit):
     host.press("Space", "Enter")  # which were meant for the table
     phone.button("Join").tap()
     expect(phone.button("Join")).to_be_enabled()
+    host.button("No").click()
+    host.page.reload()
+    host.expect_hand_size(10)
+    expect(host.dialog).to_be_hidden()
+    phone.button("Join").tap()
     host.button("Let in").click()
     expect(host.dialog).to_be_hidden()
     phone.button("Join").tap()

@@ -76,8 +76,13 @@ class Guest:
     def has_token(self, token: str) -> bool:
         return secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
 
-    def connect(self, connection: Connection) -> None:
+    def drop_claim(self) -> None:
         self.asked_at, self.admitted = None, False
+
+    def connect(self, connection: Connection) -> None:
+        self.drop_claim()
+        if not self.connections:  # a shared device may have changed hands meanwhile
+            self.showing = None
         self.connections.append(connection)
         if len(self.connections) > MAX_TABS:
             self.connections.pop(0).close("this table is open in other tabs", seat_kept=True)

@@ -198,3 +198,4 @@ class ReplaceRequest(VersionedRequest):
 
 class AdmitRequest(AnyTimeRequest):
     seat: int
+    agreed: bool = True

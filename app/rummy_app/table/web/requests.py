@@ -152,7 +152,10 @@ def _admit(room: Room, guest: Guest, request: AdmitRequest) -> None:
     if objection := permissions.objection_to_admitting(room, guest, other):
         raise RummyError(objection)
     assert other is not None
-    other.admitted = True
+    if request.agreed:
+        other.admitted = True
+    else:
+        other.drop_claim()
     room.refresh()
 
 

@@ -106,7 +106,8 @@ class Room:
             raise self._ask_for_seat(guest)
         if known is None:
             guest.token, guest.dealt_in = new_token(), guest.dealt_in and self.in_play
-        guest.removed, guest.asked_at, guest.admitted = False, None, False
+        guest.removed = False
+        guest.drop_claim()
         if guest not in self.seating.guests:
             self._reseat(guest)
         self.refresh()
@@ -187,6 +188,8 @@ class Room:
             who, scores = seating.name_of(by), abandoned.standing()
             text = f"{who} abandoned the last game. The scores were {scores}."
             self._announce("abandoned", text, by)
+        for guest in seating.everyone:
+            guest.drop_claim()
         for guest in seating.guests:
             # A table with no friends is dealt before its host has had time to connect.
             guest.dealt_in = bool(guest.connections) or not self.visited

@@ -19,11 +19,14 @@ export function askAboutClaims({ code, notices, seats }) {
 }
 
 function question(seat, name) {
-  const admit = () => request("admit", { seat });
+  const answer = (agreed) => () => {
+    closeDialog();
+    request("admit", { seat, agreed });
+  };
   const warning = `Someone asks for ${name}’s seat, cards and points. Is it really them?`;
   return {
     title: `Let ${name} back in?`,
     body: html("p", {}, warning),
-    actions: [button("No", closeDialog), button("Let in", admit, "primary")],
+    actions: [button("No", answer(false)), button("Let in", answer(true), "primary")],
   };
 }
