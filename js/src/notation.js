@@ -21,7 +21,7 @@ const LONGEST_MOVE = 200;
 const findCard = (name) =>
   typeof name === "string" ? CARDS.indexOf(name.trim().toUpperCase().replace(/^10/, "T")) : -1;
 
-export function cardId(name, where) {
+function cardId(name, where) {
   const card = findCard(name);
   if (card >= 0) return card;
   throw new RummyError(`${where}: ${quoted(name)} is not a card: write one as in TD, 4H or AS`);

@@ -12,7 +12,7 @@ let following = false;
 let resting = null;
 
 /** The parts of the address, such as `["statistics", "gin"]`, and what was `held` with it. */
-export function readAddress() {
+function readAddress() {
   return { parts: location.hash.slice(1).split("/"), held: history.state };
 }
 

@@ -30,13 +30,14 @@ export function guidedOffer() {
     "aside.guided-offer",
     { "aria-label": "For new players" },
     html("p", {}, "New to Rummy?"),
-    button("Learn by playing", chooseRound),
+    guidedButton(),
     iconButton("close", "No, thanks", dismiss),
   );
   return [offer];
 }
 
-export const guidedButton = (label, style) => rounds().length > 0 && button(label, chooseRound, style);
+export const guidedButton = (style) =>
+  rounds().length > 0 && button("Learn by playing", chooseRound, style);
 
 /** What the result of a guided round says, and its buttons. */
 export function guidedSummary({ topic, text }) {

@@ -63,7 +63,7 @@ export function openHelp(rules) {
     const pages = pagesOf(now);
     const topics = Object.keys(pages).map((name) => [name, name]);
     const body = [tiles("Topic", topics, topic, choose), html("div.page", {}, pages[topic])];
-    return { title: TITLE, body, actions: guidedButton("Learn by playing") };
+    return { title: TITLE, body, actions: guidedButton() };
   };
   openDialog({ name: "help", draw });
 }

@@ -26,7 +26,7 @@ function tableMenu({ code, coached, devices, may, retry, seats, settings }) {
     !may.settings && html("p.note", {}, "Only the host can change those."),
     coached && coachField(settings.hints),
     toggle("Four-colour suits", preferences.fourColours, (fourColours) => prefer({ fourColours })),
-    guidedButton("Learn by playing", "link"),
+    guidedButton("link"),
   ];
   const actions = [
     button("Statistics", () => openStatistics(session.state.rules)),
