@@ -64,7 +64,7 @@ WHY = numbered(REASONS, first=1)
 ALLOWED = 0
 
 
-class Verdict(NamedTuple):
+class Ruling(NamedTuple):
     """ALLOWED or one of WHY, and what fills the gaps in its sentence."""
 
     reason: int
@@ -75,33 +75,33 @@ class Verdict(NamedTuple):
 
 
 @inner
-def verdict_of(reason: int, cards: int = 0, number: int = 0, limit: int = 0) -> Verdict:
-    """Compiled code has no defaults for a named tuple, and needs all verdicts to be of one type."""
-    return Verdict(reason, int(np.int64(cards)), int(np.int64(number)), int(np.int64(limit)))
+def ruling_of(reason: int, cards: int = 0, number: int = 0, limit: int = 0) -> Ruling:
+    """Compiled code has no defaults for a named tuple, and needs all rulings to be of one type."""
+    return Ruling(reason, int(np.int64(cards)), int(np.int64(number)), int(np.int64(limit)))
 
 
 @inner
-def why_refused(game: State, action: int) -> Verdict:
+def why_refused(game: State, action: int) -> Ruling:
     """The cause, for an action that `is_legal` has refused."""
-    verdict = _judge_time_and_cards(game, action)
-    if verdict.reason:
-        return verdict
+    ruling = _judge_time_and_cards(game, action)
+    if ruling.reason:
+        return ruling
     hand, table = game.hands[game.to_move], table_of(game, game.to_move)
     cards = fold_aces(int(PLACES[action]))
     if is_discard(action):
         if cards == barred_card(game):
-            return verdict_of(WHY.just_taken)
+            return ruling_of(WHY.just_taken)
         return over_limit(hand_points(hand ^ cards, game.ace_points), game.knock_limit)
     if game.must_discard and cards == hand:
-        return verdict_of(WHY.must_discard)
+        return ruling_of(WHY.must_discard)
     if table.locked and not is_meld(action):
-        return verdict_of(WHY.meld_first)
+        return ruling_of(WHY.meld_first)
     if not game.ace_high and cards != PLACES[action]:
-        return verdict_of(WHY.aces_low)
+        return ruling_of(WHY.aces_low)
     if not is_meld(action):
         fitting, reason = _places_for(table, action)
         if not (fitting & PLACES[action]):
-            return verdict_of(reason)
+            return ruling_of(reason)
     # The move is sound in itself, so it must be that it leads to no knock.
     after = after_laying(table, action)
     deadwood = deadwood_after_discard(hand ^ cards, after, game.ace_points, barred_card(game))
@@ -109,22 +109,22 @@ def why_refused(game: State, action: int) -> Verdict:
 
 
 @inner
-def judge_pass(game: State) -> Verdict:
+def judge_pass(game: State) -> Ruling:
     if game.phase == OVER:
-        return verdict_of(WHY.game_over)
+        return ruling_of(WHY.game_over)
     if not game.first_offer:
-        return verdict_of(WHY.no_offer)
-    return verdict_of(ALLOWED if offer_is_open(game) else WHY.offer_closed)
+        return ruling_of(WHY.no_offer)
+    return ruling_of(ALLOWED if offer_is_open(game) else WHY.offer_closed)
 
 
 @inner
-def judge_knock(game: State, card: int, as_gin: bool) -> Verdict:
+def judge_knock(game: State, card: int, as_gin: bool) -> Ruling:
     """On the mover's whole knock with this discard. One that is allowed has its deadwood."""
     if game.going_out != KNOCK:
-        return verdict_of(WHY.no_knocking)
-    verdict = _judge_time_and_cards(game, DISCARD + card)
-    if verdict.reason:
-        return verdict
+        return ruling_of(WHY.no_knocking)
+    ruling = _judge_time_and_cards(game, DISCARD + card)
+    if ruling.reason:
+        return ruling
     hand, table = game.hands[game.to_move], table_of(game, game.to_move)
     discard, limit = int(PLACES[DISCARD + card]), 0 if as_gin else game.knock_limit
     return judge_knocking_hand(hand, table, game.ace_points, barred_card(game), discard, limit)
@@ -133,38 +133,38 @@ def judge_knock(game: State, card: int, as_gin: bool) -> Verdict:
 @inner
 def judge_knocking_hand(
     hand: int, table: TableMelds, ace_points: int, barred: int, discard: int, limit: int
-) -> Verdict:
+) -> Ruling:
     """The same for any hand that has drawn. `barred` and `discard` are bitboards."""
     deadwood = deadwood_without(hand, table, ace_points, barred, discard)
     if deadwood == BARRED:
-        return verdict_of(WHY.just_taken)
+        return ruling_of(WHY.just_taken)
     if deadwood > limit:
         return over_limit(deadwood, limit)
     if not shows_a_meld(hand ^ discard, table, ace_points):
-        return verdict_of(WHY.no_meld_shown)
-    return verdict_of(ALLOWED, 0, deadwood)
+        return ruling_of(WHY.no_meld_shown)
+    return ruling_of(ALLOWED, 0, deadwood)
 
 
 @inner
-def over_limit(deadwood: int, limit: int) -> Verdict:
-    return verdict_of(WHY.over_the_limit if limit else WHY.not_gin, 0, deadwood, limit)
+def over_limit(deadwood: int, limit: int) -> Ruling:
+    return ruling_of(WHY.over_the_limit if limit else WHY.not_gin, 0, deadwood, limit)
 
 
 @inner
-def _judge_time_and_cards(game: State, action: int) -> Verdict:
+def _judge_time_and_cards(game: State, action: int) -> Ruling:
     """A draw comes here only once it has been refused."""
     if game.phase == OVER:
-        return verdict_of(WHY.game_over)
+        return ruling_of(WHY.game_over)
     if game.phase == DRAW:
-        return verdict_of(WHY.all_declined if is_draw(action) else WHY.draw_first)
+        return ruling_of(WHY.all_declined if is_draw(action) else WHY.draw_first)
     if is_draw(action):
-        return verdict_of(WHY.already_drawn)
+        return ruling_of(WHY.already_drawn)
     missing = int(PLACES[action]) & ~with_high_aces(game.hands[game.to_move], 1)
     if missing:
-        return verdict_of(
+        return ruling_of(
             WHY.card_not_held if popcount(missing) == 1 else WHY.cards_not_held, missing
         )
-    return verdict_of(ALLOWED)
+    return ruling_of(ALLOWED)
 
 
 @inner

@@ -6,7 +6,7 @@ import numpy as np
 
 from rummy_env.engine.backends.portable import calls
 from rummy_env.engine.jit import inner
-from rummy_env.engine.refusals import REASONS, Verdict, numbered
+from rummy_env.engine.refusals import REASONS, Ruling, numbered
 from rummy_env.engine.rule_fields import NEEDS
 
 # A refused move's code is minus its reason. The rest keep their numbers: add at a table's end.
@@ -51,12 +51,12 @@ ERRORS: dict[int, tuple[str, str]] = {
 }
 """By code: its name, and a sentence whose gaps are filled from DETAIL."""
 
-DETAIL = np.dtype([(name, np.int64) for name in Verdict._fields[1:]], align=True)
+DETAIL = np.dtype([(name, np.int64) for name in Ruling._fields[1:]], align=True)
 Detail: TypeAlias = Annotated[Any, calls.Struct("detail", DETAIL, is_output=True, may_be_null=True)]
 
 
 @inner
-def told(verdict: Verdict, detail: Detail) -> int:
-    """The verdict's code, which is zero if it allows the call, with its details written out."""
-    detail.cards, detail.number, detail.limit = verdict.cards, verdict.number, verdict.limit
-    return -verdict.reason
+def told(ruling: Ruling, detail: Detail) -> int:
+    """The ruling's code, which is zero if it allows the call, with its details written out."""
+    detail.cards, detail.number, detail.limit = ruling.cards, ruling.number, ruling.limit
+    return -ruling.reason

@@ -24,10 +24,10 @@ from rummy_env.engine.play import forfeit as give_up
 from rummy_env.engine.refusals import (
     ALLOWED,
     WHY,
-    Verdict,
+    Ruling,
     judge_knock,
     judge_pass,
-    verdict_of,
+    ruling_of,
     why_refused,
 )
 from rummy_env.engine.rule_fields import HOUSE_RULES, KNOCK, KNOCKING_PLAYERS, NEEDS, RULE_SPECS
@@ -93,11 +93,11 @@ def start(
     game: ChangedGame, rules: Rules, players: Int, seed: Long, detail: Detail, blank: BlankGame
 ) -> int:
     """Deal a new game. A seed from 0 up gives the same cards as it does in Python."""
-    verdict = verdict_of(FAULT.bad_seed) if seed < 0 else set_rules(blank, rules, players)
-    if verdict.reason == ALLOWED:
+    ruling = ruling_of(FAULT.bad_seed) if seed < 0 else set_rules(blank, rules, players)
+    if ruling.reason == ALLOWED:
         start_game(blank, seed)
         copy_state(game, blank)
-    return told(verdict, detail)
+    return told(ruling, detail)
 
 
 @inner
@@ -181,13 +181,13 @@ def plan_knock(game: Game, discard: Int, as_gin: Int, melding: Melding, detail: 
         return -FAULT.not_a_game
     if not 0 <= discard < CARDS:
         return -FAULT.bad_cards
-    verdict = judge_knock(game, discard, as_gin != 0)
-    if verdict.reason == ALLOWED:
+    ruling = judge_knock(game, discard, as_gin != 0)
+    if ruling.reason == ALLOWED:
         kept = game.hands[game.to_move] ^ PLACES[DISCARD + discard]
         _write_melding(kept, table_of(game, game.to_move), game.ace_points, melding)
         melding.actions[melding.count] = DISCARD + discard
         melding.count += 1
-    return told(verdict, detail)
+    return told(ruling, detail)
 
 
 @inner
@@ -210,9 +210,9 @@ def get_knock(
 @inner
 def best_melds(rules: Rules, hand: Long, melding: Melding, detail: Detail, blank: BlankGame) -> int:
     """Write the melds that leave the least deadwood, and return what the whole hand counts."""
-    verdict = set_rules(blank, rules, KNOCKING_PLAYERS)
-    if verdict.reason != ALLOWED:
-        return told(verdict, detail)
+    ruling = set_rules(blank, rules, KNOCKING_PLAYERS)
+    if ruling.reason != ALLOWED:
+        return told(ruling, detail)
     if not _is_hand(hand):
         return -FAULT.bad_cards
     _write_melding(hand, cleared(table_of(blank, 0)), blank.ace_points, melding)
@@ -220,23 +220,23 @@ def best_melds(rules: Rules, hand: Long, melding: Melding, detail: Detail, blank
 
 
 @inner
-def set_rules(blank: State, rules: Rules, players: int) -> Verdict:
+def set_rules(blank: State, rules: Rules, players: int) -> Ruling:
     """Check rules, and put them in a state of zeros."""
     values = _values_of(rules)
     for place in range(len(values)):
         if values[place] != _DEFAULTS[place] and not _LOWS[place] <= values[place] <= _HIGHS[place]:
-            return verdict_of(FAULT.bad_rule, 0, place)
+            return ruling_of(FAULT.bad_rule, 0, place)
     for need in _NEEDS:
         rule, other, value, reason = need[0], need[1], need[2], need[3]
         if values[rule] != _DEFAULTS[rule] and values[other] != value:
-            return verdict_of(reason)
+            return ruling_of(reason)
     if not 2 <= players <= MAX_PLAYERS:
-        return verdict_of(FAULT.bad_players, 0, players)
+        return ruling_of(FAULT.bad_players, 0, players)
     if rules.going_out == KNOCK and players != KNOCKING_PLAYERS:
-        return verdict_of(FAULT.knocking_players, 0, players)
+        return ruling_of(FAULT.knocking_players, 0, players)
     _set_values(blank, values)
     blank.num_players = players
-    return verdict_of(ALLOWED)
+    return ruling_of(ALLOWED)
 
 
 @inner

@@ -29,7 +29,7 @@ from rummy_env.engine.instructions import copy_state, popcount
 from rummy_env.engine.jit import inner
 from rummy_env.engine.melds import cleared, table_of
 from rummy_env.engine.position import earliest_turn, laid_down
-from rummy_env.engine.refusals import ALLOWED, Verdict, verdict_of
+from rummy_env.engine.refusals import ALLOWED, Ruling, ruling_of
 from rummy_env.engine.rule_fields import KNOCK, TURN_OVER
 from rummy_env.engine.state import DRAW, MAX_AGE, MAX_PLAYERS, NOBODY, PLAY, State
 
@@ -68,51 +68,51 @@ def lay_out(
     -1 is a restock, and -2 has a card that all saw drawn from the stock. The hidden cards are
     stand-ins, so play the game no further than this turn.
     """
-    verdict = set_rules(blank, rules, position.players)
-    if verdict.reason == ALLOWED:
-        verdict = _lay_table(blank, position)
-    if verdict.reason == ALLOWED:
-        verdict = _check_sizes(blank, position)
-    if verdict.reason == ALLOWED:
-        verdict = _recall(blank, position, history)
-    if verdict.reason == ALLOWED:
-        verdict = _fill_hands(blank, position)
-    if verdict.reason == ALLOWED:
+    ruling = set_rules(blank, rules, position.players)
+    if ruling.reason == ALLOWED:
+        ruling = _lay_table(blank, position)
+    if ruling.reason == ALLOWED:
+        ruling = _check_sizes(blank, position)
+    if ruling.reason == ALLOWED:
+        ruling = _recall(blank, position, history)
+    if ruling.reason == ALLOWED:
+        ruling = _fill_hands(blank, position)
+    if ruling.reason == ALLOWED:
         copy_state(game, blank)
-    return told(verdict, detail)
+    return told(ruling, detail)
 
 
 @inner
-def _lay_table(game: State, position: Position) -> Verdict:
+def _lay_table(game: State, position: Position) -> Ruling:
     """Put the named cards in their places."""
     if not 0 <= position.seat < game.num_players:
-        return verdict_of(FAULT.bad_seat)
+        return ruling_of(FAULT.bad_seat)
     if not (0 <= position.pile_count <= CARDS and 0 <= position.stock_count <= CARDS):
-        return verdict_of(FAULT.bad_cards)
+        return ruling_of(FAULT.bad_cards)
     game.to_move, game.winner, game.round = position.seat, NOBODY, max(position.round, 1)
     game.phase = PLAY if position.has_drawn else DRAW
     placed = game.hands[position.seat] = position.hand
     for cards in position.melds:
         if cards & placed:
-            return verdict_of(FAULT.card_twice, cards & placed)
+            return ruling_of(FAULT.card_twice, cards & placed)
         if cards and not _lay_meld(game, cards):
-            return verdict_of(FAULT.not_a_meld, cards & DECK)
+            return ruling_of(FAULT.not_a_meld, cards & DECK)
         placed |= cards
     game.pile_size = position.pile_count
     for index in range(position.pile_count + position.stock_count):
         depth = index - position.pile_count
         card = position.pile[index] if depth < 0 else position.stock[depth]
         if not 0 <= card < CARDS or (placed & ~DECK):
-            return verdict_of(FAULT.bad_cards)
+            return ruling_of(FAULT.bad_cards)
         if bit(card) & placed:
-            return verdict_of(FAULT.card_twice, bit(card))
+            return ruling_of(FAULT.card_twice, bit(card))
         placed |= bit(card)
         if depth < 0:
             game.pile[index] = card
         else:
             game.stock[position.stock_count - 1 - depth] = card
             game.reshuffled |= bit(card)
-    return verdict_of(FAULT.bad_cards if placed & ~DECK else ALLOWED)
+    return ruling_of(FAULT.bad_cards if placed & ~DECK else ALLOWED)
 
 
 @inner
@@ -130,34 +130,34 @@ def _lay_meld(game: State, cards: int) -> bool:
 
 
 @inner
-def _check_sizes(game: State, position: Position) -> Verdict:
+def _check_sizes(game: State, position: Position) -> Ruling:
     dealt, has_drawn = hand_size(game, game.num_players), game.phase == PLAY
     if popcount(position.hand) != position.hand_sizes[game.to_move]:
         stated = position.hand_sizes[game.to_move]
-        return verdict_of(FAULT.hand_miscounted, 0, popcount(position.hand), stated)
+        return ruling_of(FAULT.hand_miscounted, 0, popcount(position.hand), stated)
     held = popcount(game.sets | game.runs)
     for size in position.hand_sizes[: game.num_players]:
         held += size
     if held != dealt * game.num_players + has_drawn:
-        return verdict_of(FAULT.cards_miscounted, 0, held, dealt * game.num_players + has_drawn)
+        return ruling_of(FAULT.cards_miscounted, 0, held, dealt * game.num_players + has_drawn)
     for seat in range(game.num_players):
         size, is_mid_turn = position.hand_sizes[seat], has_drawn and seat == game.to_move
         if not 1 <= size <= dealt + is_mid_turn:
-            return verdict_of(FAULT.bad_hand_size, 0, size, dealt + is_mid_turn)
+            return ruling_of(FAULT.bad_hand_size, 0, size, dealt + is_mid_turn)
         if game.going_out == KNOCK and size < dealt and not is_mid_turn:
-            return verdict_of(FAULT.melds_before_knock)
+            return ruling_of(FAULT.melds_before_knock)
     if not (has_drawn or game.pile_size):
-        return verdict_of(FAULT.empty_pile)
+        return ruling_of(FAULT.empty_pile)
     most = CARDS - held - game.pile_size
     size = (position.stock_count or most) if position.stock_size == UNKNOWN else position.stock_size
     if not game.wall - has_drawn < size <= most:
-        return verdict_of(FAULT.bad_stock_size, 0, size)
+        return ruling_of(FAULT.bad_stock_size, 0, size)
     game.stock_size = size
-    return verdict_of(ALLOWED)
+    return ruling_of(ALLOWED)
 
 
 @inner
-def _recall(game: State, position: Position, history: Array) -> Verdict:
+def _recall(game: State, position: Position, history: Array) -> Ruling:
     """Give the game the memory that playing the events would have, going back from the last."""
     elapsed, played, told_of, restocked = 0, 0, position.taken, False
     game.taken = position.taken
@@ -165,12 +165,12 @@ def _recall(game: State, position: Position, history: Array) -> Verdict:
     for start in range(len(history) - EVENT_SIZE, -1, -EVENT_SIZE):
         seat, action, cards = history[start], history[start + 1], history[start + 2]
         if (cards & ~DECK) or not SEEN_DRAW <= action < NUM_ACTIONS:
-            return verdict_of(FAULT.bad_action)
+            return ruling_of(FAULT.bad_action)
         if action == RESTOCK:
             game.reshuffled, restocked = game.reshuffled if restocked else cards, True
             continue
         if not 0 <= seat < game.num_players:
-            return verdict_of(FAULT.bad_seat)
+            return ruling_of(FAULT.bad_seat)
         if action == DRAW_STOCK:
             _note_age(game.passed[seat], cards, elapsed)
             continue
@@ -197,13 +197,13 @@ def _note_age(ages: Array, card: int, elapsed: int) -> None:
 
 
 @inner
-def _set_turn(game: State, position: Position, elapsed: int, told_of: int) -> Verdict:
+def _set_turn(game: State, position: Position, elapsed: int, told_of: int) -> Ruling:
     dealt, has_drawn = hand_size(game, game.num_players), game.phase == PLAY
     sizes = position.hand_sizes[: game.num_players]
     pile_size = CARDS - dealt * game.num_players - has_drawn - game.stock_size + (game.taken != 0)
     earliest = max(earliest_turn(dealt, sizes, game.to_move, has_drawn, pile_size), 1 + elapsed)
     if position.turn and position.turn < earliest:
-        return verdict_of(FAULT.early_turn, 0, position.turn, earliest)
+        return ruling_of(FAULT.early_turn, 0, position.turn, earliest)
     # A turn that took from the pile left it no deeper, so the table does not tell of it.
     game.turn = position.turn or earliest
     for seat in range(game.num_players):
@@ -216,18 +216,18 @@ def _set_turn(game: State, position: Position, elapsed: int, told_of: int) -> Ve
             is_old = before_history > 0 and game.going_out != KNOCK
             game.first_laid[seat] = 1 if is_old else game.turn - game.first_laid[seat]
         game.scores[seat] = max(position.scores[seat], 0)
-    return verdict_of(ALLOWED)
+    return ruling_of(ALLOWED)
 
 
 @inner
-def _fill_hands(game: State, position: Position) -> Verdict:
+def _fill_hands(game: State, position: Position) -> Ruling:
     """Give the other seats the cards that they are known to hold, and then any unseen ones."""
     known = game.stock_size if stock_is_known(game.restock, game.reshuffled) else 0
     if position.stock_count != known or (position.stock_count and game.restock != TURN_OVER):
-        return verdict_of(FAULT.stock_miscounted, 0, position.stock_count, known)
+        return ruling_of(FAULT.stock_miscounted, 0, position.stock_count, known)
     melded, hand = game.sets | game.runs, position.hand
     if game.taken and (game.phase == DRAW or popcount(game.taken & (hand | melded)) != 1):
-        return verdict_of(FAULT.bad_taken, game.taken & DECK)
+        return ruling_of(FAULT.bad_taken, game.taken & DECK)
     game.shown[game.to_move] |= game.taken & hand
     unseen = DECK & ~(hand | melded)
     for height in range(game.pile_size):
@@ -237,13 +237,13 @@ def _fill_hands(game: State, position: Position) -> Verdict:
     for seat in range(game.num_players):
         shown = game.shown[seat] = game.shown[seat] | position.shown[seat]
         if seat != game.to_move and (shown & ~unseen):
-            return verdict_of(FAULT.card_twice, shown & ~unseen & DECK)
+            return ruling_of(FAULT.card_twice, shown & ~unseen & DECK)
         if popcount(shown | game.hands[seat]) > position.hand_sizes[seat]:
-            return verdict_of(FAULT.bad_shown, shown & DECK)
+            return ruling_of(FAULT.bad_shown, shown & DECK)
         game.hands[seat] |= shown
         unseen &= ~shown
     for seat in range(game.num_players):
         for _ in range(position.hand_sizes[seat] - popcount(game.hands[seat])):
             game.hands[seat] |= unseen & -unseen
             unseen &= unseen - 1
-    return verdict_of(ALLOWED)
+    return ruling_of(ALLOWED)

@@ -30,7 +30,7 @@ class _Saved(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
-class _Guest(_Saved):
+class _SavedGuest(_Saved):
     token: str
     dealt_in: bool
     ready: bool
@@ -113,7 +113,7 @@ class SavedRoom(_Saved):
     settings: SettingsChange
     retry: bool
     version: int
-    guests: list[_Guest]
+    guests: list[_SavedGuest]
     """Those who have a seat, the host first, and then those who left one."""
     seats: list[_Seat]
     farewells: dict[str, str]
@@ -131,7 +131,9 @@ class SavedRoom(_Saved):
             settings=SettingsChange(**vars(room.settings)),
             retry=room.is_retry,
             version=room.version,
-            guests=[_Guest.model_validate(each, from_attributes=True) for each in seating.everyone],
+            guests=[
+                _SavedGuest.model_validate(each, from_attributes=True) for each in seating.everyone
+            ],
             seats=[
                 _Seat(
                     name=seat.name,
