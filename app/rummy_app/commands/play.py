@@ -82,7 +82,7 @@ def _play_in_terminal(game: "Game", lineup: "Lineup", records: Path) -> None:
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a stray byte is one more typing mistake
-    lineup.warm_up()
+    lineup.warm_up(for_gin=game.rules.knocking)
     Session(game, lineup, Console(highlight=False), records).play()
 
 

@@ -116,7 +116,7 @@ class Lineup:
         """The chosen bots in turn, for that many seats."""
         return [self.chosen[seat % len(self.chosen)] for seat in range(count)]
 
-    def warm_up(self) -> None:
+    def warm_up(self, for_gin: bool = True) -> None:
         """Load and compile now, so that a bad bot is refused at once and no move waits."""
         for entry in self.chosen:
             entry.factory(None)
@@ -128,6 +128,8 @@ class Lineup:
         if coach := self.coach_for(game.rules, game.num_players):
             coach.review(game)
         game.step(f"discard {game.hands[0][0]}")  # which deals a second round
+        if for_gin:  # whose networks read features of their own
+            BotPlayer(self[HINT_BOT]).choose(Game("gin"))
 
     def _add(self, spec: str) -> Entry:
         for entry in self.entries.values():
