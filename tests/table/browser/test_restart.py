@@ -47,6 +47,20 @@ def test_a_game_that_goes_back_to_its_last_save_says_so(serve, visit, tmp_path):
 
 
 @pytest.mark.slow
+def test_news_of_a_table_goes_with_the_table(serve, visit, tmp_path):
+    server = serve(folder=tmp_path)
+    you = visit(server.url)
+    you.deal()
+    stop(server)
+    serve(port=urlsplit(server.url).port, folder=tmp_path)
+    expect(you.toast).to_contain_text("this table was kept")
+    for button in ("Menu", "Leave", "Leave"):
+        you.button(button).click()
+    expect(you.button("Deal")).to_be_visible()
+    assert you.toast.is_hidden()
+
+
+@pytest.mark.slow
 def test_a_game_that_cannot_be_opened_again_says_so_until_a_click(serve, visit, tmp_path):
     server = serve(folder=tmp_path)
     you = visit(server.url)

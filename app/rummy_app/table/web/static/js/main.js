@@ -16,7 +16,7 @@ import { showLobby } from "./screens/lobby.js";
 import { on, session, sit } from "./session.js";
 import { showTable } from "./table/table.js";
 import { savedTickets } from "./tickets.js";
-import { toast } from "./toast.js";
+import { clearToast, toast } from "./toast.js";
 import { refusal } from "./words.js";
 
 const MENU_CHECK_MS = 3000;
@@ -44,7 +44,10 @@ on("state", (state, before) => {
 });
 
 on("closed", ({ reason, status, back }, before) => {
-  if (before) closeDialog();
+  if (before) {
+    closeDialog();
+    clearToast();
+  }
   returning = Boolean(back);
   if (back) {
     showScreen(null);
