@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from rummy_env import Game
 from tests.portable.node import program
-from tests.table.browser.conftest import browser  # noqa: F401
+from tests.table.browser.conftest import launched_chromium
 
 pytestmark = pytest.mark.slow
 
@@ -50,8 +50,9 @@ def vite(project, mode):
 
 
 @pytest.mark.parametrize("mode", ["preview", "dev"])
-def test_the_example_plays_a_match_and_fetches_one_network(project, browser, mode):  # noqa: F811
-    with vite(project, mode) as address, browser.new_context() as context:
+def test_the_example_plays_a_match_and_fetches_one_network(project, mode):
+    with vite(project, mode) as address, launched_chromium() as browser:
+        context = browser.new_context()
         page, fetched = context.new_page(), []
         context.on("request", lambda request: fetched.append(request.url))
         page.goto(address)

@@ -24,9 +24,8 @@ NO_BROWSER = (
 )
 
 
-# Not for the whole session: Playwright keeps an event loop running in the main thread.
-@pytest.fixture(scope="package")
-def browser():
+@contextlib.contextmanager
+def launched_chromium():
     with sync_playwright() as playwright:
         path = _chromium(playwright.chromium.executable_path)
         if path is None:
@@ -34,6 +33,13 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=path, args=THRIFTY)
         yield chromium
         chromium.close()
+
+
+# Not for the whole session: Playwright keeps an event loop running in the main thread.
+@pytest.fixture(scope="package")
+def browser():
+    with launched_chromium() as chromium:
+        yield chromium
 
 
 @pytest.fixture(scope="package")
