@@ -65,6 +65,7 @@ def test_back_from_a_review_is_the_result_and_the_seat_is_kept(serve, visit, rul
     step_to(you, 1)
     you.page.reload()
     expect(you.page.locator("#dialog")).to_contain_text(way_on)
+    expect_review_at(you, 1)
     you.press("ArrowLeft")  # the result that has come up does not take the review's place
     expect_review_at(you, 0)
     you.page.go_back()
