@@ -21,6 +21,7 @@ from rummy_env.engine.state import MAX_PLAYERS
 from rummy_env.errors import RummyError
 
 RULES_FORMAT = 1
+_DEFAULTS = {name: spec.default for name, spec in RULE_SPECS.items()}
 _OTHER_GAMES = {
     "joker|wild": "jokers and wild cards make",
     "deck|pack": "several decks make",
@@ -36,7 +37,7 @@ class Rules(RuleFields):
         for name, spec in RULE_SPECS.items():
             object.__setattr__(self, name, spec.checked(name, getattr(self, name)))
         for need in NEEDS:
-            is_set = getattr(self, need.rule) != RULE_SPECS[need.rule].default
+            is_set = getattr(self, need.rule) != _DEFAULTS[need.rule]
             if is_set and getattr(self, need.other) != need.value:
                 raise RummyError(need.fault)
 
@@ -92,11 +93,11 @@ class Rules(RuleFields):
     @property
     def house_rules(self) -> tuple[str, ...]:
         """The names of the house rules that are set. With any, the game is rummy-v1's."""
-        return tuple(name for name in HOUSE_RULES if getattr(self, name) != getattr(Rules, name))
+        return tuple(name for name in HOUSE_RULES if getattr(self, name) != _DEFAULTS[name])
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         """A pickle from before a rule was added gets that rule's default."""
-        vars(self).update(vars(Rules()) | saved)
+        vars(self).update(_DEFAULTS | saved)
 
     @property
     def name(self) -> str:
